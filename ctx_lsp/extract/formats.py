@@ -1,0 +1,99 @@
+"""Which format a file has, and which function reads it."""
+
+import re
+from typing import NamedTuple
+
+from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.text.purposes import purpose_of
+
+
+class Format(NamedTuple):
+    type: ContextType
+    reader: str
+    """`module:function` below this package. It is imported on first use, because grammars load slowly."""
+    suffixes: str = ""
+
+
+_CODE, _CONFIG, _DOCS = ContextType.SOURCE_CODE, ContextType.CONFIG, ContextType.DOCUMENTATION
+CODE_READER = "code.source:read_source"
+PLAIN = "text"
+
+FORMATS = {
+    "python": Format(_CODE, CODE_READER, "py pyi"),
+    "c": Format(_CODE, CODE_READER, "c"),
+    "cpp": Format(_CODE, CODE_READER, "h cc cpp cxx c++ hh hpp hxx ipp inl ino cu cuh"),
+    "java": Format(_CODE, CODE_READER, "java"),
+    "go": Format(_CODE, CODE_READER, "go"),
+    "javascript": Format(_CODE, CODE_READER, "js jsx mjs cjs"),
+    "typescript": Format(_CODE, CODE_READER, "ts mts cts"),
+    "tsx": Format(_CODE, CODE_READER, "tsx"),
+    "rust": Format(_CODE, CODE_READER, "rs"),
+    "csharp": Format(_CODE, CODE_READER, "cs"),
+    "shell": Format(_CODE, CODE_READER, "sh bash zsh ksh"),
+    "xml": Format(_CONFIG, "config.xml:read_xml", "xml config csproj props targets launch arxml"),
+    "yaml": Format(_CONFIG, "config.yaml:read_yaml", "yaml yml"),
+    "toml": Format(_CONFIG, "config.toml:read_toml", "toml"),
+    "json": Format(_CONFIG, "config.json:read_json", "json jsonc json5"),
+    "ini": Format(_CONFIG, "config.ini:read_ini", "ini conf cfg cnf service"),
+    "properties": Format(_CONFIG, "config.properties:read_properties", "properties"),
+    "dotenv": Format(_CONFIG, "config.dotenv:read_dotenv", "env"),
+    "kconfig": Format(_CONFIG, "config.kconfig:read_kconfig"),
+    "dockerfile": Format(_CONFIG, "config.dockerfile:read_dockerfile", "dockerfile"),
+    "requirements": Format(_CONFIG, "config.requirements:read_requirements"),
+    "gomod": Format(_CONFIG, "config.gomod:read_gomod"),
+    "sql": Format(_CONFIG, "config.sql:read_sql", "sql"),
+    "markdown": Format(_DOCS, "docs.markdown:read_markdown", "md mdx markdown"),
+    "rst": Format(_DOCS, "docs.rst:read_rst", "rst rest"),
+    "man": Format(_DOCS, "docs.man:read_man", "man"),
+    "docbook": Format(_DOCS, "docs.docbook:read_docbook", "docbook dbk"),
+    "asciidoc": Format(_DOCS, "docs.asciidoc:read_asciidoc", "adoc asciidoc"),
+    "descriptor": Format(_DOCS, "descriptor:read_descriptor"),
+    "log": Format(ContextType.BUILD_LOG, "logs:read_log"),
+    "commit": Format(ContextType.COMMIT, "commit:read_commit"),
+    PLAIN: Format(_DOCS, "plain:read_plain"),
+}
+_BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes.split()}
+_BY_NAME = re.compile(
+    r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|sdkconfig(?:\..*)?|.*defconfig)"
+    r"|(?P<kconfig>kconfig(?:\..*)?|config\.in)|(?P<dockerfile>(?:docker|container)file(?:[._-].*)?)"
+    r"|(?P<requirements>(?:.*[_.-])?(?:requirements|constraints)(?:[_.-].*)?\.(?:txt|in))|(?P<gomod>go\.mod)"
+)
+_TEMPLATE_SUFFIX = re.compile(r"(?<=.)\.(?:example|sample|template|tmpl|tpl|dist|defaults?|in|j2|jinja2?)$")
+_SHEBANG = re.compile(r"#!.*\b(?:(?P<shell>(?:ba|z|k|da|a)?sh)|(?P<python>python[\d.]*)|(?P<javascript>node))\b")
+_DOCBOOK = re.compile(r"<(?:refentry|refsect1|chapter|sect1|variablelist)[\s>]|DTD DocBook|docbook\.org/ns")
+_ROFF = re.compile(r"^\.(?:TH|SH|Dd|Sh) ", re.MULTILINE)
+_PROSE_NAME = re.compile(r".*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install")
+HEAD_LENGTH = 4096
+
+
+def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
+    """What the path and the first `HEAD_LENGTH` characters say of a file. `format` overrides the detection."""
+    purpose = purpose_of(path)
+    name = path.rpartition("/")[2].lower()
+    detected = format or _detect(name, text[:HEAD_LENGTH])
+    type = FORMATS[detected].type
+    if detected == PLAIN and not _PROSE_NAME.fullmatch(name):
+        type = _CODE
+    if purpose is Purpose.TEST and type in (_CODE, _CONFIG):
+        type = ContextType.TEST
+    is_bulk = purpose is Purpose.DATA and FORMATS[detected].type is _CONFIG
+    return FileInfo(path, PLAIN if is_bulk else detected, type.value, purpose.value)
+
+
+def _detect(name: str, head: str) -> str:
+    suffix = _TEMPLATE_SUFFIX.sub("", name).rpartition(".")[2] if "." in name else ""
+    by_suffix = _BY_SUFFIX.get(suffix)
+    is_code_or_doc = by_suffix is not None and FORMATS[by_suffix].type is not _CONFIG
+    if not is_code_or_doc and (named := _BY_NAME.fullmatch(name)):
+        return named.lastgroup or PLAIN
+    if by_suffix == "xml" and _DOCBOOK.search(head):
+        return "docbook"
+    if by_suffix == "typescript" and head.startswith("<?xml"):  # Qt keeps its translations in .ts files.
+        return PLAIN
+    if by_suffix:
+        return by_suffix
+    if suffix[:1].isdigit() and _ROFF.search(head):
+        return "man"
+    script = _SHEBANG.match(head)
+    return (script.lastgroup or PLAIN) if script else PLAIN

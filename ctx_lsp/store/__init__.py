@@ -1,0 +1,1 @@
+"""The SQLite index. All SQL lives here and in schema/."""

@@ -1,0 +1,1 @@
+"""Words, positions, values and secrets: pure functions on strings."""

@@ -1,0 +1,99 @@
+"""What a file is for, judged by the conventions in its path."""
+
+import re
+from functools import lru_cache
+
+from ctx_lsp.model.files import Purpose
+
+# The first that matches decides, so a test's sample config is a test and a vendored test is vendored.
+_FOLDERS = (
+    (Purpose.VENDORED, r"_?vendor(?:ed|s)?|third[_-]?party|3rd[_-]?party|externals?|extern|deps|bower_components"),
+    (Purpose.DATA, r"locales?|i18n|l10n|translations?|langs?|_*generated_*|dist|__snapshots__|migrations"),
+    (
+        Purpose.TEST,
+        r"_*(?:(?:unit|integration|system|e2e|host|smoke)[_-]?)?tests?_*|.+[_.-](?:unit)?tests?|tests?[_-].+|testing"
+        r"|test(?:data|resources|suites?|utils?|lib|cases|kit|fixtures)|e2e|_*(?:mocks?|fixtures?)_*|spec|cypress"
+        r"|bench(?:es|marks?)?|.+[_.-]benchmarks?|fuzz(?:ing|ers?)?",
+    ),
+    (
+        Purpose.HISTORY,
+        r"changelogs?(?:\.d)?|changes|\.changeset|release[_-]?notes|releases|news(?:fragments)?|blog|_?posts"
+        r"|versioned_docs|adrs?|rfcs?|proposals?|archived?",
+    ),
+    (
+        Purpose.EXAMPLE,
+        r"_*(?:examples?|samples?|demos?)|.+[_.-](?:examples?|samples?|demos?)|tutorials?|playground|docs?_src",
+    ),
+    (
+        Purpose.TOOLING,
+        r"\.(?:github|gitlab|circleci|vscode|idea|devcontainer|mvn|husky|ci|cargo|config|yarn|buildkite|claude)",
+    ),
+)
+_NAMES = (
+    (
+        Purpose.DATA,
+        r".*\.(?:lock|po|pot|xlf|xliff|resx|har|map|svg|csv|tsv|snap|ipynb|geojson|jsonl|ndjson|pem|crt|golden)"
+        r"|.*[.-]min\.(?:js|css)|.*[.-]bundle\.js|.*[-.]lock\.(?:json|ya?ml)|go\.(?:work\.)?sum|npm-shrinkwrap\.json"
+        r"|.*(?:\.pb|\.pb\.gw|_pb2|_pb2_grpc|[._]generated|[._]gen|\.g|\.designer)\.\w+|zz_generated.*"
+        r"|messages(?:_[a-z_]+)?\.properties",
+    ),
+    (
+        Purpose.TEST,
+        r"tests?[_-].*|.*[_.-](?:unit)?tests?\.[\w.]+|.*[._](?:spec|e2e-spec|mock|stories|cy)\.\w+|conftest\.py"
+        r"|tests?\.\w+|mock[_-].*|.*\.(?:test|testing)",
+    ),
+    (
+        Purpose.HISTORY,
+        r"(?:change[_-]?log|changes|history|news|release[_ -]?notes|releases?|whats[_-]?new|upgrad(?:e|ing)"
+        r"|migrat(?:ion|ing)|breaking[_-]changes)(?:[_. -].*)?\.(?:mdx?|rst|txt|adoc)|changelog|changes|news|history"
+        r"|.*[_-](?:changelog|migration(?:[_-]guide)?|upgrad(?:e|ing))\.(?:mdx?|rst)|v?\d+\.\d+[\w.-]*\.(?:mdx?|rst)",
+    ),
+    (
+        Purpose.EXAMPLE,
+        r"(?:.*[_.-])?(?:example|sample|demo)s?(?:[_.-].*)?|.*\.(?:template|tmpl|tpl|dist|j2|jinja2?)(?:\.\w+)?",
+    ),
+    (
+        Purpose.TOOLING,
+        r"(?:package|composer|[jt]sconfig[\w.-]*|renovate|turbo|nx|lerna|biome|deno|angular|project)\.jsonc?"
+        r"|(?:pyproject|cargo|_?ruff|rustfmt|clippy|deny|book|netlify|rust-toolchain)\.toml|(?:pom|package|ivy|build)\.xml"
+        r"|(?:setup|tox|pytest|mypy)\.(?:cfg|ini)|(?:mkdocs|codecov|crowdin|pnpm-workspace|appveyor)\.ya?ml|setup\.py"
+        r"|\.(?!env)[\w.-]+|.*\.(?:csproj|props|targets|vcxproj)|gradle(?:-wrapper)?\.properties|(?:gradlew|mvnw)"
+        r"|(?:eslint|jest|vite|vitest|webpack|rollup|babel|prettier|playwright|cypress|karma|tailwind|postcss"
+        r"|docusaurus|tsup)\.conf(?:ig)?\.[\w.]+|(?:checkstyle|spotbugs|findbugs|pmd)[\w-]*\.xml",
+    ),
+    (
+        Purpose.DEPLOYMENT,
+        r"(?:.*\.)?(?:docker|container)file(?:[._-].*)?|(?:docker-)?compose(?:[._-].*)?\.(?:ya?ml|env)|.*\.service"
+        r"|sdkconfig\.(?:ci|defaults).*|(?:fly|render|app)\.(?:toml|json)|launchsettings\.json|prj.*\.conf|.*defconfig",
+    ),
+    (Purpose.DEFAULTS, r"(?:.*[_.-])?defaults?(?:[_.-].*)?\.\w+|\.env\.defaults?|reference\.conf|kconfig(?:\..*)?"),
+)
+_DEPLOYMENT_FOLDER = re.compile(
+    r"(?:^|/)(?:docker|\.docker|docker-compose|compose|deploy(?:ments?)?|k8s|kubernetes|helm|charts?|kustomize"
+    r"|manifests|packaging|debian|snap|ansible|terraform|contrib)/"
+)
+_CODE_NAMED_AS_TEST = re.compile(r"Test[A-Z]\w*\.java|\w+(?:Tests?|IT|TestCase)\.(?:java|cs|cpp)")
+_PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
+_FOLDER_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _FOLDERS]
+_NAME_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _NAMES]
+_PRECEDENCE = [purpose for purpose, _ in _FOLDERS] + [Purpose.DEPLOYMENT, Purpose.DEFAULTS, Purpose.MAIN]
+
+
+def purpose_of(path: str) -> Purpose:
+    folder, _, name = path.rpartition("/")
+    lower = name.lower()
+    by_name = next((purpose for purpose, pattern in _NAME_PATTERNS if pattern.fullmatch(lower)), Purpose.MAIN)
+    if _CODE_NAMED_AS_TEST.fullmatch(name):
+        by_name = Purpose.TEST
+    return min(by_name, _folder_purpose(folder), key=_PRECEDENCE.index)
+
+
+@lru_cache(maxsize=4096)
+def _folder_purpose(folder: str) -> Purpose:
+    # A Java package such as com/example/demo says nothing about the purpose of its files.
+    folder = _PACKAGE_ROOT.sub("", folder.lower())
+    steps = folder.split("/")
+    for purpose, pattern in _FOLDER_PATTERNS:
+        if any(pattern.fullmatch(step) for step in steps):
+            return purpose
+    return Purpose.DEPLOYMENT if _DEPLOYMENT_FOLDER.search(folder + "/") else Purpose.MAIN

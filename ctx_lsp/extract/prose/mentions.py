@@ -5,12 +5,10 @@ import re
 from ctx_lsp.model.facts import Reference, ReferenceKind
 
 MAX_MENTIONS = 200
-_FILE_SUFFIXES = """py pyi c h cc cpp cxx hh hpp java go js jsx mjs cjs ts tsx rs cs sh bash xml yaml yml toml json jsonc
-ini conf cfg cnf properties env sql md mdx rst adoc txt cmake proto gradle csproj kt rb php lua html css vue"""
+_FILE_SUFFIXES = """py pyi c h cc cpp cxx hh hpp java go js jsx mjs cjs ts tsx rs cs sh bash xml yaml yml toml json
+jsonc ini conf cfg cnf properties env sql md mdx rst adoc txt cmake proto gradle csproj kt rb php lua html css vue"""
 _SUFFIXES = frozenset(_FILE_SUFFIXES.split())
-_NOT_NAMES = frozenset(
-    ["e.g", "i.e", "true", "false", "null", "None", "True", "False", "GitHub", "JavaScript", "macOS"]
-)
+_NOT_NAMES = frozenset(["true", "false", "null", "None", "True", "False", "GitHub", "JavaScript", "macOS"])
 _HOST_ENDINGS = frozenset(["com", "org", "net", "io", "cn", "dev"])
 _TOKEN = re.compile(r"`?[\w./:-]++`?", re.ASCII)
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z-]*+[.:]?|[A-Z]++s?[.:]?|[\d./:-]++")

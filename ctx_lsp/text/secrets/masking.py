@@ -1,0 +1,50 @@
+"""Replaces each character of a secret by `MASK`."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain
+
+from ctx_lsp.text.secrets.assignments import assigned_secrets
+from ctx_lsp.text.secrets.shapes import shaped_secrets
+
+MASK = "•"
+
+_DOTENV_LINE = re.compile(
+    r"""^[ \t]*+(?:(?:\#++[ \t]*+)?(?:export[ \t]++)?[A-Za-z_][\w.-]*+[ \t]*+=(?!=*+[ \t]*+$(?<=[^ \t]{24}))[ \t]*+
+        (?: "(?P<double>(?:[^"\\]|\\[\s\S])*+)" | '(?P<single>[^']*+)' | (?P<bare>(?:[^ \t\n]|[ \t]++(?!\#|$))*+) ))?
+        [ \t]*+\#?(?P<rest>.*)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_NUMBER_OR_BOOLEAN = re.compile(r"[-+]?\d{1,12}(?:\.\d{1,12})?|true|false|yes|no|on|off", re.IGNORECASE)
+
+
+def mask_secrets(text: str, format: str) -> str:
+    """Hides values under secret names, passwords in URLs, and known token shapes, also inside comments."""
+    # One byte for each character, so offsets agree, and bytes are searched faster than wide strings.
+    narrow = text.encode("ascii", "replace")
+    return _masked(text, chain(shaped_secrets(narrow), assigned_secrets(text, narrow.lower(), format)))
+
+
+def mask_private_dotenv(text: str) -> str:
+    """Keeps only the keys, numbers and booleans of a `.env` file that git ignores."""
+    spans = [
+        line.span(group)
+        for line in _DOTENV_LINE.finditer(text)
+        for group, value in line.groupdict().items()
+        if value and (group == "rest" or not _NUMBER_OR_BOOLEAN.fullmatch(value))
+    ]
+    return _masked(mask_secrets(text, "dotenv"), spans)
+
+
+def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    parts: list[str] = []
+    done = 0
+    for start, end in sorted(spans):
+        start = max(start, done)
+        if end > start:
+            first, *others = text[start:end].split("\n")
+            # Indentation stays, because a YAML block depends on it.
+            indented = [(MASK * len(line.lstrip(" \t"))).rjust(len(line)) for line in others]
+            parts += text[done:start], "\n".join([MASK * len(first), *indented])
+            done = end
+    return "".join([*parts, text[done:]]) if parts else text

@@ -1,0 +1,83 @@
+"""Parses the call, runs one command, and turns every failure into one line and an exit status."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Collection, Sequence
+from typing import NoReturn
+
+from ctx_lsp.cli.output import print_message
+from ctx_lsp.model.errors import UserError
+from ctx_lsp.version import __version__
+
+COMMANDS = {
+    "serve": "run the language server on standard input and output",
+    "index": "bring the index up to date",
+    "check": "report values that contradict each other in code, config and docs",
+    "search": "find code, config, docs, build failures and commits",
+}
+FAILURE = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+DEBUG_VARIABLE = "CTX_LSP_DEBUG"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}; see `{self.prog} --help`")
+
+
+def build_parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
+    """Only the modules of the `wanted` commands are imported, which keeps the start fast."""
+    parser = _Parser(
+        prog="ctx-lsp",
+        description="The config, docs, tests, CI logs and commits around your code.",
+        epilog="Exit status: 0 success, 1 a check or threshold failed, 2 a wrong call or a failure.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"ctx-lsp {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        subparser = subparsers.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        if name in wanted:
+            command = importlib.import_module(f"ctx_lsp.cli.commands.{name}")
+            command.configure(subparser)
+            subparser.set_defaults(run=command.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        arguments = build_parser(words[:1]).parse_args(words)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return PIPE_CLOSED
+    except Exception as error:  # Python's own status for a traceback is 1, which here means "conflicts found".
+        if os.environ.get(DEBUG_VARIABLE):
+            raise
+        print_message(f"error: {_describe(error)}")
+        return FAILURE
+    return status
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'cannot go on'}: {error.strerror}; correct that and run the command again"
+    return f"unexpected {type(error).__name__}: {error}; set {DEBUG_VARIABLE}=1 for a traceback, and report it"
+
+
+def _discard_output() -> None:
+    """Python flushes standard output again at exit, which would fail a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,1 @@
+"""Full-text search: the query language, ranking, and its evaluation."""

@@ -1,0 +1,26 @@
+-- What search and workspace symbols look up. Every id and rowid is that of a row of `regions` and `contexts`.
+
+-- Each line is indexed once, in its innermost context; `path` is filled for a file's own context.
+-- The text is not stored here. camelCase is split and CJK text is cut into pairs before it is inserted.
+CREATE VIRTUAL TABLE contexts_fts USING fts5(
+  body, name, path, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
+);
+INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('hashsize', 16000000);
+CREATE VIRTUAL TABLE word_places USING fts5vocab(contexts_fts, instance);
+CREATE VIRTUAL TABLE word_counts USING fts5vocab(contexts_fts, row);
+
+-- The length of each file in characters, under the id of its own context.
+CREATE TABLE file_lengths (id INTEGER PRIMARY KEY, length INTEGER NOT NULL);
+
+-- `key` is a name without case and separators, `spelling` a short hash of the name as written.
+-- `rank` puts the likelier definitions first, and orders the rest by a hash of their path.
+CREATE TABLE symbols (
+  key TEXT NOT NULL,
+  rank INTEGER NOT NULL,
+  id INTEGER NOT NULL,
+  spelling INTEGER NOT NULL,
+  PRIMARY KEY (key, rank, id)
+) WITHOUT ROWID;
+
+-- The words and the initials of each name that has several words.
+CREATE VIRTUAL TABLE symbol_words USING fts5(words, content = '', columnsize = 0, detail = none, tokenize = ascii);

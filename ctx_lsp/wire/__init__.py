@@ -8,10 +8,12 @@ from ctx_lsp.wire.contexts import (
     hit_json,
     link_json,
     overview_json,
+    pack_json,
     related_json,
     search_json,
 )
 from ctx_lsp.wire.settings import check_json, finding_json, location_json, problem_json, setting_json, span_json
+from ctx_lsp.wire.status import status_json
 
 __all__ = [
     "check_json",
@@ -24,9 +26,11 @@ __all__ = [
     "link_json",
     "location_json",
     "overview_json",
+    "pack_json",
     "problem_json",
     "related_json",
     "search_json",
     "setting_json",
     "span_json",
+    "status_json",
 ]

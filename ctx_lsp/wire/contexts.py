@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ctx_lsp.model.contexts import Commit, Context, FileOverview, Graph, Hit, Link, Related, SearchResult, Version
+from ctx_lsp.model.packs import Pack
 from ctx_lsp.wire.settings import finding_json, setting_json
 from ctx_lsp.wire.shapes import (
     CommitJson,
@@ -12,6 +13,7 @@ from ctx_lsp.wire.shapes import (
     HitJson,
     LinkJson,
     OverviewJson,
+    PackJson,
     RelatedJson,
     SearchJson,
 )
@@ -113,4 +115,27 @@ def history_json(versions: Iterable[Version]) -> HistoryJson:
             }
             for version in versions
         ]
+    }
+
+
+def pack_json(pack: Pack) -> PackJson:
+    return {
+        "question": pack.question,
+        "budget": pack.budget,
+        "tokens": pack.tokens,
+        "passages": [
+            {
+                "id": passage.context.id,
+                "type": str(passage.context.type),
+                "name": passage.context.name,
+                "path": passage.context.path,
+                "line": passage.line,
+                "end_line": passage.end_line,
+                "reason": passage.reason,
+                "text": passage.text,
+            }
+            for passage in pack.passages
+        ],
+        "findings": [finding_json(finding) for finding in pack.findings],
+        "truncated": pack.truncated,
     }

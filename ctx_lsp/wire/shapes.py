@@ -33,6 +33,8 @@ class LocationJson(SpanJson):
     """The doc's own sentence, or the comment at the key."""
     reason: str
     """Why this place was taken for the setting."""
+    line_text: NotRequired[str]
+    """In a check: the line as it was checked, with secrets masked."""
 
 
 class FixJson(SpanJson):
@@ -70,6 +72,11 @@ class CheckJson(TypedDict):
 
     findings: list[FindingJson]
     problems: list[ProblemJson]
+    """Config files that could not be read in full. They are not findings."""
+    known: NotRequired[int]
+    """With a baseline: the number of findings that it accepts."""
+    expired: NotRequired[int]
+    """With a baseline, in a check of everything: the number of its entries that match no finding."""
 
 
 class SettingJson(TypedDict):
@@ -174,6 +181,15 @@ class OverviewJson(TypedDict):
     findings: list[FindingJson]
 
 
+class SurroundingsJson(RelatedJson):
+    """What is related to a file, a place, an id or a name."""
+
+    overview: OverviewJson | None
+    """For a whole file."""
+    graph: GraphJson | None
+    """When a depth was asked for."""
+
+
 class CommitJson(TypedDict):
     hash: str
     date: str
@@ -196,3 +212,50 @@ class HistoryJson(TypedDict):
     """The versions of a context, newest first."""
 
     versions: list[VersionJson]
+
+
+class PassageJson(TypedDict):
+    """Lines of the context with this id."""
+
+    id: str
+    type: str
+    name: str
+    path: str | None
+    line: int
+    end_line: int
+    reason: str
+    text: str
+
+
+class PackJson(TypedDict):
+    """Source passages that answer a question within a budget of tokens."""
+
+    question: str
+    budget: int
+    tokens: int
+    """The estimated size of the pack as Markdown; never above the budget."""
+    passages: list[PassageJson]
+    """Best first. No two share a line."""
+    findings: list[FindingJson]
+    """The conflicts that touch a passage."""
+    truncated: bool
+    """Whether something relevant was left out for lack of room."""
+    markdown: NotRequired[str]
+    """From the Python API: the pack, ready for a prompt."""
+
+
+class StatusJson(TypedDict):
+    """The state of a workspace's index."""
+
+    root: str
+    database: str
+    size: int
+    """Bytes on disk."""
+    files: int
+    contexts: dict[str, int]
+    """Counts by type."""
+    skipped: list[ProblemJson]
+    """Files that are not in the index."""
+    damaged: list[ProblemJson]
+    """Files that are in the index but were not read in full."""
+    indexing: bool

@@ -23,4 +23,6 @@ CREATE TABLE symbols (
 ) WITHOUT ROWID;
 
 -- The words and the initials of each name that has several words.
-CREATE VIRTUAL TABLE symbol_words USING fts5(words, content = '', columnsize = 0, detail = none, tokenize = ascii);
+CREATE VIRTUAL TABLE symbol_words USING fts5(
+  words, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '_'"
+);

@@ -1,12 +1,15 @@
 """Parses source code once, and runs one query over it for every reader."""
 
 import importlib
+import time
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
+from ctx_lsp.extract.code.preparation import prepare
 from ctx_lsp.model.facts import Span
 
 _QUERIES = Path(__file__).parent
@@ -25,6 +28,18 @@ GRAMMARS = {
 }
 """For each language: the grammar's module and function, and its files in `queries/` and `claims/queries/`."""
 
+MAX_PARSE_SECONDS = 5.0
+"""Of CPU time. Ordinary code takes 0.2 s for a megabyte."""
+MAX_DEPTH = 200
+"""Of the nodes that the query visits. Its time grows with the square of the depth."""
+_READ_SIZE = 32_768
+
+Match = dict[str, list[Node]]
+
+
+class TooSlowError(Exception):
+    """Parsing took more than `MAX_PARSE_SECONDS`."""
+
 
 @dataclass(frozen=True)
 class Parsed:
@@ -34,6 +49,11 @@ class Parsed:
     tree: Tree
     captures: dict[str, list[Node]]
     """By capture name, in no particular order."""
+    definitions: list[tuple[int, Match]]
+    """The matches that capture a `name`, each with the index of its pattern."""
+    imports: list[Match]
+    """The matches that capture an `import`."""
+    problems: tuple[str, ...]
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
@@ -52,8 +72,36 @@ class Parsed:
 def parse(language: str, text: str) -> Parsed:
     parser, query = _grammar(language)
     source = text.encode("utf-8", "replace")
-    tree = parser.parse(source)
-    return Parsed(language, source, text.split("\n"), tree, QueryCursor(query).captures(tree.root_node))
+    prepared, problems = prepare(language, source)
+    tree, matches = _parse_and_query(parser, query, prepared)
+    definitions, imports = [], []
+    captures: dict[str, list[Node]] = defaultdict(list)
+    for pattern, match in matches:
+        if "name" in match:
+            definitions.append((pattern, match))
+        elif "import" in match:
+            imports.append(match)
+        else:
+            for name, nodes in match.items():
+                captures[name] += nodes
+    distinct = {name: list(dict.fromkeys(nodes)) for name, nodes in captures.items()}
+    return Parsed(language, source, text.split("\n"), tree, distinct, definitions, imports, problems)
+
+
+def _parse_and_query(parser: Parser, query: Query, source: bytes) -> tuple[Tree, list[tuple[int, Match]]]:
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        # An early end of the text also stops a grammar's own scanner, which no progress callback reaches.
+        return source[offset : offset + _READ_SIZE] if time.thread_time() < deadline else b""
+
+    tree = parser.parse(read)
+    cursor = QueryCursor(query, match_limit=4096)
+    cursor.set_max_start_depth(MAX_DEPTH)
+    matches = cursor.matches(tree.root_node) if time.thread_time() < deadline else None
+    if matches is None:
+        raise TooSlowError
+    return tree, matches
 
 
 @cache

@@ -1,0 +1,48 @@
+"""Workspace symbols: the exact name, then prefixes, members of a named parent, initials and word parts."""
+
+import re
+from collections.abc import Iterator
+
+from ctx_lsp.model.contexts import Context
+from ctx_lsp.store import symbols
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.store.symbols import Symbol
+
+_MAX_QUERY_LENGTH = 200
+_MAX_WORDS = 6
+_MIN_PART_LENGTH = 3
+"""Shorter parts start too many words to be looked up by themselves."""
+_MEMBERS_SCANNED = 600
+_QUALIFIED = re.compile(r"(.*\w)\s*(?:[\s./#]|::|->)\s*(\w+)\W*")
+
+
+def find_symbols(snapshot: Snapshot, query: str, limit: int = 100) -> list[Context]:
+    """Best first. Case style and accents do not matter."""
+    found: dict[tuple[int, str], Symbol] = {}
+    for tier in _tiers(snapshot, query.strip()[:_MAX_QUERY_LENGTH], limit):
+        for symbol in tier:
+            found.setdefault((symbol.id, symbol.buffer), symbol)
+        if len(found) >= limit:
+            break
+    return [symbols.context_of(snapshot, symbol) for symbol in list(found.values())[:limit]]
+
+
+def _tiers(snapshot: Snapshot, query: str, limit: int) -> Iterator[list[Symbol]]:
+    name = symbols.name_of(query)
+    yield symbols.named(snapshot, name, limit)
+    if query and not name.key:
+        return
+    yield _likeliest_first(symbols.starting_with(snapshot, name.key, 2 * limit))
+    if qualified := _QUALIFIED.fullmatch(query):
+        outer, key = symbols.name_words(qualified[1]), symbols.name_of(qualified[2]).key
+        if outer and key:
+            yield _likeliest_first(symbols.inside(snapshot, outer, key, _MEMBERS_SCANNED))
+    words = symbols.name_words(query)[:_MAX_WORDS]
+    if len(name.key) > 1 and name.key.isascii() and (len(words) == 1 or len(words) == len(name.key)):
+        yield _likeliest_first(symbols.with_initials(snapshot, name.key, limit))
+    if any(len(word) >= _MIN_PART_LENGTH or not word.isascii() for word in words):
+        yield _likeliest_first(symbols.with_words(snapshot, words, limit))
+
+
+def _likeliest_first(found: list[Symbol]) -> list[Symbol]:
+    return sorted(found, key=lambda symbol: (symbol.priority, len(symbol.key), symbol))

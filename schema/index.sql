@@ -1,5 +1,22 @@
 -- The facts of each file. A region's, claim's or reference's id is (file id << 16) | its place in the file.
 
+-- One row. `generation` changes with every commit that can change an answer; `complete` is 1 after a whole pass.
+CREATE TABLE state (generation INTEGER NOT NULL, complete INTEGER NOT NULL, scopes_for TEXT NOT NULL);
+INSERT INTO state VALUES (random(), 0, '');
+
+-- `namespace` is the one in the ids that the SQL views show.
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO meta VALUES ('namespace', 'local');
+
+-- Every file that was looked at, as it was then. One without a row in `files` was skipped, and `problem` says why.
+CREATE TABLE sources (
+  path TEXT PRIMARY KEY,
+  reading TEXT NOT NULL,
+  stamp TEXT NOT NULL,
+  checksum INTEGER,
+  problem TEXT NOT NULL
+) WITHOUT ROWID;
+
 CREATE TABLE files (
   id INTEGER PRIMARY KEY,
   path TEXT NOT NULL UNIQUE,
@@ -10,10 +27,12 @@ CREATE TABLE files (
   hash TEXT NOT NULL,
   problems TEXT NOT NULL
 );
+CREATE INDEX files_by_hash ON files (hash);
 
 -- Compressed, with secrets masked.
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text BLOB NOT NULL);
 
+-- `type` is empty where it is the file's. `tags` has one a line. The file's own region comes first and has no name.
 CREATE TABLE regions (
   id INTEGER PRIMARY KEY,
   kind TEXT NOT NULL,
@@ -28,6 +47,7 @@ CREATE TABLE regions (
   version TEXT NOT NULL
 );
 
+-- `qualifiers` and `aliases` are JSON arrays.
 CREATE TABLE claims (
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL,
@@ -57,3 +77,6 @@ CREATE TABLE refs (
   line INTEGER NOT NULL,
   detail TEXT NOT NULL
 );
+
+-- The facts of texts that have left the work tree, newest last, so that coming back to a branch parses nothing.
+CREATE TABLE retired (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, facts BLOB NOT NULL);

@@ -1,0 +1,156 @@
+"""Lists the files of a work tree: through git where there is a repository, else by walking."""
+
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ctx_lsp.config import Config
+from ctx_lsp.git import run_git
+from ctx_lsp.indexing.ignore import (
+    ALWAYS_SKIPPED,
+    FOLDER_MARKERS,
+    Access,
+    Rules,
+    access_to,
+    git_governs,
+    is_ignored_by,
+    with_rules_of,
+)
+from ctx_lsp.store.location import cache_folder
+
+_SKIP_OPTIONS = tuple(f"--exclude={name}/" for name in sorted(ALWAYS_SKIPPED))
+_SUBMODULE_MODE = "160000"
+
+
+@dataclass
+class Listing:
+    """The paths of folders have a closing slash."""
+
+    files: dict[str, Access] = field(default_factory=dict)
+    ignored: set[str] = field(default_factory=set)
+    """Files and folders that are left out, and whose changes are of no interest."""
+    unreadable: dict[str, str] = field(default_factory=dict)
+    """Folders that could not be listed, each with the cause."""
+
+
+def list_work_tree(root: Path, config: Config) -> Listing:
+    finder = _Finder(root)
+    if not (git_governs(root) and finder.ask_git("")):
+        finder.walk("", ())
+    cache = cache_folder().resolve()
+    own_cache = {f"{cache.relative_to(root).as_posix()}/"} if cache.is_relative_to(root) else set()
+    marked = {path.rpartition("/")[0] + "/" for path in finder.visible if path.endswith(FOLDER_MARKERS)} - {"/"}
+    skipped = SkippedFolders(marked | own_cache)
+    listing = Listing(unreadable=finder.unreadable)
+    logs = [folder for folder in finder.ignored if folder.endswith("/") and _may_hold_logs(folder, config)]
+    for folder in sorted(logs):
+        if not skipped.holds(folder) and folder in finder.ignored:
+            finder.ignored.remove(folder)
+            _find_logs(root, folder, config, listing)
+    for paths, is_ignored in ((finder.visible, False), (finder.ignored, True)):
+        for path in paths:
+            if not path.endswith("/") and not skipped.holds(path) and (access := access_to(path, is_ignored, config)):
+                listing.files[path] = access
+            else:
+                listing.ignored.add(path)
+    # Git also reports a folder as ignored when it merely holds nothing but ignored files.
+    listing.ignored -= {path.rpartition("/")[0] + "/" for path in finder.ignored if not path.endswith("/")}
+    listing.ignored |= marked | own_cache
+    return listing
+
+
+class SkippedFolders:
+    """Dependency and cache folders, judged once for all the files in each."""
+
+    def __init__(self, marked: set[str]) -> None:
+        self._verdicts = {folder[:-1]: True for folder in marked} | {"": False}
+
+    def holds(self, path: str) -> bool:
+        folder = path.rpartition("/")[0]
+        if (verdict := self._verdicts.get(folder)) is None:
+            verdict = self._verdicts[folder] = folder.rpartition("/")[2] in ALWAYS_SKIPPED or self.holds(folder)
+        return verdict
+
+
+class _Finder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.visible: list[str] = []
+        self.ignored: set[str] = set()
+        self.unreadable: dict[str, str] = {}
+
+    def ask_git(self, folder: str) -> bool:
+        """Adds a repository's files, and those of the repositories in it. False when git cannot list it."""
+
+        def entries(*options: str) -> list[str] | None:
+            output = run_git(self.root / folder, "ls-files", "-z", "--exclude-standard", *_SKIP_OPTIONS, *options)
+            return None if output is None else os.fsdecode(output).split("\0")[:-1]
+
+        with ThreadPoolExecutor(1) as beside:
+            ignored = beside.submit(entries, "--others", "--ignored", "--directory")
+            tracked, untracked = entries("--format=%(objectmode)%(path)"), entries("--others")
+        if tracked is None:  # Before 2.38, git has no --format.
+            staged = entries("--stage")
+            tracked = staged and [entry[:6] + entry.partition("\t")[2] for entry in staged]
+        if tracked is None or untracked is None:
+            return False
+        self.ignored.update(folder + path for path in ignored.result() or ())
+        paths = [entry[6:] + "/" if entry.startswith(_SUBMODULE_MODE) else entry[6:] for entry in tracked] + untracked
+        for path in paths:
+            if not path.endswith("/"):
+                self.visible.append(folder + path)
+            elif not os.path.islink(self.root / folder / path):
+                self._enter(folder + path, ())
+        return True
+
+    def _enter(self, folder: str, rules: Rules) -> None:
+        if not (os.path.exists(self.root / folder / ".git") and self.ask_git(folder)):
+            self.walk(folder, rules)
+
+    def walk(self, folder: str, rules: Rules) -> None:
+        try:
+            entries = list(os.scandir(self.root / folder))
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            self.unreadable[folder or "./"] = f"the folder cannot be read: {error.strerror}"
+            return
+        names = {entry.name for entry in entries}
+        if folder and not names.isdisjoint(FOLDER_MARKERS):
+            self.ignored.add(folder)
+            return
+        rules = with_rules_of(self.root, folder, rules) if ".gitignore" in names else rules
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            path = folder + entry.name + "/" * is_folder
+            if entry.name in ALWAYS_SKIPPED or is_ignored_by(rules, path):
+                self.ignored.add(path)
+            elif is_folder:
+                self._enter(path, rules)
+            else:
+                self.visible.append(path)
+
+
+def _may_hold_logs(folder: str, config: Config) -> bool:
+    """Logs are mostly ignored by git, so the settings reach into ignored folders, but no further than they must."""
+    for glob in config.logs:
+        fixed = re.split(r"[*?\[\\]", glob.lstrip("/"))[0] if "/" in glob.rstrip("/") else ""
+        if not glob.startswith("!") and (folder.startswith(fixed) or fixed.startswith(folder)):
+            return True
+    return False
+
+
+def _find_logs(root: Path, top: str, config: Config, listing: Listing) -> None:
+    for place, folders, names in os.walk(root / top):
+        folder = f"{Path(place).relative_to(root).as_posix()}/"
+        if Path(place).name in ALWAYS_SKIPPED or "pyvenv.cfg" in names or not _may_hold_logs(folder, config):
+            listing.ignored.add(folder)
+            folders.clear()
+            continue
+        for path in (folder + name for name in names):
+            if access_to(path, True, config) is Access.LOG:
+                listing.files[path] = Access.LOG
+            else:
+                listing.ignored.add(path)

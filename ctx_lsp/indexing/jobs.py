@@ -1,0 +1,80 @@
+"""The work that is done in worker processes."""
+
+import gc
+import sqlite3
+import zlib
+from contextlib import closing, suppress
+from pathlib import Path
+
+from ctx_lsp.indexing.ignore import Access
+from ctx_lsp.indexing.reading import Skipped, check_size, decode, masked_text, read_regular_file, record_of
+from ctx_lsp.indexing.tasks import Parsed, Task
+from ctx_lsp.indexing.worker_main import cpu_limit
+from ctx_lsp.model.files import COMMIT_PREFIX, FileRecord
+from ctx_lsp.store.batch import Batch
+from ctx_lsp.store.connection import connect
+from ctx_lsp.store.records import load_record
+
+
+def prepare_batch(root: Path, database: Path, tasks: list[Task]) -> bytes:
+    """The rows that bring these files up to date."""
+    batch = Batch()
+    with closing(connect(database)) as index:
+        for task in tasks:
+            with cpu_limit():
+                _prepare(root, index, task, batch)
+    packed = batch.packed()
+    del batch
+    gc.collect(0)
+    return packed
+
+
+def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) -> None:
+    source, made = task.source, None
+    if task.access and not source.problem:
+        try:
+            if task.access is Access.LOG and task.content is None:
+                from ctx_lsp.indexing.logs import read_log_text
+
+                text = read_log_text(root / source.path, task.encoding)
+            else:
+                data = read_regular_file(root / source.path) if task.content is None else task.content
+                source = source._replace(checksum=zlib.crc32(data))
+                text, problem = decode(data, task.encoding)
+                source = source._replace(problem=problem)
+            format = "commit" if source.path.startswith(COMMIT_PREFIX) else None
+            made = record_of(*masked_text(source.path, text, task.access, format), index)
+        except Skipped as cause:
+            source = source._replace(problem=str(cause))
+        except OSError as error:
+            source = source._replace(problem=f"it cannot be read: {error.strerror}", checksum=None)
+    if task.is_stored:
+        batch.remove(task.file_id, load_record(index, task.file_id))
+    if made:
+        record, hash = made
+        batch.add(task.file_id, record._replace(info=record.info._replace(scope=task.scope)), hash)
+    if task.access:
+        batch.put_source(source)
+    else:
+        batch.drop_source(source.path)
+
+
+def parse_unsaved(database: Path, path: str, content: str | bytes, access: Access, encoding: str) -> Parsed:
+    """What saving `content` would put into the index."""
+    try:
+        # An editor can send half of a surrogate pair, which no file can hold.
+        data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+        check_size(len(data))
+        with cpu_limit():
+            text, _ = decode(data, "utf-8-sig" if isinstance(content, str) else encoding)
+            return Parsed(*_record_with_or_without_index(database, path, text, access))
+    except Skipped as cause:
+        return Parsed(None, problem=str(cause))
+
+
+def _record_with_or_without_index(database: Path, path: str, text: str, access: Access) -> tuple[FileRecord, str]:
+    info, masked = masked_text(path, text, access)
+    with suppress(sqlite3.Error, zlib.error), closing(connect(database)) as index:
+        index.execute("BEGIN")
+        return record_of(info, masked, index)
+    return record_of(info, masked, None)

@@ -1,0 +1,83 @@
+"""From bytes to a file's record. It runs in workers, where a parser's crash costs only the one file."""
+
+import os
+import sqlite3
+import stat
+from pathlib import Path
+
+from ctx_lsp.extract.dispatch import extract
+from ctx_lsp.extract.formats import FORMATS, describe_file
+from ctx_lsp.indexing.ignore import Access
+from ctx_lsp.model import limits
+from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.files import FileInfo, FileRecord
+from ctx_lsp.store.known_facts import known_facts
+from ctx_lsp.store.records import content_hash
+from ctx_lsp.text.positions import unify_line_ends
+from ctx_lsp.text.secrets import mask_private_dotenv, mask_secrets
+
+_HEAD_BYTES = 8192
+_FORCED_FORMATS = {Access.PRIVATE: "dotenv", Access.LOG: "log"}
+
+
+class Skipped(Exception):
+    """Why a file is not indexed."""
+
+
+def check_size(size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise Skipped(limits.file_too_large(size))
+
+
+def read_regular_file(path: Path) -> bytes:
+    """Never waits for a pipe that has taken the file's place."""
+    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
+        status = os.fstat(file.fileno())
+        if not stat.S_ISREG(status.st_mode):
+            raise Skipped("not a regular file")
+        check_size(status.st_size)
+        return file.read()
+
+
+def decode(data: bytes, encoding: str) -> tuple[str, str]:
+    """The text, and a problem if some bytes are not text in this encoding."""
+    check_size(len(data))
+    if "\0" in data[:_HEAD_BYTES].decode(encoding, "replace"):
+        if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise Skipped('it starts as UTF-16 does; set its encoding to "utf-16" under [encodings]')
+        raise Skipped("binary")
+    try:
+        return data.decode(encoding), ""
+    except UnicodeError:
+        text = data.decode(encoding, "replace")
+    line = unify_line_ends(text.partition("\ufffd")[0]).count("\n") + 1
+    name = encoding.removesuffix("-sig")
+    return text, f"line {line}: bytes that are not {name} were replaced; set the file's encoding under [encodings]"
+
+
+def masked_text(path: str, text: str, access: Access, format: str | None = None) -> tuple[FileInfo, str]:
+    text = unify_line_ends(text)
+    info = describe_file(path, text, format or _FORCED_FORMATS.get(access))
+    _check_lines(info, text)
+    return info, mask_private_dotenv(text) if access is Access.PRIVATE else mask_secrets(text, info.format)
+
+
+def _check_lines(info: FileInfo, text: str) -> None:
+    is_code = FORMATS[info.format].type is ContextType.SOURCE_CODE
+    if is_code and len(text) > max(
+        limits.MINIFIED_FROM_LENGTH, (text.count("\n") + 1) * limits.MINIFIED_MEAN_LINE_LENGTH
+    ):
+        raise Skipped(f"minified: its mean line is over the limit of {limits.MINIFIED_MEAN_LINE_LENGTH} characters")
+    start = 0
+    while len(text) - start > limits.MAX_LINE_LENGTH:
+        if (end := text.rfind("\n", start, start + limits.MAX_LINE_LENGTH + 1)) < 0:
+            line = text.count("\n", 0, start) + 1
+            raise Skipped(f"line {line} is over the limit of {limits.MAX_LINE_LENGTH:,} characters for a line")
+        start = end + 1
+
+
+def record_of(info: FileInfo, text: str, index: sqlite3.Connection | None) -> tuple[FileRecord, str]:
+    """The record and its hash. A text that `index` knows is not parsed."""
+    hash = content_hash(info.format, text)
+    facts = known_facts(index, hash) if index else None
+    return FileRecord(info, text, facts or extract(info.format, text)), hash

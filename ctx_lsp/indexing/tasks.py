@@ -1,0 +1,30 @@
+"""What a worker is told about a file, and what it answers."""
+
+from typing import NamedTuple
+
+from ctx_lsp.indexing.ignore import Access
+from ctx_lsp.model.files import FileRecord
+from ctx_lsp.store.writer import Source
+
+
+class Task(NamedTuple):
+    source: Source
+    """With a problem, the file is recorded as skipped and not read."""
+    access: Access | None
+    """None removes the file."""
+    encoding: str = "utf-8"
+    size: int = 0
+    content: bytes | None = None
+    """Where it does not come from the disk."""
+    file_id: int = 0
+    is_stored: bool = False
+    scope: str = ""
+
+
+class Parsed(NamedTuple):
+    """Text that is not saved."""
+
+    record: FileRecord | None
+    hash: str = ""
+    problem: str = ""
+    """Why there is no record."""

@@ -1,0 +1,64 @@
+"""The rows that add and remove files. Workers make them, so that the writer has only to insert them."""
+
+import pickle
+from collections import defaultdict
+
+from ctx_lsp.model.files import FileRecord
+from ctx_lsp.store import fulltext, links, symbols
+from ctx_lsp.store.known_facts import RETIRE, packed_facts
+from ctx_lsp.store.records import Row, claim_row, compress_text, content_hash, id_range, join_problems, region_row
+from ctx_lsp.store.writer import PUT_SOURCE, Source
+
+try:
+    from ctx_lsp.store.claim_lookup import TABLES as _CLAIM_TABLES
+except ModuleNotFoundError:
+    _CLAIM_TABLES = ()
+_DERIVED = (*_CLAIM_TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
+
+
+def _insert(table: str, columns: int) -> str:
+    return f"INSERT INTO {table} VALUES ({', '.join('?' * columns)})"
+
+
+class Batch:
+    def __init__(self) -> None:
+        self._removals: dict[str, list[Row]] = defaultdict(list)
+        self._additions: dict[str, list[Row]] = defaultdict(list)
+
+    def add(self, file_id: int, record: FileRecord, hash: str) -> None:
+        info, text, facts = record
+        first, _ = id_range(file_id)
+        lines = text.split("\n")
+        rows = self._additions
+        rows[_insert("files", 8)].append((file_id, *info, hash, join_problems(facts.problems)))
+        rows[_insert("texts", 2)].append((file_id, compress_text(text)))
+        rows[_insert("regions", 11)] += [region_row(id, each, lines) for id, each in enumerate(facts.regions, first)]
+        rows[_insert("claims", 17)] += [claim_row(id, claim) for id, claim in enumerate(facts.claims, first)]
+        rows[_insert("refs", 5)] += [
+            (id, str(kind), target, line, str(detail))
+            for id, (kind, target, line, detail) in enumerate(facts.references, first)
+        ]
+        for table in _DERIVED:
+            rows[table.insert] += [(first + row[0], *row[1:]) for row in table.rows(record)]
+
+    def remove(self, file_id: int, record: FileRecord) -> None:
+        """`record` must be the stored one: the rows to delete from derived tables are made from it again."""
+        first, last = id_range(file_id)
+        rows = self._removals
+        for table in _DERIVED:
+            rows[table.delete] += [(first + row[0], *row[1:]) for row in table.rows(record)]
+        for name in ("files", "texts"):
+            rows[f"DELETE FROM {name} WHERE id = ?"].append((file_id,))
+        for name in ("regions", "claims", "refs"):
+            rows[f"DELETE FROM {name} WHERE id BETWEEN ? AND ?"].append((first, last))
+        rows[RETIRE].append((content_hash(record.info.format, record.text), packed_facts(record.facts)))
+
+    def put_source(self, source: Source) -> None:
+        self._additions[PUT_SOURCE].append(tuple(source))
+
+    def drop_source(self, path: str) -> None:
+        self._removals["DELETE FROM sources WHERE path = ?"].append((path,))
+
+    def packed(self) -> bytes:
+        """For `Writer.apply`. The processes in between pass it on unopened."""
+        return pickle.dumps([*self._removals.items(), *self._additions.items()], pickle.HIGHEST_PROTOCOL)

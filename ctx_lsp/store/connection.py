@@ -1,0 +1,49 @@
+"""Opens the database, and says what SQLite's failures mean for the user."""
+
+import sqlite3
+import zlib
+from pathlib import Path
+
+from ctx_lsp.model.errors import UserError
+
+_BUSY_SECONDS = 30
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_UNWRITABLE = (
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY),
+    *(sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
+)
+
+
+class DamagedIndex(UserError):
+    """A query met a damaged database, which has been discarded. After a refresh the same query works."""
+
+
+def connect(database: Path) -> sqlite3.Connection:
+    """Never makes the file, so that a deleted index cannot come back without its tables."""
+    return sqlite3.connect(
+        f"{database.as_uri()}?mode=rw",
+        uri=True,
+        timeout=_BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=256,
+    )
+
+
+def _primary_code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def is_damage(error: BaseException) -> bool:
+    return isinstance(error, zlib.error) or _primary_code(error) in _DAMAGE
+
+
+def is_unwritable(error: BaseException) -> bool:
+    return _primary_code(error) in _UNWRITABLE
+
+
+def unwritable(folder: Path, error: BaseException) -> UserError:
+    cause = getattr(error, "strerror", None) or error
+    return UserError(
+        f"cannot write the index in {folder}: {cause}; free some space, or set CTX_LSP_CACHE_DIR to a writable folder"
+    )

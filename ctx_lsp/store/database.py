@@ -1,0 +1,122 @@
+"""The index's file, which any number of processes share and which may vanish or be damaged at any time."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ctx_lsp.model.resources import schema_text
+from ctx_lsp.store.connection import connect, unwritable
+
+_SCHEMAS = ("index.sql", "search.sql", "graph.sql")
+_SUFFIXES = ("", "-wal", "-shm")
+_IDLE_READERS = 4
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "context.db"
+        self._idle: list[tuple[int, sqlite3.Connection]] = []
+        self._guard = threading.Lock()
+
+    def identity(self) -> int | None:
+        """Changes when the file is replaced. None while there is none."""
+        try:
+            return os.stat(self.path).st_ino
+        except OSError:
+            return None
+
+    def size(self) -> int:
+        total = 0
+        for suffix in _SUFFIXES[:2]:
+            with suppress(OSError):
+                total += os.stat(f"{self.path}{suffix}").st_size
+        return total
+
+    @contextmanager
+    def locked(self, while_waiting: Callable[[], None] = lambda: None, name: str = "write") -> Iterator[None]:
+        """Only the holder writes. The system frees the lock of a process that dies."""
+        lock = FileLock(self.path.with_name(f"{name}.lock"))
+        while not lock.is_locked:
+            try:
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                lock.acquire(timeout=0.2, poll_interval=0.005)
+            except Timeout:
+                while_waiting()
+            except OSError as error:
+                raise unwritable(self.path.parent, error) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def create_if_missing(self) -> None:
+        """The file appears with all its tables at once."""
+        if self.identity() is not None:
+            return
+        with self.locked(name="create"):
+            if self.identity() is not None:
+                return
+            draft = self.path.with_name("draft")
+            try:
+                _delete(self.path)
+                _delete(draft)
+                with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+                    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                    connection.executescript("\n".join(map(schema_text, _SCHEMAS)))
+                    connection.execute("PRAGMA journal_mode = WAL")
+                draft.replace(self.path)
+            except (OSError, sqlite3.OperationalError) as error:
+                raise unwritable(self.path.parent, error) from error
+
+    def discard(self, identity: int | None) -> bool:
+        """Deletes the file, unless another process has replaced it since it had this identity."""
+        self.close()
+        with self.locked(name="create"):
+            if identity is None or self.identity() != identity:
+                return False
+            try:
+                _delete(self.path)
+            except OSError as error:
+                raise unwritable(self.path.parent, error) from error
+            return True
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """A connection in a read transaction."""
+        identity, connection = self._take_reader()
+        try:
+            connection.execute("BEGIN")
+            yield connection
+        finally:
+            connection.rollback()
+            with self._guard:
+                self._idle.append((identity, connection))
+                surplus = self._idle.pop(0) if len(self._idle) > _IDLE_READERS else None
+            if surplus:
+                surplus[1].close()
+
+    def _take_reader(self) -> tuple[int, sqlite3.Connection]:
+        while (identity := self.identity()) is None:
+            self.create_if_missing()
+        with self._guard:
+            while self._idle:
+                reader = self._idle.pop()
+                if reader[0] == identity:
+                    return reader
+                reader[1].close()
+        return identity, connect(self.path)
+
+    def close(self) -> None:
+        with self._guard:
+            while self._idle:
+                self._idle.pop()[1].close()
+
+
+def _delete(database: Path) -> None:
+    for suffix in _SUFFIXES:
+        Path(f"{database}{suffix}").unlink(missing_ok=True)

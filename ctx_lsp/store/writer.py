@@ -1,0 +1,102 @@
+"""The one way to change the index. The caller holds the database's lock."""
+
+import pickle
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from ctx_lsp.store.connection import connect
+from ctx_lsp.store.known_facts import trim_retired
+
+PUT_SOURCE = "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)"
+_KEPT_WAL_BYTES = 4_000_000
+
+
+class Source(NamedTuple):
+    """A file as it was when it was last read."""
+
+    path: str
+    reading: str
+    """How it was read. Another way of reading gives other facts."""
+    stamp: str
+    """Changes whenever the content does. Empty where that could not be relied on."""
+    checksum: int | None = None
+    problem: str = ""
+
+
+def stored_sources(connection: sqlite3.Connection, paths: Iterable[str] | None = None) -> dict[str, Source]:
+    """All of them, or those at and below `paths`."""
+    if paths is None:
+        return {row[0]: Source._make(row) for row in connection.execute("SELECT * FROM sources")}
+    query = "SELECT * FROM sources WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
+    return {row[0]: Source._make(row) for path in paths for row in connection.execute(query, (path,))}
+
+
+def stored_files(connection: sqlite3.Connection, paths: Iterable[str]) -> dict[str, tuple[int, str]]:
+    """The id and the scope of those that are in the index."""
+    query = "SELECT id, scope FROM files WHERE path = ?"
+    return {path: row for path in paths for row in connection.execute(query, (path,))}
+
+
+def is_complete(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("SELECT complete FROM state").fetchone()[0])
+
+
+class Writer:
+    """Readers see nothing of a change until `commit`."""
+
+    def __init__(self, database: Path) -> None:
+        self.connection = connect(database)
+        self.connection.execute("PRAGMA synchronous = NORMAL")
+        self.connection.execute(f"PRAGMA journal_size_limit = {_KEPT_WAL_BYTES}")
+        self.connection.execute("PRAGMA cache_size = -32000")
+        self._answers_change = False
+
+    def _begin(self) -> sqlite3.Connection:
+        if not self.connection.in_transaction:
+            self.connection.execute("BEGIN IMMEDIATE")
+        return self.connection
+
+    def apply(self, batch: bytes) -> None:
+        for statement, rows in pickle.loads(batch):
+            self._begin().executemany(statement, rows)
+        self._answers_change = True
+
+    def restamp(self, sources: list[Source]) -> None:
+        """Notes files that were touched but have the same content."""
+        if sources:
+            self._begin().executemany(PUT_SOURCE, sources)
+
+    def set_scopes(self, settings: str, assign: Callable[[list[str]], Mapping[str, str]]) -> None:
+        """`assign` is called only when the paths or the settings that it depends on have changed."""
+        paths = [path for (path,) in self.connection.execute("SELECT path FROM files WHERE format != 'commit'")]
+        basis = blake2b("\0".join([settings, *paths]).encode(), digest_size=16).hexdigest()
+        if self.connection.execute("SELECT scopes_for FROM state").fetchone() == (basis,):
+            return
+        scopes = assign(paths)
+        stored = self.connection.execute("SELECT path, scope FROM files").fetchall()
+        changed = [(scopes.get(path, ""), path) for path, scope in stored if scopes.get(path, "") != scope]
+        self._begin().executemany("UPDATE files SET scope = ? WHERE path = ?", changed)
+        self.connection.execute("UPDATE state SET scopes_for = ?", (basis,))
+        self._answers_change |= bool(changed)
+
+    def set_namespace(self, namespace: str) -> None:
+        if self.connection.execute("SELECT value FROM meta WHERE key = 'namespace'").fetchone() != (namespace,):
+            self._begin().execute("UPDATE meta SET value = ? WHERE key = 'namespace'", (namespace,))
+
+    def mark_complete(self) -> None:
+        self._begin().execute("UPDATE state SET complete = 1")
+
+    def commit(self) -> bool:
+        """Whether answers can have changed."""
+        changed, self._answers_change = self._answers_change, False
+        if changed:
+            trim_retired(self._begin())
+            self.connection.execute("UPDATE state SET generation = random()")
+        self.connection.commit()
+        return changed
+
+    def close(self) -> None:
+        self.connection.close()

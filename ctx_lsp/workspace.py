@@ -1,0 +1,220 @@
+"""One root with its index, its settings and its unsaved buffers. Every front end starts here."""
+
+import logging
+import os
+import shutil
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import Any, Self
+
+from ctx_lsp.config import CONFIG_FILES, Config, load_config
+from ctx_lsp.indexing.background import Background, Listener
+from ctx_lsp.indexing.buffers import Buffers, differing, view_with
+from ctx_lsp.indexing.changes import resolve_revision
+from ctx_lsp.indexing.ignore import FOLDER_MARKERS, Access, access_to_path
+from ctx_lsp.indexing.pool import Pool
+from ctx_lsp.indexing.reconcile import Progress, Reconciler
+from ctx_lsp.indexing.tasks import Parsed
+from ctx_lsp.indexing.workers import Closed
+from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.status import Status
+from ctx_lsp.store import status
+from ctx_lsp.store.connection import DamagedIndex, is_damage, is_unwritable, unwritable
+from ctx_lsp.store.database import Database
+from ctx_lsp.store.location import index_folder, prune_beside
+from ctx_lsp.store.recent import Recent
+from ctx_lsp.store.snapshot import Snapshot, View
+
+_log = logging.getLogger(__name__)
+_RULE_FILES = (".gitignore", *FOLDER_MARKERS)
+
+
+def find_root(start: Path) -> Path:
+    """The enclosing git work tree, else `start` itself."""
+    start = start.resolve()
+    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".git")), start)
+
+
+class Workspace:
+    """Safe to use from several threads. With `revision`, it indexes that git tree instead of the work tree."""
+
+    def __init__(self, root: Path | str, revision: str | None = None) -> None:
+        self.root = Path(root).resolve()
+        if not self.root.is_dir():
+            raise UserError(f"{root} is not a folder; name the project's root")
+        commit = None if revision is None else resolve_revision(self.root, revision)
+        folder = index_folder(self.root)
+        self._is_temporary = commit is not None
+        self._database = Database(folder.with_name(f"{folder.name}.{os.urandom(4).hex()}") if commit else folder)
+        self._pool = Pool(self.root, self._database.path)
+        self._reconciler = Reconciler(self.root, self._database, self._pool, commit)
+        self._buffers = Buffers(self._database.path, self._pool.resident, self._access_to)
+        self._recent = Recent()
+        self._shared: tuple[Any, View] | None = None
+        self._background: Background | None = None
+        self._listener: Listener | None = None
+        self._is_closed = False
+        self._refreshing = threading.Lock()
+        self.config = Config()
+        self._config_problem = ""
+        with suppress(UserError):
+            self.config = load_config(self.root)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def refresh(self, paths: Iterable[str | Path] | None = None, progress: Progress | None = None) -> bool:
+        """Brings the index up to date, or only the files at and below `paths`. Returns whether anything changed."""
+        with self._refreshing:
+            wanted = None if paths is None else self._relative(paths)
+            reconfigured = (wanted is None or not wanted.isdisjoint(CONFIG_FILES)) and self._reload_config()
+            if reconfigured or (wanted and any(path == "." or path.endswith(_RULE_FILES) for path in wanted)):
+                wanted = None
+            changed = self._reconcile(wanted, progress or (lambda done, total: None))
+            return (wanted is None and self._buffers.review()) or changed or reconfigured
+
+    def _relative(self, paths: Iterable[str | Path]) -> set[str]:
+        inside = (PurePath(os.path.normpath(self.root / path)) for path in paths)
+        return {path.relative_to(self.root).as_posix() for path in inside if path.is_relative_to(self.root)}
+
+    def _reload_config(self) -> bool:
+        """A server goes on with the last settings that worked, since the file may be half typed."""
+        try:
+            config = load_config(self.root)
+        except UserError as error:
+            if self._listener is None:
+                raise
+            if str(error) != self._config_problem:
+                self._config_problem = str(error)
+                self._notice(self._config_problem)
+            return False
+        self._config_problem = ""
+        if config == self.config:
+            return False
+        self.config = config
+        return True
+
+    def _reconcile(self, paths: set[str] | None, progress: Progress, may_retry: bool = True) -> bool:
+        with self._database.locked(self._raise_if_closed):
+            identity = self._database.identity()
+            self._database.create_if_missing()
+            try:
+                if paths is None:
+                    prune_beside(self._database.path.parent)
+                return self._reconciler.run(self.config, paths, self._buffers.paths(), progress)
+            except (sqlite3.Error, zlib.error) as error:
+                if is_damage(error) and may_retry:
+                    self._discard_damaged(identity)
+                elif is_unwritable(error):
+                    raise unwritable(self._database.path.parent, error) from error
+                else:
+                    raise
+        return self._reconcile(None, progress, may_retry=False)
+
+    def _raise_if_closed(self) -> None:
+        if self._is_closed:
+            raise Closed
+
+    def _discard_damaged(self, identity: int | None) -> None:
+        if self._database.discard(identity):
+            self._notice("the index was damaged, and is being rebuilt")
+
+    def _notice(self, message: str) -> None:
+        if self._listener:
+            self._listener.notice(message)
+        else:
+            _log.warning("ctx-lsp: %s", message)
+
+    def start(self, listener: Listener) -> None:
+        """Builds the index in the background, then keeps it current."""
+        self._listener = listener
+        self._background = Background(self.root, listener, self.refresh, lambda: self._reconciler.listing)
+        self._background.start()
+
+    def hint(self, paths: Iterable[str | Path]) -> None:
+        """Says that these may have changed. It has an effect only after `start`."""
+        if self._background:
+            self._background.hint(self._relative(paths))
+
+    def rebuild(self) -> None:
+        """Discards the index and reads every file again: in the background after `start`, else now."""
+        with self._refreshing, self._database.locked(self._raise_if_closed):
+            self._database.discard(self._database.identity())
+        if self._background:
+            self._background.hint(None)
+        else:
+            self.refresh()
+
+    def wait_until_idle(self) -> None:
+        """Waits until every change that has been noticed is in the index."""
+        if self._background:
+            self._background.wait_until_idle()
+
+    def set_buffer(self, path: str, text: str) -> None:
+        self._buffers.set(path, text)
+
+    def close_buffer(self, path: str) -> None:
+        self._buffers.close(path)
+
+    def _access_to(self, path: str) -> Access | None:
+        listing = self._reconciler.listing
+        return (listing and listing.files.get(path)) or access_to_path(self.root, path, self.config)
+
+    @contextmanager
+    def snapshot(self, contents: Mapping[str, bytes | None] | None = None) -> Iterator[Snapshot]:
+        """`contents` overlays files, or hides them with None, for this snapshot alone. It waits for no pass."""
+        config = self.config
+        unsaved = self._buffers.parsed() | (self._buffers.parse_contents(contents, config) if contents else {})
+        with ExitStack() as stack:
+            identity = self._database.identity()
+            try:
+                index = stack.enter_context(self._database.reading())
+                yield Snapshot(self.root, index, self._view(index, config, unsaved), self._recent)
+            except (sqlite3.Error, zlib.error) as error:
+                if not is_damage(error):
+                    raise
+                stack.close()
+                self._discard_damaged(identity)
+                if self._background:
+                    self._background.hint(None)
+                raise DamagedIndex("the index was damaged and has been discarded; try again") from error
+
+    def _view(self, index: sqlite3.Connection, config: Config, unsaved: dict[str, Parsed]) -> View:
+        (generation,) = index.execute("SELECT generation FROM state").fetchone()
+        masking = differing(index, unsaved)
+        key = generation, config, {path: (parsed.hash, parsed.problem) for path, parsed in masking.items()}
+        shared = self._shared
+        if shared is None or shared[0] != key:
+            shared = self._shared = key, view_with(index, config, masking)
+        return shared[1]
+
+    def status(self) -> Status:
+        with self.snapshot() as snapshot:
+            index = snapshot.connection
+            return Status(
+                root=str(self.root),
+                database=str(self._database.path),
+                size=self._database.size(),
+                files=status.count_files(index),
+                contexts=status.count_contexts(index),
+                skipped=tuple(status.skipped_files(index)),
+                damaged=tuple(status.damaged_files(index)),
+                indexing=bool(self._background and self._background.is_busy),
+            )
+
+    def close(self) -> None:
+        """Stops a pass that is running, and every worker."""
+        self._is_closed = True
+        self._pool.close()
+        if self._background:
+            self._background.stop()
+        self._database.close()
+        if self._is_temporary:
+            shutil.rmtree(self._database.path.parent, ignore_errors=True)

@@ -1,0 +1,34 @@
+"""Tells data that is stored in a config format from configuration."""
+
+from ctx_lsp.extract.config.tree import Node, unquoted
+
+MIN_BULK_KEYS = 2000
+KEYS_PER_NAME = 25
+"""Records repeat a few names many times; the settings of a config file mostly differ."""
+_API_MARKS = ("openapi", "swagger", "asyncapi")
+
+
+def is_bulk(root: Node) -> bool:
+    nodes = list(root.descendants())
+    if len(nodes) < MIN_BULK_KEYS:
+        return False
+    if any(key.name.text in _API_MARKS for key in _top_keys(root)):
+        return True
+    names = {node.name.text for node in nodes}
+    if not names.isdisjoint(("value", "default", "defaultValue")):
+        names |= {node.value.text for node in nodes if node.value and node.name.text.lower() in ("name", "key")}
+    return len(names) * KEYS_PER_NAME < len(nodes)
+
+
+def is_schema(root: Node) -> bool:
+    """An API description or JSON Schema declares defaults, but its own keys set nothing."""
+    return any(
+        (key.name.text in _API_MARKS[:2] and key.value is not None)
+        or (key.name.text == "$schema" and key.value is not None and "//json-schema.org" in unquoted(key.value).text)
+        for key in _top_keys(root)
+    )
+
+
+def _top_keys(root: Node) -> list[Node]:
+    first = root.children[0] if root.children else root
+    return root.children if first.name.text else first.children

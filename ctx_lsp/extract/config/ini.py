@@ -1,0 +1,151 @@
+"""INI files and the many dialects of .conf: `key = value`, `key value`, and nginx, Apache or HOCON blocks."""
+
+import re
+
+from ctx_lsp.extract.config.builder import build_facts
+from ctx_lsp.extract.config.commented import commented_setting
+from ctx_lsp.extract.config.flow import read_value
+from ctx_lsp.extract.config.templates import has_control_flow, without_templates
+from ctx_lsp.extract.config.tree import MAX_NESTING, TOO_DEEP, Node, Outline, Style, Token, nameless, token_at, unquoted
+from ctx_lsp.model.facts import Facts, Form
+
+_QUOTED = r"""(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_KEY = rf"(?:{_QUOTED}|[\w$@%*/][\w$@%*/.+\[\]-]*+)"
+_STATEMENT = re.compile(
+    rf"""\s*+(?:
+        (?P<mark>[\#;][ ]?)?\[++(?P<section>(?(mark)[\w.:-]++|[^\]\n]++))\]++(?=[ \t]*+(?:[\#;]|$))
+        | (?P<comment>(?:[\#;]|//).*|/\*[\s*](?:[^*]++|\*(?!/))*+(?:\*/)?)
+        | (?P<close>\}}[;,]?|</\w++>)
+        | <(?P<tag>\w++[^>\n]*+)>
+        | (?P<block>{_KEY}(?:[ \t]++(?:{_QUOTED}|[^\s{{}};\#=$]++|[=$](?=[^\s{{])|=(?=[ ]/))++)*+)
+            [ \t]*+(?:[=:]|(?<![$%]))[ \t]*+\n?[ \t]*+\{{(?=\s|$|\}}|[\w.-]++[ ]?[=:])
+        | (?P<brace>\{{)
+        | (?:export[ \t]++)?(?P<key>{_KEY}(?:(?::[\w.-]++)++(?=[ \t]*+=)|(?:[ ][A-Za-z]++){{1,4}}+(?=[ \t]++=[ \t]))?)
+            (?:[ \t]*+(?P<separator>[+:?]?=|:(?!//))[ \t]*+|[ \t]++|(?=;|$))
+        | (?P<other>.+)
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_VALUE = re.compile(
+    rf"(?:{_QUOTED}|\\\n|[^\s#;]|(?<![\s\d])[#;]|[#;](?<=\d.)(?=\w++[=;])|[ \t]++(?![#;]|//|$))*+", re.M
+)
+_VALUE_IN_BLOCK = re.compile(
+    rf"(?:{_QUOTED}|\\\n|\$?\{{[^{{}}\n]*+\}}|[^\s#;}}]|(?<!\s)#|[ \t]++(?![#;}}]|//|$))*+(?P<end>[ \t]*+;)?", re.M
+)
+_REMARK = re.compile(r"[ \t]*+((?:[#;]|//).*)")
+_LIST_START = re.compile(r"\[[ \t]*+(?:\n|\"[^\n\]]*+\n)")
+_CONTINUATION = re.compile(r"\n(?:[ \t]*+(?:[#;].*)?\n)*+([ \t]++)([^\s#;].*)")
+_ASSIGNMENT = re.compile(r"^[ \t]*+[#;]?[\w.-]++[ \t]*+[=:]", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*+#?[\w.-]++[ \t]++[^\s=:{]", re.MULTILINE)
+
+
+def read_ini(text: str) -> Facts:
+    outline = Outline(text)
+    outline.spacing_marks_examples = True
+    plain = without_templates(text)
+    _Scanner(outline, plain).scan()
+    if plain is not text and has_control_flow(text):
+        outline.problems.clear()
+    return build_facts(outline)
+
+
+class _Scanner:
+    def __init__(self, outline: Outline, plain: str) -> None:
+        self._outline = outline
+        self._plain = plain
+        self._stack = [outline.root]
+        """The section, then the blocks that are open inside it."""
+        self._commented_section: Node | None = None
+        assignments, directives = len(_ASSIGNMENT.findall(plain)), len(_DIRECTIVE.findall(plain))
+        self._separators = "=" if assignments > directives else "= "
+
+    def scan(self) -> None:
+        outline, position = self._outline, 0
+        while statement := _STATEMENT.match(self._plain, position):
+            position = statement.end()
+            if statement["comment"]:
+                if setting := commented_setting(outline, *statement.span("comment"), self._separators):
+                    (self._commented_section or self._stack[-1]).add(setting)
+                continue
+            self._commented_section = None
+            if statement["section"]:
+                self._open_section(statement)
+            elif statement["key"]:
+                position = self._read_entry(statement)
+            elif statement["close"]:
+                if len(self._stack) > 1:
+                    self._stack.pop().end = position
+            elif statement["other"]:
+                self._report(statement)
+            elif len(self._stack) > MAX_NESTING:
+                outline.report(position, TOO_DEEP)
+                return
+            else:
+                self._open_block(statement)
+            if remark := _REMARK.match(self._plain, position):
+                outline.comments.append(remark.span(1))
+                position = remark.end()
+        if len(self._stack) > 1:
+            outline.report(self._stack[-1].start, "this block is not closed")
+
+    def _open_section(self, header: re.Match[str]) -> None:
+        name = token_at(self._outline.text, *header.span("section"))
+        section = self._outline.root.add(Node(name, form=Form.COMMENTED if header["mark"] else Form.ENTRY))
+        section.steps = (name.text,)
+        if header["mark"]:
+            self._commented_section = section
+        else:
+            self._stack = [section]
+
+    def _open_block(self, header: re.Match[str]) -> None:
+        if header["brace"]:
+            block = nameless(header.start("brace"), Style.DOCUMENT)
+        else:
+            block = Node(unquoted(token_at(self._outline.text, *header.span("tag" if header["tag"] else "block"))))
+            block.steps = tuple([step.strip("\"'") for step in block.name.text.split()[:4]])
+        self._stack.append(self._stack[-1].add(block))
+
+    def _read_entry(self, entry: re.Match[str]) -> int:
+        text, start = self._outline.text, entry.end()
+        node = self._stack[-1].add(Node(unquoted(token_at(text, *entry.span("key")))))
+        if entry["separator"] and _LIST_START.match(self._plain, start):
+            return read_value(self._outline, self._plain, start, node, ":")
+        is_in_block = len(self._stack) > 1 or not entry["separator"]
+        found = (_VALUE_IN_BLOCK if is_in_block else _VALUE).match(self._plain, start)
+        end = found.end() if found else start
+        value = token_at(text, start, start + len(text[start:end].rstrip(",;" if is_in_block else ";")))
+        if value.text or entry["separator"]:
+            node.value, node.end = value, max(node.end, value.end)
+        if node.name.text == "Environment" and (
+            assignment := re.match(r"(\w+)=(\S*)$", (inner := unquoted(value)).text)
+        ):
+            node.name = token_at(text, inner.start, inner.start + assignment.end(1))
+            node.value = token_at(text, inner.start + assignment.start(2), inner.end)
+        return self._read_continuation(node, end) if entry["separator"] and not is_in_block else end
+
+    def _read_continuation(self, node: Node, position: int) -> int:
+        """Lines that are indented further than their key list its values, as in setup.cfg."""
+        indent = len(self._plain[max(0, node.start - 200) : node.start].rpartition("\n")[2])
+        first = node.value if node.value and node.value.text else None
+        values: list[Token] = [first] if first else []
+        while (line := _CONTINUATION.match(self._plain, position)) and len(line[1]) > indent:
+            if line[2].startswith("[") or (first and _ASSIGNMENT.match(line[2])):
+                break
+            values.append(token_at(self._outline.text, line.start(2), line.start(2) + len(line[2].partition(" #")[0])))
+            position = line.end()
+        if len(values) > bool(first):
+            node.value, node.is_list, node.end = None, True, position
+            for value in values:
+                item = node.add(nameless(value.start))
+                item.value, item.end = value._replace(text=value.text.rstrip(",")), value.end
+        return position
+
+    def _report(self, statement: re.Match[str]) -> None:
+        """Dialects abound, so only what is wrong in all of them is a problem."""
+        line = statement["other"]
+        if line.startswith("[") and "]" not in line:
+            self._outline.report(statement.start("other"), "a section's header is not closed; the line was not read")
+        elif re.match(r"=[ \t]*\w", line):
+            self._outline.report(statement.start("other"), "a value has no key; the line was not read")
+        elif re.match(r"[\w.-]+[ \t]*[＝：]", line):
+            self._outline.report(statement.start("other"), "a full-width sign follows the key; the line was not read")

@@ -1,0 +1,42 @@
+"""JSON, with the comments, trailing commas and bare keys of JSONC and JSON5."""
+
+import re
+
+from ctx_lsp.extract.config.builder import build_facts
+from ctx_lsp.extract.config.bulk import KEYS_PER_NAME, MIN_BULK_KEYS
+from ctx_lsp.extract.config.flow import read_value
+from ctx_lsp.extract.config.templates import has_control_flow, without_templates
+from ctx_lsp.extract.config.tree import Outline, Style, nameless
+from ctx_lsp.extract.plain import read_plain
+from ctx_lsp.model.facts import Facts
+
+_QUOTED_KEY = re.compile(r'"([^"\n]*+)"[ ]?:')
+_MIN_BULK_LENGTH = 20_000
+
+
+def read_json(text: str) -> Facts:
+    if len(text) > _MIN_BULK_LENGTH and _is_plainly_data(text):
+        return read_plain(text)
+    outline = Outline(text)
+    plain = without_templates(text)
+    position, end = 0, len(plain.rstrip())
+    while position < end:
+        document = outline.root.add(nameless(position, Style.DOCUMENT))
+        reached = read_value(outline, plain, position, document, ":")
+        is_stray = document.value is not None and document.value.text[0] not in "[{" and position > 0
+        if reached <= position or is_stray or outline.problems:
+            if not outline.problems and plain[position:end].strip(", \t\n"):
+                outline.report(max(reached, position), "text stands outside the outer braces; the rest was not read")
+            break
+        position = reached
+    if plain is not text and has_control_flow(text):
+        outline.problems.clear()
+    return build_facts(outline)
+
+
+def _is_plainly_data(text: str) -> bool:
+    """Spares the largest files a parse whose result would be thrown away."""
+    keys = _QUOTED_KEY.findall(text)
+    names = set(keys)
+    size = max(len(keys), text.count(","))
+    return size >= MIN_BULK_KEYS and 0 < len(names) * KEYS_PER_NAME < size and names.isdisjoint(("value", "default"))

@@ -1,0 +1,169 @@
+"""YAML, from libyaml's events. Aliases are never expanded, so a file cannot grow while it is read."""
+
+import re
+
+import yaml
+
+from ctx_lsp.extract.config.builder import build_facts
+from ctx_lsp.extract.config.templates import has_control_flow, without_templates
+from ctx_lsp.extract.config.tree import (
+    MAX_NESTING,
+    MAX_PROBLEMS,
+    TOO_DEEP,
+    Node,
+    Outline,
+    Style,
+    Token,
+    nameless,
+    token_at,
+    unquoted,
+)
+from ctx_lsp.extract.config.yaml_comments import place_comments
+from ctx_lsp.model.facts import Facts, Trait
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# libyaml refuses control characters, and takes some others for line ends.
+_UNREADABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_BUILD_PLACEHOLDER = re.compile(r"@(?<=[ \t]@)(?=[\w.-]++@)|%(?<=[ \t]%)(?=[\w.():]++%)")
+_PROPERTIES = re.compile(r"(?:(?:&|!!)\S++\s*+)++")
+_BLANK_WITH_TAB = re.compile(r"^[ ]*+\t[ \t]*+(?=#|$)", re.MULTILINE)
+_PROFILE_KEYS = ("on-profile", "profiles", "spring.profiles", "spring.config.activate.on-profile")
+_CAUSES = {
+    "could not find expected ':'": "a key has no colon",
+    "mapping values are not allowed": "a value holds a colon without quotes, or the indentation is wrong",
+    "did not find expected key": "the indentation or quoting is wrong",
+    "did not find expected '-'": "the indentation is wrong",
+    "did not find expected ',' or": "a bracket is not closed, or a comma is missing",
+    "found unexpected end of stream": "a quote is not closed",
+    "found character that cannot start": "a value starts with a reserved character and needs quotes",
+}
+
+
+def read_yaml(text: str) -> Facts:
+    """A line that libyaml refuses is left out, with what is indented below it, and the text is read again."""
+    source = without_templates(text)
+    is_template = source is not text and has_control_flow(text)
+    source = _BUILD_PLACEHOLDER.sub("x", _UNREADABLE.sub("?", source))
+    if "\t" in source:
+        source = _BLANK_WITH_TAB.sub(lambda blank: " " * len(blank[0]), source)
+    problems: list[tuple[int, str]] = []
+    while True:
+        reader = _EventReader(Outline(text))
+        try:
+            reader.read(source)
+            break
+        except yaml.MarkedYAMLError as error:
+            start, cause = _fault(source, error)
+            mended = _without_block(source, start)
+            if len(problems) == MAX_PROBLEMS - 1 or mended == source:
+                problems.append((start, f"{cause}; the rest was not read"))
+                break
+            problems.append((start, f"{cause}; this entry was not read"))
+            source = mended
+    outline = reader.outline
+    if not is_template:
+        outline.problems += problems
+    if "#" in source:
+        place_comments(outline, source, reader.literal_spans)
+    if "profile" in source:
+        _mark_test_profiles(outline.root)
+    return build_facts(outline)
+
+
+class _EventReader:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.literal_spans: list[tuple[int, int]] = []
+        """Quoted and block scalars, inside which `#` starts no comment."""
+        self._anchored: dict[str, Token] = {}
+
+    def read(self, source: str) -> None:
+        text = self.outline.text
+        stack = [self.outline.root]
+        flow_starts: list[int | None] = []
+        key: Node | None = None
+        for event in yaml.parse(source, _LOADER):
+            parent = stack[-1]
+            if isinstance(event, yaml.NodeEvent):
+                start, end = event.start_mark.index, event.end_mark.index  # type: ignore[union-attr]
+                is_collection = isinstance(event, yaml.CollectionStartEvent)
+                value = None if is_collection else self._scalar(event, start, end)
+                if key is not None:
+                    node, key = key, None
+                elif parent.is_list:
+                    node = parent.add(nameless(start))
+                elif not flow_starts:
+                    node = parent.add(nameless(start, Style.DOCUMENT))
+                else:
+                    name = unquoted(value) if value and value.start >= start else Token("", start, start)
+                    node = parent.add(Node(name))
+                    if not is_collection:
+                        key = node
+                        continue
+                if isinstance(event, yaml.CollectionStartEvent):
+                    if len(stack) > MAX_NESTING:
+                        self.outline.report(start, TOO_DEEP)
+                        return
+                    node.is_list = isinstance(event, yaml.SequenceStartEvent)
+                    stack.append(node)
+                    flow_starts.append(end - 1 if event.flow_style else None)
+                elif value:
+                    node.value, node.end = value, end if value.start < start else value.end
+            elif isinstance(event, yaml.CollectionEndEvent):
+                node, opened, key = stack.pop(), flow_starts.pop(), None
+                if opened is not None:
+                    node.end = max(node.end, event.end_mark.index)  # type: ignore[union-attr]
+                    if not any(child.children or child.name.text for child in node.children):
+                        node.value = token_at(text, opened, node.end)
+                elif node.children:
+                    node.end = max(node.end, node.children[-1].end)
+
+    def _scalar(self, event: yaml.NodeEvent, start: int, end: int) -> Token | None:
+        text = self.outline.text
+        if not isinstance(event, yaml.ScalarEvent):
+            return self._anchored.get(event.anchor or "")
+        if (event.anchor or event.tag) and (properties := _PROPERTIES.match(text, start, end)):
+            start = properties.end()
+        if event.style:
+            if event.style in "|>":
+                start = text.find("\n", start, end) + 1 or end
+            self.literal_spans.append((start, end))
+            value = token_at(text, start, end)
+        else:
+            value = Token(text[start:end], start, end)
+        if not value.text:
+            return None
+        if event.anchor:
+            self._anchored[event.anchor] = value
+        return value
+
+
+def _fault(source: str, error: yaml.MarkedYAMLError) -> tuple[int, str]:
+    """The start of the line to blame, and the cause."""
+    problem = error.problem or "invalid YAML"
+    began_earlier = any(part in (error.context or "") for part in ("simple key", "quoted scalar", "flow"))
+    mark = (error.context_mark if began_earlier else None) or error.problem_mark
+    start = source.rfind("\n", 0, min(mark.index, len(source.rstrip())) if mark else 0) + 1
+    if re.match(r" *\t", source[start : start + 200]):
+        return start, "a tab indents this line"
+    if problem.startswith(("mapping values", "did not find expected <document start>")):
+        before = source[:start].rstrip()
+        line = before.rpartition("\n")[2]
+        if line and not re.search(r":(?:\s|$)|^\s*[-#]", line):
+            return len(before) - len(line), "a key has no colon, or no space after it"
+    return start, next((cause for known, cause in _CAUSES.items() if problem.startswith(known)), problem)
+
+
+def _without_block(source: str, start: int) -> str:
+    indent = len(source[start : start + 1000]) - len(source[start : start + 1000].lstrip(" "))
+    block = re.compile(rf".*(?:\n(?:[ ]{{{indent}}}[ \t].*|[ ]*$))*+", re.MULTILINE).match(source, start)
+    end = block.end() if block else start
+    return source[:start] + re.sub(r"[^\n]", " ", source[start:end]) + source[end:]
+
+
+def _mark_test_profiles(root: Node) -> None:
+    """Spring keeps several profiles in one file, one document each."""
+    for document in root.children:
+        for node in document.descendants():
+            if node.name.text in _PROFILE_KEYS and node.value and "test" in re.split(r"\W", node.value.text):
+                document.traits = Trait.TEST

@@ -25,11 +25,13 @@ from ctx_lsp.model.status import Status
 from ctx_lsp.store import status
 from ctx_lsp.store.connection import DamagedIndex, is_damage, is_unwritable, unwritable
 from ctx_lsp.store.database import Database
-from ctx_lsp.store.location import index_folder, prune_beside
+from ctx_lsp.store.location import index_folder, mark_used, prune_beside
 from ctx_lsp.store.recent import Recent
 from ctx_lsp.store.snapshot import Snapshot, View
+from ctx_lsp.store.writer import generation
 
 _log = logging.getLogger(__name__)
+_RETRIES = 2
 _RULE_FILES = (".gitignore", *FOLDER_MARKERS)
 
 
@@ -51,8 +53,9 @@ class Workspace:
         self._is_temporary = commit is not None
         self._database = Database(folder.with_name(f"{folder.name}.{os.urandom(4).hex()}") if commit else folder)
         self._pool = Pool(self.root, self._database.path)
-        self._reconciler = Reconciler(self.root, self._database, self._pool, commit)
         self._buffers = Buffers(self._database.path, self._pool.resident, self._access_to)
+        self._reconciler = Reconciler(self.root, self._database, self._pool, commit, self._buffers.paths)
+        self._generation: int | None = None
         self._recent = Recent()
         self._shared: tuple[Any, View] | None = None
         self._background: Background | None = None
@@ -101,22 +104,40 @@ class Workspace:
         self.config = config
         return True
 
-    def _reconcile(self, paths: set[str] | None, progress: Progress, may_retry: bool = True) -> bool:
+    def _reconcile(self, paths: set[str] | None, progress: Progress, retries: int = _RETRIES) -> bool:
+        """Starts again when the database turns out damaged, or is deleted meanwhile."""
         with self._database.locked(self._raise_if_closed):
-            identity = self._database.identity()
             self._database.create_if_missing()
+            identity = self._database.identity()
             try:
-                if paths is None:
-                    prune_beside(self._database.path.parent)
-                return self._reconciler.run(self.config, paths, self._buffers.paths(), progress)
-            except (sqlite3.Error, zlib.error) as error:
-                if is_damage(error) and may_retry:
+                changed = self._run_pass(paths, progress)
+                if self._database.identity() == identity or not retries:
+                    return changed
+            except Exception as error:
+                if retries and is_damage(error):
                     self._discard_damaged(identity)
-                elif is_unwritable(error):
-                    raise unwritable(self._database.path.parent, error) from error
-                else:
+                elif not retries or self._database.identity() == identity:
+                    if is_unwritable(error):
+                        raise unwritable(self._database.path.parent, error) from error
                     raise
-        return self._reconcile(None, progress, may_retry=False)
+        return self._reconcile(None, progress, retries - 1)
+
+    def _run_pass(self, paths: set[str] | None, progress: Progress) -> bool:
+        """What another process has written since the last pass counts as a change too."""
+        self._raise_if_closed()
+        if self._generation is None:
+            prune_beside(self._database.path.parent)
+            self._database.check_if_small()
+            self._generation = self._stored_generation()
+        self._reconciler.run(self.config, paths, progress)
+        before, self._generation = self._generation, self._stored_generation()
+        if before != self._generation:
+            mark_used(self._database.path.parent)
+        return before != self._generation
+
+    def _stored_generation(self) -> int:
+        with self._database.reading() as index:
+            return generation(index)
 
     def _raise_if_closed(self) -> None:
         if self._is_closed:
@@ -135,6 +156,7 @@ class Workspace:
     def start(self, listener: Listener) -> None:
         """Builds the index in the background, then keeps it current."""
         self._listener = listener
+        self._reconciler.serves_requests = True
         self._background = Background(self.root, listener, self.refresh, lambda: self._reconciler.listing)
         self._background.start()
 
@@ -164,6 +186,8 @@ class Workspace:
         self._buffers.close(path)
 
     def _access_to(self, path: str) -> Access | None:
+        if os.path.realpath(self.root / path) != str(self.root / path):
+            return None
         listing = self._reconciler.listing
         return (listing and listing.files.get(path)) or access_to_path(self.root, path, self.config)
 
@@ -174,10 +198,14 @@ class Workspace:
         unsaved = self._buffers.parsed() | (self._buffers.parse_contents(contents, config) if contents else {})
         with ExitStack() as stack:
             identity = self._database.identity()
+            if identity is None and self._background:
+                self._background.hint(None)
             try:
                 index = stack.enter_context(self._database.reading())
                 yield Snapshot(self.root, index, self._view(index, config, unsaved), self._recent)
             except (sqlite3.Error, zlib.error) as error:
+                if is_unwritable(error):
+                    raise unwritable(self._database.path.parent, error) from error
                 if not is_damage(error):
                     raise
                 stack.close()
@@ -187,9 +215,8 @@ class Workspace:
                 raise DamagedIndex("the index was damaged and has been discarded; try again") from error
 
     def _view(self, index: sqlite3.Connection, config: Config, unsaved: dict[str, Parsed]) -> View:
-        (generation,) = index.execute("SELECT generation FROM state").fetchone()
         masking = differing(index, unsaved)
-        key = generation, config, {path: (parsed.hash, parsed.problem) for path, parsed in masking.items()}
+        key = generation(index), config, {path: (parsed.hash, parsed.problem) for path, parsed in masking.items()}
         shared = self._shared
         if shared is None or shared[0] != key:
             shared = self._shared = key, view_with(index, config, masking)
@@ -206,7 +233,7 @@ class Workspace:
                 contexts=status.count_contexts(index),
                 skipped=tuple(status.skipped_files(index)),
                 damaged=tuple(status.damaged_files(index)),
-                indexing=bool(self._background and self._background.is_busy),
+                indexing=bool(self._background and self._background.is_reporting),
             )
 
     def close(self) -> None:

@@ -32,13 +32,18 @@ class Changes:
     present: set[str] = field(default_factory=set)
 
     def skip(self, path: str, cause: str, stored: Mapping[str, Source]) -> None:
-        source = Source(os.fsencode(path).decode("utf-8", "backslashreplace"), "", "", None, cause)
+        source = Source(shown_name(path), "", "", None, cause)
         self.present.add(source.path)
         if stored.get(source.path) != source:
             self.tasks.append(Task(source, Access.FULL))
 
     def remove_absent(self, stored: Iterable[str]) -> None:
         self.tasks += [Task(Source(path, "", ""), None) for path in stored if path not in self.present]
+
+
+def shown_name(path: str) -> str:
+    """The name in the index, where bytes that are not UTF-8 are escaped."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
 def is_storable(path: str) -> bool:

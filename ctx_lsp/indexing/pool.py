@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,34 +16,19 @@ from ctx_lsp.indexing.workers import Closed, Worker, WorkerDied
 from ctx_lsp.model import limits
 from ctx_lsp.model.errors import UserError
 
-_BYTES_PER_TASK = 2_000
-"""What a file costs beyond its size."""
-_CHUNK_BYTES = 400_000
-_BYTES_PER_WORKER = 600_000
+_WEIGHT_PER_WORKER = 500_000
 """Less work than this is done before another worker has loaded its grammars."""
-_MOST_WORKERS = 8
+_MOST_WORKERS = 6
+"""One writer keeps up with no more."""
 _CHUNKS_AHEAD = 6
 
-
-def weight(tasks: list[Task]) -> int:
-    return sum(min(task.size, limits.MAX_FILE_BYTES) + _BYTES_PER_TASK for task in tasks)
+Load = Callable[[list[Task]], list[Task]]
 
 
-def is_small(tasks: list[Task]) -> bool:
-    return weight(tasks) < _BYTES_PER_WORKER
-
-
-def _chunks(tasks: list[Task]) -> Iterator[list[Task]]:
-    chunk: list[Task] = []
-    size = 0
-    for task in tasks:
-        chunk.append(task)
-        size += task.size + _BYTES_PER_TASK
-        if size >= _CHUNK_BYTES:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+def workers_for(tasks: list[Task]) -> int:
+    """How many workers of its own a pass is worth. With 0 it uses the resident one."""
+    worth = sum(task.weight for task in tasks) // _WEIGHT_PER_WORKER
+    return min(worth + 1, _cores(), _MOST_WORKERS, len(tasks)) if worth and len(tasks) > 1 else 0
 
 
 def _cores() -> int:
@@ -75,12 +60,13 @@ class Pool:
             with self._guard:
                 self._hired.difference_update(workers)
 
-    def batches(self, tasks: list[Task], load: Callable[[list[Task]], list[Task]]) -> Iterator[tuple[int, list[bytes]]]:
-        """In the order of the tasks, each with how many it covers. `load` completes tasks just before their turn."""
-        if is_small(tasks):
-            yield from ((len(chunk), self._prepare(self.resident, load(chunk))) for chunk in _chunks(tasks))
+    def batches(
+        self, chunks: Iterator[list[Task]], count: int, load: Load
+    ) -> Generator[tuple[int, list[bytes]], None, None]:
+        """In order, each with how many tasks it covers. `load` completes tasks just before their turn."""
+        if count == 0:
+            yield from ((len(chunk), self._prepare(self.resident, load(chunk))) for chunk in chunks)
             return
-        count = min(_cores(), _MOST_WORKERS, weight(tasks) // _BYTES_PER_WORKER + 1)
         free: queue.SimpleQueue[Worker] = queue.SimpleQueue()
 
         def prepare(chunk: list[Task]) -> tuple[int, list[bytes]]:
@@ -94,7 +80,7 @@ class Pool:
             for worker in workers:
                 free.put(worker)
             ahead: deque[Future[tuple[int, list[bytes]]]] = deque()
-            for chunk in _chunks(tasks):
+            for chunk in chunks:
                 ahead.append(threads.submit(prepare, chunk))
                 if len(ahead) > count * _CHUNKS_AHEAD:
                     yield ahead.popleft().result()

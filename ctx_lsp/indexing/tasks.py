@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 from ctx_lsp.indexing.ignore import Access
 from ctx_lsp.model.files import FileRecord
+from ctx_lsp.model.limits import MAX_FILE_BYTES
 from ctx_lsp.store.writer import Source
+
+_WEIGHT_OF_A_FILE = 2_000
 
 
 class Task(NamedTuple):
@@ -19,6 +22,11 @@ class Task(NamedTuple):
     file_id: int = 0
     is_stored: bool = False
     scope: str = ""
+
+    @property
+    def weight(self) -> int:
+        """The work, in bytes of text."""
+        return _WEIGHT_OF_A_FILE + min(self.size, MAX_FILE_BYTES)
 
 
 class Parsed(NamedTuple):

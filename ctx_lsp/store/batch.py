@@ -4,16 +4,12 @@ import pickle
 from collections import defaultdict
 
 from ctx_lsp.model.files import FileRecord
-from ctx_lsp.store import fulltext, links, symbols
+from ctx_lsp.store import claim_lookup, fulltext, links, symbols
 from ctx_lsp.store.known_facts import RETIRE, packed_facts
 from ctx_lsp.store.records import Row, claim_row, compress_text, content_hash, id_range, join_problems, region_row
 from ctx_lsp.store.writer import PUT_SOURCE, Source
 
-try:
-    from ctx_lsp.store.claim_lookup import TABLES as _CLAIM_TABLES
-except ModuleNotFoundError:
-    _CLAIM_TABLES = ()
-_DERIVED = (*_CLAIM_TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
+_DERIVED = (*claim_lookup.TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
 
 
 def _insert(table: str, columns: int) -> str:
@@ -24,11 +20,13 @@ class Batch:
     def __init__(self) -> None:
         self._removals: dict[str, list[Row]] = defaultdict(list)
         self._additions: dict[str, list[Row]] = defaultdict(list)
+        self._added_or_removed: set[int] = set()
 
     def add(self, file_id: int, record: FileRecord, hash: str) -> None:
         info, text, facts = record
         first, _ = id_range(file_id)
         lines = text.split("\n")
+        self._added_or_removed ^= {file_id}
         rows = self._additions
         rows[_insert("files", 8)].append((file_id, *info, hash, join_problems(facts.problems)))
         rows[_insert("texts", 2)].append((file_id, compress_text(text)))
@@ -44,6 +42,7 @@ class Batch:
     def remove(self, file_id: int, record: FileRecord) -> None:
         """`record` must be the stored one: the rows to delete from derived tables are made from it again."""
         first, last = id_range(file_id)
+        self._added_or_removed ^= {file_id}
         rows = self._removals
         for table in _DERIVED:
             rows[table.delete] += [(first + row[0], *row[1:]) for row in table.rows(record)]
@@ -61,4 +60,5 @@ class Batch:
 
     def packed(self) -> bytes:
         """For `Writer.apply`. The processes in between pass it on unopened."""
-        return pickle.dumps([*self._removals.items(), *self._additions.items()], pickle.HIGHEST_PROTOCOL)
+        statements = [*self._removals.items(), *self._additions.items()]
+        return pickle.dumps((statements, bool(self._added_or_removed)), pickle.HIGHEST_PROTOCOL)

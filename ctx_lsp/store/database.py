@@ -15,6 +15,7 @@ from ctx_lsp.store.connection import connect, unwritable
 _SCHEMAS = ("index.sql", "search.sql", "graph.sql")
 _SUFFIXES = ("", "-wal", "-shm")
 _IDLE_READERS = 4
+_CHECKED_BYTES = 4_000_000
 
 
 class Database:
@@ -66,12 +67,21 @@ class Database:
                 _delete(self.path)
                 _delete(draft)
                 with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-                    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-                    connection.executescript("\n".join(map(schema_text, _SCHEMAS)))
+                    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = INCREMENTAL")
+                    connection.executescript("\n".join(["BEGIN;", *map(schema_text, _SCHEMAS), "COMMIT;"]))
                     connection.execute("PRAGMA journal_mode = WAL")
                 draft.replace(self.path)
             except (OSError, sqlite3.OperationalError) as error:
                 raise unwritable(self.path.parent, error) from error
+
+    def check_if_small(self) -> None:
+        """Raises SQLite's own error for damage anywhere in the file. In a large one, it is found where it is met."""
+        if self.size() <= _CHECKED_BYTES:
+            with self.reading() as connection:
+                if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    error = sqlite3.DatabaseError("database disk image is malformed")
+                    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+                    raise error
 
     def discard(self, identity: int | None) -> bool:
         """Deletes the file, unless another process has replaced it since it had this identity."""

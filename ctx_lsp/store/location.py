@@ -42,11 +42,16 @@ def _code_hash() -> str:
     return digest.hexdigest()
 
 
+def mark_used(folder: Path) -> None:
+    with suppress(OSError):
+        os.utime(folder)
+
+
 def prune_beside(folder: Path) -> None:
     """Marks `folder` as used, and deletes indexes that have not been: those of other releases sooner."""
     own = _OWN_NAME.fullmatch(folder.name)
+    mark_used(folder)
     with suppress(OSError):
-        os.utime(folder)
         for entry in os.scandir(folder.parent):
             # The cache folder may be one that holds other things too.
             if own and (other := _OWN_NAME.fullmatch(entry.name)) and os.path.exists(Path(entry, "context.db")):

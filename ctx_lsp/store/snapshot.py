@@ -18,7 +18,9 @@ from ctx_lsp.text.ids import context_id, parse_context_id
 
 T = TypeVar("T")
 _SELECT_FILE = f"SELECT id, hash, {records.FILE_COLUMNS} FROM files"
-_SELECT_REGION = f"SELECT {records.REGION_COLUMNS}, version, value_tags.tags FROM regions LEFT JOIN value_tags USING (id)"
+_SELECT_REGION = (
+    f"SELECT {records.REGION_COLUMNS}, version, value_tags.tags FROM regions LEFT JOIN value_tags USING (id)"
+)
 
 
 @dataclass(frozen=True, slots=True)

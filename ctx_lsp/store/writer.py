@@ -1,8 +1,10 @@
 """The one way to change the index. The caller holds the database's lock."""
 
+import os
 import pickle
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +14,8 @@ from ctx_lsp.store.known_facts import trim_retired
 
 PUT_SOURCE = "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)"
 _KEPT_WAL_BYTES = 4_000_000
+_KEPT_FREE_PAGES = 256
+_WAIT_FOR_READERS_MS = 500
 
 
 class Source(NamedTuple):
@@ -44,6 +48,14 @@ def is_complete(connection: sqlite3.Connection) -> bool:
     return bool(connection.execute("SELECT complete FROM state").fetchone()[0])
 
 
+def last_file_id(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0])
+
+
+def generation(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT generation FROM state").fetchone()[0])
+
+
 class Writer:
     """Readers see nothing of a change until `commit`."""
 
@@ -52,7 +64,13 @@ class Writer:
         self.connection.execute("PRAGMA synchronous = NORMAL")
         self.connection.execute(f"PRAGMA journal_size_limit = {_KEPT_WAL_BYTES}")
         self.connection.execute("PRAGMA cache_size = -32000")
+        self._database = database
         self._answers_change = False
+        self._paths_change = False
+
+    def wait_for_turn(self) -> None:
+        """The writing worker of a process that was killed may still be committing."""
+        self._begin().rollback()
 
     def _begin(self) -> sqlite3.Connection:
         if not self.connection.in_transaction:
@@ -60,9 +78,15 @@ class Writer:
         return self.connection
 
     def apply(self, batch: bytes) -> None:
-        for statement, rows in pickle.loads(batch):
+        statements, paths_change = pickle.loads(batch)
+        for statement, rows in statements:
             self._begin().executemany(statement, rows)
         self._answers_change = True
+        self._paths_change |= paths_change
+
+    def paths_changed(self) -> bool:
+        """Whether a file was added or removed."""
+        return self._paths_change
 
     def restamp(self, sources: list[Source]) -> None:
         """Notes files that were touched but have the same content."""
@@ -89,14 +113,22 @@ class Writer:
     def mark_complete(self) -> None:
         self._begin().execute("UPDATE state SET complete = 1")
 
-    def commit(self) -> bool:
-        """Whether answers can have changed."""
-        changed, self._answers_change = self._answers_change, False
-        if changed:
+    def commit(self) -> None:
+        if self._answers_change:
             trim_retired(self._begin())
             self.connection.execute("UPDATE state SET generation = random()")
+        self._answers_change = False
         self.connection.commit()
-        return changed
+
+    def tidy(self) -> None:
+        """Gives back the space of removed files, and keeps the write-ahead log short though readers never pause."""
+        pages, free = (self.connection.execute(f"PRAGMA {name}_count").fetchone()[0] for name in ("page", "freelist"))
+        if free > max(_KEPT_FREE_PAGES, pages // 20):
+            self.connection.executescript("PRAGMA incremental_vacuum")
+        with suppress(OSError):
+            if os.path.getsize(f"{self._database}-wal") > _KEPT_WAL_BYTES:
+                self.connection.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
+                self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self.connection.close()

@@ -1,0 +1,41 @@
+/** The routes of ctx_lsp/web/app.py. */
+
+import type { Context, ContextType, Finding, Graph, Overview, Related, SearchResult, Setting } from "../wire";
+
+export interface Answers {
+  "/query": SearchResult;
+  "/api/summary": {
+    files: Partial<Record<ContextType, number>>;
+    findings: Finding[];
+    problems: { path: string; message: string }[];
+  };
+  "/api/context": {
+    context: Context;
+    source: { line: number; lines: string[] };
+    overview: Overview | null;
+    related: Related | null;
+  };
+  "/api/graph": Graph;
+  "/api/settings": { settings: Setting[]; total: number; conflicting: number; page: number; pages: number };
+  "/api/state": {
+    project: string;
+    is_built: boolean;
+    percentage: number | null;
+    generation: number;
+    last_notice: string;
+  };
+}
+
+/** Throws an error whose message is meant for the user. */
+export async function ask<Route extends keyof Answers>(
+  route: Route,
+  parameters = new URLSearchParams(),
+  signal?: AbortSignal,
+): Promise<Answers[Route]> {
+  const response = await fetch(`${route}?${parameters}`, { signal }).catch(() => {
+    throw new Error("The server does not answer. Start it again with: ctx-lsp web");
+  });
+  if (response.ok) return (await response.json()) as Answers[Route];
+  const { error } = (await response.json().catch(() => ({}))) as { error?: string };
+  throw new Error(error ?? `The server failed with status ${response.status}; its terminal shows why.`);
+}

@@ -1,0 +1,27 @@
+/** The server's own requests, as docs/protocol.md describes them. */
+
+import type { Location, TextDocumentIdentifier, TextDocumentPositionParams } from "vscode-languageclient";
+import type { Finding, Graph, Hit, Overview, Related } from "../../wire";
+
+export type Rooted<T> = T & { rootUri: string };
+export type Cursor = TextDocumentPositionParams;
+
+export interface RelatedPlace {
+  label: string;
+  detail: string;
+  location: Location;
+}
+
+export interface Requests {
+  overview: [{ textDocument: TextDocumentIdentifier }, Rooted<Overview>];
+  related: [Cursor, Rooted<Related> & { places: RelatedPlace[] }];
+  search: [{ query: string; limit: number }, { results: Rooted<Hit>[]; truncated: boolean }];
+  graph: [{ textDocument: TextDocumentIdentifier; depth: number }, Rooted<Graph>];
+  conflicts: [Record<string, never>, { findings: Rooted<Finding>[] }];
+}
+
+export interface Status {
+  indexing: boolean;
+  percentage: number | null;
+  conflicts: number | null;
+}

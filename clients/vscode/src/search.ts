@@ -1,0 +1,73 @@
+/** Full-text search in a pick list. VS Code's symbol box would pass on only the first word. */
+
+import { type QuickPickItem, window } from "vscode";
+import { type Hit, placeOf } from "../../wire";
+import { TYPE_ICONS } from "./icons";
+import { LatestRun } from "./latest";
+import { openPlace, type Place, placeOfContext } from "./places";
+import { plainLabel } from "./plainText";
+import type { Rooted } from "./protocol";
+import type { Server } from "./server";
+
+const LIMIT = 50;
+const DELAY_MS = 80;
+
+interface Item extends QuickPickItem {
+  place?: Place;
+}
+
+export function showSearch(server: Server): void {
+  const pick = window.createQuickPick<Item>();
+  pick.title = "Search code, config, docs, tests, CI logs and commits";
+  pick.placeholder = 'Words, "a phrase", prefix*, OR, NOT, NEAR/3, type:config, path:src/';
+  pick.matchOnDetail = true;
+  // Otherwise VS Code reorders the server's ranking by its own fuzzy match. The property is not in the typings.
+  Object.assign(pick, { sortByLabel: false });
+  const show = (items: Item[]) => Object.assign(pick, { items, busy: false });
+
+  const search = new LatestRun(
+    DELAY_MS,
+    async (token) => {
+      if (!pick.value.trim()) return void show([]);
+      pick.busy = true;
+      const answer = await server.request("search", { query: pick.value, limit: LIMIT }, token);
+      if (token.isCancellationRequested) return;
+      show(answer?.results.length ? answer.results.map(itemOf) : [remark(whyEmpty(server))]);
+    },
+    (error) => show([remark(error.message)]),
+  );
+  const indexed = server.onDidChangeStatus(() => pick.items.some(({ place }) => place) || search.schedule());
+  pick.onDidChangeValue(search.schedule);
+  pick.onDidAccept(() => {
+    const place = pick.selectedItems[0]?.place;
+    if (!place) return;
+    pick.hide();
+    void openPlace(place);
+  });
+  pick.onDidHide(() => [search, indexed, pick].forEach((part) => void part.dispose()));
+
+  const editor = window.activeTextEditor;
+  if (editor?.selection.isSingleLine) pick.value = editor.document.getText(editor.selection);
+  pick.show();
+  search.schedule();
+}
+
+function itemOf(hit: Rooted<Hit>): Item {
+  return {
+    iconPath: TYPE_ICONS[hit.type],
+    label: plainLabel(hit.name),
+    description: plainLabel(placeOf(hit, hit.snippet_line)),
+    detail: plainLabel(hit.snippet),
+    alwaysShow: true,
+    place: placeOfContext(hit.rootUri, hit),
+  };
+}
+
+function remark(text: string): Item {
+  return { label: "", description: plainLabel(text), alwaysShow: true };
+}
+
+function whyEmpty({ status }: Server): string {
+  if (!status) return "The server is not running.";
+  return status.indexing ? "Nothing found yet: the workspace is being indexed." : "Nothing found.";
+}

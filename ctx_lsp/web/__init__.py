@@ -1,0 +1,1 @@
+"""The local page. Its files in static/ are built from clients/page/."""

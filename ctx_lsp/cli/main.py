@@ -14,9 +14,16 @@ from ctx_lsp.version import __version__
 
 COMMANDS = {
     "serve": "run the language server on standard input and output",
-    "index": "bring the index up to date",
     "check": "report values that contradict each other in code, config and docs",
+    "related": "show the config, docs, tests, failures and commits around a file, place or name",
     "search": "find code, config, docs, build failures and commits",
+    "pack": "print the passages that answer a question, within a budget of tokens",
+    "history": "list the versions of a context",
+    "index": "bring the index up to date",
+    "status": "show where the index is, what it holds and what it could not read",
+    "hook": "install or uninstall the git hooks",
+    "mcp": "run the server for coding agents on standard input and output",
+    "web": "serve a page for search and settings on this machine",
 }
 FAILURE = 2
 INTERRUPTED = 130

@@ -1,7 +1,10 @@
 """The options that several commands share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+
+from ctx_lsp.model.errors import UserError
 
 
 def add_root(parser: argparse.ArgumentParser) -> None:
@@ -32,3 +35,13 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"expected a whole number from {least} to {most}, not {text!r}")
 
     return parse
+
+
+def joined_words(words: Sequence[str]) -> str:
+    """Bytes that the locale could not decode become `?`."""
+    return " ".join(words).encode(errors="replace").decode()
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise UserError(f'this command needs the extra "{extra}"; install it with: pip install "ctx-lsp[{extra}]"')

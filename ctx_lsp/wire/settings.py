@@ -37,7 +37,10 @@ def finding_json(finding: Finding) -> FindingJson:
         "setting": finding.setting,
         "message": finding.message,
         "reason": finding.reason,
-        "locations": [location_json(statement) for statement in finding.locations],
+        "locations": [
+            {**location_json(statement), "message": message}
+            for statement, message in zip(finding.locations, finding.messages, strict=True)
+        ],
         "fixes": [_fix_json(fix) for fix in finding.fixes],
     }
 

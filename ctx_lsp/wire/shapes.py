@@ -33,6 +33,8 @@ class LocationJson(SpanJson):
     """The doc's own sentence, or the comment at the key."""
     reason: str
     """Why this place was taken for the setting."""
+    message: NotRequired[str]
+    """In a finding: its message, worded from this place."""
     line_text: NotRequired[str]
     """In a check: the line as it was checked, with secrets masked."""
 

@@ -1,23 +1,74 @@
 import argparse
 from pathlib import Path
 
+from ctx_lsp.cli.opening import updated_workspace
 from ctx_lsp.cli.options import add_format, add_root
-from ctx_lsp.cli.output import print_json
+from ctx_lsp.cli.output import print_document, print_json, print_message
+from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.settings import Severity
+from ctx_lsp.wire.shapes import CheckJson
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="only conflicts that touch these files or folders")
+    only_new = parser.add_mutually_exclusive_group()
+    only_new.add_argument("--staged", action="store_true", help="only conflicts that the staged content brings")
+    only_new.add_argument("--since", metavar="REV", help="only conflicts that arose since this branch left REV")
+    parser.add_argument("--baseline", metavar="FILE", type=Path, help="leave out the conflicts that FILE accepts")
+    parser.add_argument("--write-baseline", metavar="FILE", type=Path, help="accept all present conflicts in FILE")
+    parser.add_argument("-q", "--quiet", action="store_true", help="print no progress and no summary")
+    add_format(parser, "text", "json", "sarif", "github")
     add_root(parser)
-    add_format(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ctx_lsp.analysis.conflicts.queries import all_findings
-    from ctx_lsp.wire import check_json
-    from ctx_lsp.workspace import Workspace, find_root
+    from ctx_lsp.api.indexed import IndexedWorkspace
 
-    with Workspace(Path(arguments.root).resolve() if arguments.root else find_root(Path.cwd())) as workspace:
-        workspace.refresh()
-        with workspace.snapshot() as snapshot:
-            report = check_json(all_findings(snapshot), snapshot.problems())
-    print_json(report)
-    return int(any(finding["severity"] in ("error", "warning") for finding in report["findings"]))
+    if arguments.write_baseline:
+        return _write_baseline(arguments)
+    with updated_workspace(arguments) as workspace:
+        report = IndexedWorkspace(workspace, Path.cwd()).check(
+            *arguments.paths, staged=arguments.staged, since=arguments.since, baseline=arguments.baseline
+        )
+    _print(report, arguments, workspace.root)
+    return int(any(finding["severity"] in (Severity.ERROR, Severity.WARNING) for finding in report["findings"]))
+
+
+def _write_baseline(arguments: argparse.Namespace) -> int:
+    from ctx_lsp.analysis.baseline import write_baseline
+    from ctx_lsp.api.checking import check_work_tree, report
+
+    if arguments.paths or arguments.staged or arguments.since is not None or arguments.baseline:
+        raise UserError(
+            "--write-baseline accepts every present conflict; give no PATH, --staged, --since or --baseline"
+        )
+    with updated_workspace(arguments) as workspace:
+        outcome = check_work_tree(workspace)
+    write_baseline(arguments.write_baseline, outcome.findings)
+    accepted = report(outcome._replace(findings=[]))
+    accepted["known"] = len(outcome.findings)
+    _print(accepted, arguments, workspace.root)
+    if not arguments.quiet:
+        print_message(f"wrote {arguments.write_baseline}; commit it, and pass it as --baseline")
+    return 0
+
+
+def _print(report: CheckJson, arguments: argparse.Namespace, root: Path) -> None:
+    if arguments.format == "json":
+        print_json(report)
+    elif arguments.format == "text":
+        from ctx_lsp.cli.views.findings import check_lines, summary_line
+        from ctx_lsp.cli.views.terminal import print_lines
+
+        only_new = arguments.staged or arguments.since is not None or "known" in report
+        print_lines([*check_lines(report), *([] if arguments.quiet else [summary_line(report, only_new)])])
+    else:
+        from ctx_lsp.analysis.changes import path_from_top
+        from ctx_lsp.cli.views.github import annotations
+        from ctx_lsp.cli.views.sarif import sarif_log
+
+        if arguments.format == "sarif":
+            print_json(sarif_log(report, path_from_top(root)))
+        else:
+            for annotation in annotations(report, path_from_top(root)):
+                print_document(annotation)

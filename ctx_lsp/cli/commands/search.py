@@ -1,25 +1,47 @@
 import argparse
-from pathlib import Path
 
-from ctx_lsp.cli.options import add_format, add_root, whole_number
-from ctx_lsp.cli.output import print_json
+from ctx_lsp.cli.opening import queried_workspace
+from ctx_lsp.cli.options import add_format, add_revision, add_root, joined_words, whole_number
+from ctx_lsp.cli.output import print_json, print_message
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("query")
-    parser.add_argument("--limit", type=whole_number(1, 1000), default=10)
-    parser.add_argument("--explain", action="store_true")
-    add_root(parser)
+    parser.add_argument(
+        "query", nargs="+", metavar="QUERY", help='words or a question; also "a phrase", prefix*, AND, OR, NOT, NEAR/3'
+    )
+    parser.add_argument(
+        "--limit", metavar="N", type=whole_number(1, 10_000), default=10, help="at most N results (default: 10)"
+    )
+    parser.add_argument(
+        "--type", action="append", default=[], help="only code, config, doc, test, log or commit; may be repeated"
+    )
+    parser.add_argument("--scope", help="only this package, module or named scope")
+    parser.add_argument("--tag", help="only contexts with this tag, such as baudrate or timeout_ms:500")
+    parser.add_argument("--path", help="only files that match this path or pattern, from the root")
+    parser.add_argument("--explain", action="store_true", help="show each result's id and the parts of its score")
+    add_revision(parser)
     add_format(parser)
+    add_root(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ctx_lsp.analysis.search.engine import search
-    from ctx_lsp.wire import search_json
-    from ctx_lsp.workspace import Workspace, find_root
+    with queried_workspace(arguments) as workspace:
+        result = workspace.search(
+            joined_words(arguments.query),
+            limit=arguments.limit,
+            types=[type for listed in arguments.type for type in listed.split(",")],
+            scope=arguments.scope,
+            tag=arguments.tag,
+            path=arguments.path,
+            explain=arguments.explain,
+        )
+    if arguments.format == "json":
+        print_json(result)
+        return 0
+    from ctx_lsp.cli.views.hits import search_lines
+    from ctx_lsp.cli.views.terminal import print_lines
 
-    with Workspace(Path(arguments.root).resolve() if arguments.root else find_root(Path.cwd())) as workspace:
-        workspace.refresh()
-        with workspace.snapshot() as snapshot:
-            print_json(search_json(search(snapshot, arguments.query, limit=arguments.limit), arguments.explain))
+    print_lines(search_lines(result))
+    if not result["results"]:
+        print_message("nothing matches; try fewer words or filters")
     return 0

@@ -1,0 +1,111 @@
+"""Tells new findings from known ones, and keeps the known ones in a file.
+
+A finding is known by its rule and by what its places say, never by line, so it survives moved code and expires
+when a value changes.
+"""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ctx_lsp.config import DEFAULT_ENCODING
+from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.resources import schema_text
+from ctx_lsp.model.settings import Finding
+
+FORMAT = "ctx-lsp-baseline"
+VERSION = 1
+_STYLE = re.compile(r"""[\s"'`]""")
+
+
+class Place(NamedTuple):
+    path: str
+    name: str
+    value: str
+
+
+class Entry(NamedTuple):
+    rule: str
+    setting: str
+    places: tuple[Place, ...]
+
+
+class Comparison(NamedTuple):
+    new: list[Finding]
+    expired: int
+    """The number of entries that cover no finding any more."""
+
+
+def entry_of(finding: Finding) -> Entry:
+    """A formatter may change spaces and quotes, so they are no part of a value."""
+    places = (Place(place.path, place.name, _STYLE.sub("", place.value or "")) for place in finding.locations)
+    return Entry(str(finding.rule), finding.setting, tuple(sorted(places)))
+
+
+def compare(findings: Iterable[Finding], known: Sequence[Entry], exists: Callable[[str], bool]) -> Comparison:
+    """A finding that lost a place is still known; one that gained a place is new."""
+    by_statement: defaultdict[tuple[str, str, str], set[Entry]] = defaultdict(set)
+    for entry in known:
+        for place in entry.places:
+            by_statement[entry.rule, place.name, place.value].add(entry)
+    new, used = [], set()
+    for finding in findings:
+        rule, _, places = entry_of(finding)
+        candidates = by_statement[rule, places[0].name, places[0].value]
+        covering = {entry for entry in candidates if _covers(entry, places, exists)}
+        used |= covering
+        if not covering:
+            new.append(finding)
+    return Comparison(new, len(set(known) - used))
+
+
+def _covers(entry: Entry, places: Iterable[Place], exists: Callable[[str], bool]) -> bool:
+    """A place whose file is gone stands for the same statement anywhere, since the file may have been renamed."""
+    before, now = Counter(entry.places), Counter(places)
+    moved = Counter((place.name, place.value) for place in (before - now).elements() if not exists(place.path))
+    return Counter((place.name, place.value) for place in (now - before).elements()) <= moved
+
+
+def read_baseline(file: Path) -> list[Entry]:
+    import jsonschema
+
+    document = _read_document(file)
+    if document.get("version") != VERSION:
+        raise UserError(f"{file}: baseline version {document.get('version')!r} is unknown; upgrade ctx-lsp")
+    try:
+        jsonschema.validate(document, json.loads(schema_text("baseline.schema.json")))
+    except jsonschema.ValidationError as error:
+        raise UserError(f"{file}: {error.json_path}: {error.message}; correct it or write it again") from error
+    return [
+        Entry(entry["rule"], entry["setting"], tuple(Place(*place) for place in entry["places"]))
+        for entry in document["findings"]
+    ]
+
+
+def _read_document(file: Path) -> dict[str, Any]:
+    try:
+        document = json.loads(file.read_bytes().decode(DEFAULT_ENCODING, "replace"))
+    except FileNotFoundError as error:
+        raise UserError(f"{file}: no such baseline; write it with `ctx-lsp check --write-baseline`") from error
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{file}: not a baseline in UTF-8 JSON ({error}); correct or delete it") from error
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise UserError(f"{file}: not a ctx-lsp baseline; name another file")
+    return document
+
+
+def write_baseline(file: Path, findings: Iterable[Finding]) -> None:
+    """One sorted line for each entry, so that a review and a merge are easy."""
+    if file.exists() and file.stat().st_size and FORMAT.encode() not in file.read_bytes():
+        raise UserError(f"{file}: not a ctx-lsp baseline, so it was left alone; name another file")
+    # Places are arrays because objects with a name and a value would be indexed as settings.
+    lines = [json.dumps(entry._asdict(), ensure_ascii=False) for entry in sorted(set(map(entry_of, findings)))]
+    entries = ",".join(f"\n    {line}" for line in lines)
+    text = f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n  "findings": [{entries}\n  ]\n}}\n'
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(file.name + ".tmp")
+    draft.write_bytes(text.encode())
+    draft.replace(file)

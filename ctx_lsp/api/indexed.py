@@ -1,0 +1,158 @@
+"""The Python API. Each query imports its analysis on first use, so that a command loads only what it runs."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from ctx_lsp import wire
+from ctx_lsp.api.paths import StrPath, required_path, resolve_root
+from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.facts import ContextType
+from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SurroundingsJson
+from ctx_lsp.workspace import Workspace
+
+_TYPE_NAMES = {type.value: type for type in ContextType} | {
+    "code": ContextType.SOURCE_CODE,
+    "config": ContextType.CONFIG,
+    "doc": ContextType.DOCUMENTATION,
+    "docs": ContextType.DOCUMENTATION,
+    "test": ContextType.TEST,
+    "log": ContextType.BUILD_LOG,
+}
+
+
+def open_workspace(root: StrPath | None = None, *, revision: str | None = None) -> "IndexedWorkspace":
+    """Opens the index of `root`, by default the enclosing git work tree, and brings it up to date.
+
+    With `revision`, the answers are those of that git commit.
+    """
+    workspace = Workspace(resolve_root(root), revision)
+    try:
+        workspace.refresh()
+    except BaseException:
+        workspace.close()
+        raise
+    return IndexedWorkspace(workspace)
+
+
+class IndexedWorkspace:
+    """Answers from the index as it was last refreshed. Made by `open_workspace`; safe to share between threads."""
+
+    def __init__(self, workspace: Workspace, folder: Path | None = None) -> None:
+        self._workspace = workspace
+        self._folder = folder
+
+    @property
+    def root(self) -> Path:
+        return self._workspace.root
+
+    def refresh(self) -> None:
+        """Takes in what changed on disk."""
+        self._workspace.refresh()
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        types: Iterable[str] = (),
+        scope: str | None = None,
+        tag: str | None = None,
+        path: str | None = None,
+        explain: bool = False,
+    ) -> SearchJson:
+        """Ranked contexts. Any text is a valid query."""
+        from ctx_lsp.analysis.search.engine import search
+
+        _require_at_least(1, "limit", limit)
+        wanted = tuple(_context_type(name) for name in ([types] if isinstance(types, str) else types))
+        with self._workspace.snapshot() as snapshot:
+            result = search(snapshot, query, limit=limit, types=wanted, scope=scope, tag=tag, path=path)
+        return wire.search_json(result, explain)
+
+    def related(self, target: StrPath, *, depth: int = 0) -> SurroundingsJson:
+        """What is related to `PATH`, `PATH:LINE[:COLUMN]`, an id or a name; with a `depth`, also the graph."""
+        from ctx_lsp.api.targets import surroundings
+
+        _require_at_least(0, "depth", depth)
+        with self._workspace.snapshot() as snapshot:
+            return surroundings(snapshot, os.fspath(target), depth, self._folder)
+
+    def setting(self, name: str, *, near: StrPath | None = None) -> SettingJson | None:
+        """All that is known of one key. The file `near` chooses among settings of the same name."""
+        from ctx_lsp.analysis.settings.queries import setting_named
+
+        path = None if near is None else required_path(self.root, near, self._folder)
+        with self._workspace.snapshot() as snapshot:
+            setting = setting_named(snapshot, name.strip(), path)
+        return wire.setting_json(setting) if setting else None
+
+    def check(
+        self, *paths: StrPath, staged: bool = False, since: str | None = None, baseline: StrPath | None = None
+    ) -> CheckJson:
+        """The conflicts that touch `paths`, or all. The options leave out those that are not new."""
+        from ctx_lsp.analysis.baseline import compare, read_baseline
+        from ctx_lsp.api import checking
+
+        if staged and since is not None:
+            raise UserError("staged and since each say what is new; give one of them")
+        accepted = None if baseline is None else read_baseline(Path(baseline))
+        places = [self._existing_path(path) for path in paths]
+        if staged:
+            outcome = checking.check_staged(self._workspace, places)
+        elif since is not None:
+            outcome = checking.check_since(self._workspace, since, places)
+        else:
+            outcome = checking.check_work_tree(self._workspace, places)
+        if accepted is None:
+            return checking.report(outcome)
+        new, expired = compare(outcome.findings, accepted, lambda path: os.path.exists(self.root / path))
+        report = checking.report(outcome._replace(findings=new))
+        report["known"] = len(outcome.findings) - len(new)
+        if not (places or staged or since):
+            report["expired"] = expired
+        return report
+
+    def pack(self, question: str, *, budget: int = 2000) -> PackJson:
+        """The best source passages for a question, within `budget` estimated tokens."""
+        from ctx_lsp.analysis.pack import pack
+
+        _require_at_least(1, "budget", budget)
+        with self._workspace.snapshot() as snapshot:
+            packed = pack(snapshot, question, budget)
+        return {**wire.pack_json(packed), "markdown": packed.markdown}
+
+    def read(self, id: str) -> str:
+        """The text of a context, as indexed: with its secrets masked."""
+        from ctx_lsp.api.targets import text_with_id
+
+        with self._workspace.snapshot() as snapshot:
+            return text_with_id(snapshot, id)
+
+    def close(self) -> None:
+        self._workspace.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _existing_path(self, typed: StrPath) -> str:
+        path = required_path(self.root, typed, self._folder)
+        with self._workspace.snapshot() as snapshot:
+            if not (snapshot.file(path) or os.path.lexists(self.root / path)):
+                raise UserError(f"{os.fspath(typed)}: no such file or folder in {self.root}; correct the path")
+        return path
+
+
+def _context_type(name: str) -> str:
+    if (type := _TYPE_NAMES.get(name.strip().lower())) is None:
+        raise UserError(f"there is no context type {name!r}; choose from {', '.join(ContextType)}")
+    return type.value
+
+
+def _require_at_least(least: int, name: str, value: int) -> None:
+    if value < least:
+        raise UserError(f"{name} is {value}; give {least} or more")

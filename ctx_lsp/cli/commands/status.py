@@ -1,0 +1,24 @@
+import argparse
+
+from ctx_lsp.cli.opening import updated_workspace
+from ctx_lsp.cli.options import add_format, add_root
+from ctx_lsp.cli.output import print_json
+from ctx_lsp.wire import status_json
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_format(parser)
+    add_root(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with updated_workspace(arguments) as workspace:
+        status = status_json(workspace.status())
+    if arguments.format == "json":
+        print_json(status)
+    else:
+        from ctx_lsp.cli.views.status import status_lines
+        from ctx_lsp.cli.views.terminal import print_lines
+
+        print_lines(status_lines(status))
+    return 0

@@ -1,0 +1,69 @@
+"""Opens the workspace of a call and updates its index, with a progress bar when that takes a while."""
+
+import argparse
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ctx_lsp.api.indexed import IndexedWorkspace
+from ctx_lsp.api.paths import resolve_root
+from ctx_lsp.git import run_git
+from ctx_lsp.workspace import Workspace
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_SECONDS_BEFORE_BAR = 0.3
+
+
+class ProgressBar(ExitStack):
+    """Call it with `done` and `total`. It draws on a terminal's standard error only, and leaves no trace."""
+
+    def __init__(self, title: str, quiet: bool = False) -> None:
+        super().__init__()
+        self._title = title
+        self._due = time.monotonic() + _SECONDS_BEFORE_BAR if sys.stderr.isatty() and not quiet else float("inf")
+        self._bar: Progress | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        if self._bar is None:
+            if time.monotonic() < self._due:
+                return
+            from rich.console import Console
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+            columns = (self._title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+            self._bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._bar.add_task(self._title, completed=done, total=total)
+            self.enter_context(self._bar)
+        self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+
+
+def root_of(arguments: argparse.Namespace) -> Path:
+    _anchor_git_variables()
+    return resolve_root(arguments.root)
+
+
+@contextmanager
+def updated_workspace(arguments: argparse.Namespace, paths: Sequence[str] | None = None) -> Iterator[Workspace]:
+    with Workspace(root_of(arguments), getattr(arguments, "rev", None)) as workspace:
+        with ProgressBar("Indexing", getattr(arguments, "quiet", False)) as bar:
+            workspace.refresh(paths, bar)
+        yield workspace
+
+
+@contextmanager
+def queried_workspace(arguments: argparse.Namespace) -> Iterator[IndexedWorkspace]:
+    with updated_workspace(arguments) as workspace:
+        yield IndexedWorkspace(workspace, Path.cwd())
+
+
+def _anchor_git_variables() -> None:
+    """In a hook, git's variables assume the current folder, but git is run in the root, which may lie below it."""
+    if "GIT_DIR" in os.environ and (top := run_git(Path.cwd(), "rev-parse", "--show-toplevel")):
+        os.environ["GIT_DIR"] = os.path.abspath(os.environ["GIT_DIR"])
+        os.environ["GIT_WORK_TREE"] = os.fsdecode(top).removesuffix("\n")

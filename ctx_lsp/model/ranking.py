@@ -1,4 +1,4 @@
-"""The numbers that order search results. Each is a key of the `[ranking]` settings table."""
+"""The numbers that order search results. Each is a key of the `[ranking]` settings table; see docs/search.md."""
 
 from dataclasses import dataclass
 
@@ -7,3 +7,21 @@ from dataclasses import dataclass
 class Ranking:
     k1: float = 1.2
     b: float = 0.75
+    name_field: float = 3.0
+    path_field: float = 1.0
+    related_word: float = 0.5
+    word_pair: float = 0.3
+
+    whole_file: float = 1.0
+    file_name: float = 1.0
+    folder: float = 0.3
+    definition: float = 1.0
+    neighbour: float = 0.3
+    nearness: float = 1.0
+
+    docs: float = 0.8
+    tests: float = 0.4
+    examples: float = 0.5
+    history: float = 0.5
+    generated: float = 0.3
+    same_file: float = 0.8

@@ -1,5 +1,6 @@
 """The rows of the full-text index."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from ctx_lsp.model.facts import Kind, Region
@@ -8,11 +9,16 @@ from ctx_lsp.store.derived import DerivedTable
 from ctx_lsp.text.tokens import searchable
 
 
-def own_lines(regions: Sequence[Region]) -> list[list[slice]]:
-    """For each region, the slices of the file's lines that no region inside it holds."""
+def own_lines(regions: Sequence[Region], ordinal: int) -> list[slice]:
+    """The slices of the file's lines that one region holds, and no region inside it."""
+    end = bisect_right(regions, regions[ordinal].end_line, ordinal, key=lambda region: region.line)
+    return _divide_lines(regions[ordinal : max(end, ordinal + 1)])[0]
+
+
+def _divide_lines(regions: Sequence[Region]) -> list[list[slice]]:
     owned: list[list[slice]] = [[] for _ in regions]
     around: list[tuple[int, int]] = []
-    done = 0
+    done = regions[0].line - 1
 
     def give(ordinal: int, until: int) -> None:
         nonlocal done
@@ -38,7 +44,7 @@ def _text_rows(record: FileRecord) -> Iterator[tuple[int, str, str, str]]:
     lines = searchable(text).split("\n")
     names = searchable("\n".join([_name(region) for region in facts.regions])).split("\n")
     path = "" if info.path.startswith(COMMIT_PREFIX) else searchable(info.path)
-    for ordinal, slices in enumerate(own_lines(facts.regions)):
+    for ordinal, slices in enumerate(_divide_lines(facts.regions)):
         body = " ".join([" ".join(lines[part]) for part in slices])
         yield ordinal, body, names[ordinal], "" if ordinal else path
 

@@ -23,5 +23,9 @@ def _reference(parsed: Parsed, match: Match) -> Reference:
             parsed.source[target.end_byte : statement.end_byte],
         )
         names += _NAME.findall(_NOT_A_NAME.sub("", b" ".join(around).decode("utf-8", "replace")))
-    written = parsed.text(target).strip("\"'`<>")
+    written = parsed.text(target).strip("\"'`")
+    if "submodule" in match:
+        written = f"self::{written}"
+    elif parsed.language == "java" and names == ["*"]:
+        written, names = f"{written}.*", []
     return Reference(ReferenceKind.IMPORT, written, target.start_point[0] + 1, " ".join(names))

@@ -1,6 +1,7 @@
 (comment) @comment
 
 (namespace_declaration name: (_) @name) @module
+(file_scoped_namespace_declaration name: (_) @name) @module
 (class_declaration name: (_) @name) @type
 (struct_declaration name: (_) @name) @type
 (interface_declaration name: (_) @name) @type

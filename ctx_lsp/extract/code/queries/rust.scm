@@ -22,4 +22,4 @@
 (use_declaration argument: (use_as_clause path: (_) @import))
 (use_declaration argument: [(scoped_use_list path: (_) @import) (use_wildcard (_) @import)] @imported)
 (extern_crate_declaration name: (_) @import)
-(mod_item name: (_) @import !body)
+(mod_item name: (_) @import !body) @submodule

@@ -1,0 +1,60 @@
+"""The line of a context that matches best."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ctx_lsp.analysis.search.forms import Form, root_of
+from ctx_lsp.analysis.search.scoring import Scored
+from ctx_lsp.model.contexts import Hit
+from ctx_lsp.model.facts import Region
+from ctx_lsp.store import postings
+from ctx_lsp.store.fulltext import own_lines
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.tokens import fold, is_cjk
+
+MAX_SNIPPET_LENGTH = 200
+_LEAD_IN = 60
+
+
+def highlights(forms: Iterable[Form]) -> tuple[str, ...]:
+    """Lower-case strings that the matching words of a text start with."""
+    found: list[str] = []
+    for form in forms:
+        if all(map(is_cjk, form.words)):
+            found.append("".join(word[0] for word in form.words[:-1]) + form.words[-1])
+        else:
+            found += [root_of(word) for word in form.words if len(word) > 1 or len(form.words) == 1]
+    return tuple(dict.fromkeys(found))
+
+
+def pattern_of(strings: Iterable[str]) -> re.Pattern[str]:
+    """For text that is folded and in lower case."""
+    return re.compile("|".join(map(re.escape, sorted(strings, key=len, reverse=True))) or "(?!)")
+
+
+def numbered_own_lines(lines: Sequence[str], regions: Sequence[Region], ordinal: int) -> Iterator[tuple[int, str]]:
+    for part in own_lines(regions, ordinal):
+        yield from enumerate(lines[part], part.start + 1)
+
+
+def hit_of(snapshot: Snapshot, scored: Scored, pattern: re.Pattern[str]) -> Hit:
+    lines, regions = postings.saved_content(snapshot, scored.context)
+    ordinal = postings.ordinal_of(scored.context.rowid)
+    name_line = min(regions[ordinal].name_line, len(lines))
+    best, most = name_line, len(set(pattern.findall(fold(lines[name_line - 1]).lower())))
+    for number, line in numbered_own_lines(lines, regions, ordinal):
+        if (found := pattern.findall(fold(line).lower())) and len(set(found)) > most:
+            best, most = number, len(set(found))
+    first = pattern.search(fold(lines[best - 1]).lower())
+    return hit_at(snapshot, scored, lines[best - 1], best, first.start() if first else 0)
+
+
+def hit_at(snapshot: Snapshot, scored: Scored, line: str, number: int, column: int, reason: str = "") -> Hit:
+    """A long line is cut around `column`."""
+    snippet = line.strip()
+    if len(snippet) > MAX_SNIPPET_LENGTH:
+        start = column - _LEAD_IN if column > MAX_SNIPPET_LENGTH - _LEAD_IN else 0
+        end = start + MAX_SNIPPET_LENGTH - 2
+        snippet = "…" * (start > 0) + line[start:end].strip() + "…" * (end < len(line))
+    parts = tuple((name, value) for name, value in scored.parts if value)
+    return Hit(snapshot.context_by_rowid(scored.context.rowid), scored.score, snippet, number, reason, parts)

@@ -1,0 +1,56 @@
+"""Words that say nothing, and words that mean the same."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from ctx_lsp.store.stems import stem
+from ctx_lsp.text.tokens import fold, is_cjk, words
+
+STOP_WORDS = frozenset(
+    """a about after all also an and another any are as at be because been before being between both but by can could did
+    do does doing done during each for from happen happens has have how i if in inside into is it its like me my of on
+    onto or other our s should so some such than that the their them then there these they this those through to under
+    up upon us used uses using via was we were what when where whether which while who why will with within without
+    work works would you your implementation implemented implements""".split()  # noqa: SIM905
+)
+CHINESE_STOP_WORDS = frozenset(
+    """的 了 是 在 和 与 及 或 吗 呢 吧 啊 把 被 对 从 中 里 有 我 要 会 该 请 怎么 怎样 怎么样 如何 什么 为什么 为何 哪里 哪儿 哪个 哪些
+    多少 是否 可以 这个 那个 一个 一下 我们 请问 进行 实现 关于 以及 时候""".split()  # noqa: SIM905
+)
+
+
+class Synonyms:
+    """Each group's entries stand for one another. An entry is a word, a phrase or an identifier."""
+
+    def __init__(self, groups: Iterable[Sequence[str]]) -> None:
+        self._groups: dict[str, list[Sequence[str]]] = {}
+        for group in groups:
+            for entry in group:
+                self._groups.setdefault(_plain(entry), []).append(group)
+
+    def __contains__(self, entry: str) -> bool:
+        return entry in self._groups
+
+    def of(self, entry: str) -> list[str]:
+        """The other entries, also when `entry` is a plural or another form of one."""
+        forms = {_plain(entry)}
+        if entry.isascii() and entry.isalpha():
+            root = stem(entry)
+            forms.update(form for form in (root, root + "e", entry.removesuffix("s")) if stem(form) == root)
+        groups = [group for form in sorted(forms) for group in self._groups.get(form, ())]
+        return [other for group in groups for other in group if _plain(other) not in forms]
+
+
+def _plain(entry: str) -> str:
+    return "".join(fold(entry).lower().split()) if is_cjk(entry) else "".join(words(entry))
+
+
+@cache
+def built_in_synonyms() -> Synonyms:
+    lines = Path(__file__).with_name("synonyms.txt").read_text("utf-8").splitlines()
+    return Synonyms([line.split(", ") for line in lines if line and not line.startswith("#")])
+
+
+def synonyms_from_settings(table: Mapping[str, Sequence[str]]) -> Synonyms:
+    return Synonyms([(entry, *others) for entry, others in table.items()])

@@ -1,0 +1,163 @@
+"""Reads the full-text index: where words occur, how often, and how long the texts are.
+
+Expressions are in FTS5's syntax. Lists of ids travel as one string, which is several times faster than rows.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from ctx_lsp.model.facts import Region
+from ctx_lsp.store import records
+from ctx_lsp.store.derived import ORDINAL_BITS
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.store.stems import stem
+
+_IN_LIST = "IN (SELECT value FROM json_each(?))"
+_MATCHING = "FROM contexts_fts WHERE contexts_fts MATCH ?"
+
+
+class Totals(NamedTuple):
+    contexts: int
+    mean_length: float
+    """Of a context's own lines, in words."""
+
+
+class SavedFile(NamedTuple):
+    path: str
+    type: str
+    purpose: str
+    scope: str
+    length: int
+
+
+class SavedContext(NamedTuple):
+    rowid: int
+    path: str
+    type: str
+    purpose: str
+    scope: str
+    kind: str
+    name: str
+    length: int
+    name_length: int
+
+
+def file_of(rowid: int) -> int:
+    return rowid >> ORDINAL_BITS
+
+
+def ordinal_of(rowid: int) -> int:
+    return rowid & ((1 << ORDINAL_BITS) - 1)
+
+
+def totals(snapshot: Snapshot) -> Totals:
+    """From the record in which FTS5 keeps its number of rows and each column's number of words."""
+    (record,) = snapshot.connection.execute("SELECT block FROM contexts_fts_data WHERE id = 1").fetchone()
+    contexts, words = [*_varints(record), 0, 0][:2]
+    return Totals(contexts, max(words, 1) / max(contexts, 1))
+
+
+def saved_files(snapshot: Snapshot) -> dict[int, SavedFile]:
+    if (files := snapshot.memo.get(saved_files)) is None:
+        rows = snapshot.connection.execute(
+            "SELECT files.id, path, type, purpose, scope, length"
+            f" FROM file_lengths JOIN files ON files.id = file_lengths.id >> {ORDINAL_BITS}"
+        )
+        files = snapshot.memo[saved_files] = {row[0]: SavedFile._make(row[1:]) for row in rows}
+    return files
+
+
+def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedContext]:
+    """Without those of files that a buffer hides."""
+    rows = snapshot.connection.execute(
+        "SELECT regions.id, path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name, sz"
+        " FROM json_each(?) AS wanted CROSS JOIN regions ON regions.id = wanted.value"
+        f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
+        " CROSS JOIN contexts_fts_docsize ON contexts_fts_docsize.id = regions.id",
+        (json.dumps(sorted(rowids)),),
+    )
+    return [SavedContext._make((*row[:7], *_varints(row[7])[:2])) for row in rows if snapshot.buffers.get(row[1], True)]
+
+
+def saved_content(snapshot: Snapshot, context: SavedContext) -> tuple[list[str], tuple[Region, ...]]:
+    """The lines and regions that the index holds of a context's file, also when a buffer masks it."""
+    if context.path not in snapshot.buffers:
+        return snapshot.lines(context.path), snapshot.regions(context.path)
+    file_id = file_of(context.rowid)
+    return records.load_text(snapshot.connection, file_id).split("\n"), records.load_regions(
+        snapshot.connection, file_id
+    )
+
+
+def occurs(snapshot: Snapshot, expression: str) -> bool:
+    return snapshot.connection.execute(f"SELECT 1 {_MATCHING} LIMIT 1", (expression,)).fetchone() is not None
+
+
+def count(snapshot: Snapshot, expression: str, limit: int) -> int:
+    query = f"SELECT count(*) FROM (SELECT 1 {_MATCHING} LIMIT ?)"
+    return int(snapshot.connection.execute(query, (expression, limit)).fetchone()[0])
+
+
+def contexts_per_file(snapshot: Snapshot, expression: str) -> Counter[int]:
+    return Counter(_numbers(snapshot, f"SELECT group_concat(rowid >> {ORDINAL_BITS}) {_MATCHING}", expression))
+
+
+def matching(snapshot: Snapshot, expression: str, files: Collection[int] | None = None, limit: int = -1) -> list[int]:
+    """Rowids. Which ones a `limit` leaves depends on the index's history, so use it only to tell "too many"."""
+    if files is None:
+        return _numbers(
+            snapshot, f"SELECT group_concat(rowid) FROM (SELECT rowid {_MATCHING} LIMIT ?)", expression, limit
+        )
+    if not files:
+        return []
+    query = (
+        f"SELECT group_concat(rowid) FROM (SELECT rowid {_MATCHING}"
+        f" AND rowid BETWEEN ? AND ? AND rowid >> {ORDINAL_BITS} {_IN_LIST} LIMIT ?)"
+    )
+    first, last = records.id_range(min(files))[0], records.id_range(max(files))[1]
+    return _numbers(snapshot, query, expression, first, last, json.dumps(list(files)), limit)
+
+
+def occurrences(snapshot: Snapshot, word: str, files: Collection[int]) -> Counter[int]:
+    """How often the own lines of each context in `files` hold the word, by rowid."""
+    query = f"SELECT group_concat(doc) FROM word_places WHERE term = ? AND doc >> {ORDINAL_BITS} {_IN_LIST} AND col = 'body'"
+    return Counter(_numbers(snapshot, query, stem(word), json.dumps(list(files))))
+
+
+def files_below(snapshot: Snapshot, folder: str, limit: int) -> list[int]:
+    query = "SELECT group_concat(id) FROM (SELECT id FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT ?2)"
+    return _numbers(snapshot, query, folder, limit)
+
+
+def contexts_of_types(snapshot: Snapshot, types: Collection[str], among: Collection[int] | None) -> list[int]:
+    query = (
+        f"SELECT group_concat(regions.id) FROM regions CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
+        f" WHERE iif(regions.type = '', files.type, regions.type) {_IN_LIST}"
+    )
+    if among is None:
+        return _numbers(snapshot, query, json.dumps(list(types)))
+    return _numbers(snapshot, f"{query} AND regions.id {_IN_LIST}", json.dumps(list(types)), json.dumps(list(among)))
+
+
+def contexts_tagged(snapshot: Snapshot, tag: str) -> list[int]:
+    return _numbers(snapshot, "SELECT group_concat(number) FROM context_tags WHERE tag = ? COLLATE NOCASE", tag)
+
+
+def _numbers(snapshot: Snapshot, query: str, *arguments: object) -> list[int]:
+    (listed,) = snapshot.connection.execute(query, arguments).fetchone()
+    numbers: list[int] = json.loads(f"[{listed or ''}]")
+    return numbers
+
+
+def _varints(record: bytes) -> list[int]:
+    if record.isascii():
+        return list(record)
+    numbers, number = [], 0
+    for byte in record:
+        number = number << 7 | byte & 0x7F
+        if byte < 0x80:
+            numbers.append(number)
+            number = 0
+    return numbers

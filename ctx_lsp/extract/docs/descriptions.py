@@ -1,0 +1,290 @@
+"""Walks an outline, and gives each block to the key that it describes."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ctx_lsp.extract.docs.code_blocks import code_claims
+from ctx_lsp.extract.docs.entries import Entry, shifted
+from ctx_lsp.extract.docs.labels import Label, label_at, label_named
+from ctx_lsp.extract.docs.outline import Block, Outline, Part
+from ctx_lsp.extract.docs.properties import read_choice, read_properties
+from ctx_lsp.extract.docs.running_text import keys_before, loose_claims
+from ctx_lsp.extract.docs.tables import table_entries
+from ctx_lsp.extract.docs.terms import Key, Sequel, Term, read_term, with_spelling
+from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults, stated_defaults
+from ctx_lsp.extract.prose.markup import as_one_line, without_markup
+from ctx_lsp.extract.prose.names import keys_in, same_key
+from ctx_lsp.extract.prose.wordings import Directness
+from ctx_lsp.model.facts import Claim, Form, Trait
+
+MAX_EXAMPLES = 200
+MAX_NESTING = 32
+LINES_BELOW_TERM = {Directness.LABEL: 100, Directness.SENTENCE: 40, Directness.ASIDE: 30}
+_HEADING_DEPTH = -1000
+_MAY_START_WITH_KEY = re.compile(
+    r"[`*_<&:$@\u2000-\u2bff\U0001f000-\U0001ffff-]|\[[`*]|\[?[A-Za-z][a-z\d]*+(?:[_.-]?[A-Z]|[_.-][a-z\d]|\s?[:：]|\s[-–(])"
+)
+_LONE_BOLD_LINE = re.compile(r"\*\*[^*\n]++\*\*\s*+")
+_NAME_IN_WORDS = re.compile(r"[A-Za-z][a-z]*+(?:[ -][A-Za-z]++){1,4}")
+
+
+class _Reach(Enum):
+    """Which blocks at its own depth a term describes."""
+
+    NONE = auto()
+    LABELS = auto()
+    ALL = auto()
+
+
+@dataclass
+class _Scope:
+    depth: int
+    start: int
+    title: str
+    entry: Entry | None
+    """None for examples, whose defaults are nobody's."""
+    reach: _Reach = _Reach.NONE
+
+
+def find_claims(outline: Outline) -> list[Claim]:
+    walk = _Walk(outline)
+    for block in outline.blocks:
+        walk.visit(block)
+    claims = walk.claims + [claim for entry in walk.entries for claim in entry.claims(outline)]
+    return sorted(claims, key=lambda claim: claim.name_span)
+
+
+class _Walk:
+    def __init__(self, outline: Outline) -> None:
+        self.outline, self.text = outline, outline.text
+        self.entries: list[Entry] = []
+        self.claims: list[Claim] = []
+        self._scopes: list[_Scope] = []
+        self._previous: Block | None = None
+        self._awaits_default: Entry | None = None
+        self._examples = 0
+
+    def visit(self, block: Block) -> None:
+        awaiting, self._awaits_default = self._awaits_default, None
+        if awaiting and block.part in (Part.PARAGRAPH, Part.CODE) and self._take_as_default(awaiting, block):
+            pass
+        elif block.part in (Part.PARAGRAPH, Part.ITEM):
+            self._visit_text(block)
+        elif block.part is Part.CODE:
+            self._leave(block.depth)
+            claims = code_claims(self.outline, block, self._qualifiers(), MAX_EXAMPLES - self._examples)
+            self._examples += sum(claim.form == Form.EXAMPLE for claim in claims)
+            self.claims += claims
+        elif block.part is Part.TABLE:
+            self._leave(block.depth)
+            self.entries += table_entries(self.text, block.rows, self._qualifiers(), self._owner())
+        else:
+            self._visit_title(block)
+        self._previous = block
+
+    def _owner(self) -> Entry | None:
+        return self._scopes[-1].entry if self._scopes else None
+
+    def _qualifiers(self) -> tuple[str, ...]:
+        return tuple([scope.title for scope in self._scopes if scope.title])
+
+    def _leave(self, depth: int, reach: tuple[_Reach, ...] = (_Reach.ALL,)) -> None:
+        """Ends the scopes that a block at this depth is outside of."""
+        scopes = self._scopes
+        while scopes and scopes[-1].depth >= depth and not (scopes[-1].depth == depth and scopes[-1].reach in reach):
+            scopes.pop()
+        del scopes[MAX_NESTING:]
+
+    def _enter(self, block: Block, depth: int, title: str, entry: Entry, reach: _Reach = _Reach.NONE) -> None:
+        self.entries.append(entry)
+        self._scopes.append(_Scope(depth, block.start, title, entry, reach))
+
+    def _visit_title(self, block: Block) -> None:
+        written = self.text[block.start : min(block.end, block.start + 400)]
+        title = as_one_line(without_markup(written).text, 120)
+        is_heading = block.part is Part.HEADING
+        depth = block.depth + _HEADING_DEPTH * is_heading
+        term = None if block.part is Part.SYMBOL else read_term(self.text, block.start, block.end)
+        if term and term.sequel is Sequel.WORDS and not _names_key_despite_words(term, title, is_heading):
+            term = None
+        if self._joins_previous(block, term, title, depth):
+            return
+        self._leave(depth, ())
+        owner = self._owner()
+        label = None if term and "`" in written else label_named(title)
+        if label and (label is Label.DEFAULT or not title.islower()) and owner and owner.keys:
+            self._scopes.append(_Scope(depth, self._scopes[-1].start, "", None if label is Label.EXAMPLE else owner))
+            self._awaits_default = owner if label is Label.DEFAULT else None
+            return
+        if term:
+            is_one_case = term.keys[0].name.islower() or term.keys[0].name.isupper()
+            is_certain = term.is_distinct or (term.is_marked and "`" in written) or (not is_heading and is_one_case)
+            entry = Entry(term.keys, self._qualifiers(), is_certain, term.unit)
+            title = term.keys[0].name if is_certain else title
+            if term.sequel is not Sequel.NOTHING and is_heading:
+                entry.description = term.end, block.end
+        else:
+            entry = Entry(self._keys_inside(block, written), self._qualifiers(), False, traits=Trait.LOOSE)
+        reach = _Reach.ALL if block.part is Part.ANCHOR else _Reach.NONE
+        self._enter(block, depth, title, entry, reach)
+        if entry.keys:
+            entry.statements += shifted(stated_defaults(written), block.start)
+
+    def _joins_previous(self, block: Block, term: Term | None, title: str, depth: int) -> bool:
+        """Stacked terms share a description, and an anchor shares that of the heading below it."""
+        previous, entry = self._previous, self._owner()
+        if not previous or not entry or not entry.keys or previous.part not in (Part.TERM, Part.ANCHOR):
+            return False
+        scope = self._scopes[-1]
+        if block.part is Part.HEADING:
+            if previous.part is not Part.ANCHOR:
+                return False
+            self._leave(depth, ())
+            entry.qualifiers = self._qualifiers()
+            self._scopes.append(_Scope(depth, scope.start, title, entry))
+            return True
+        if block.depth != previous.depth or not term:
+            return False
+        for key in term.keys[: MAX_NESTING - len(entry.keys)]:
+            entry.keys = with_spelling(entry.keys, key)
+        entry.unit, entry.is_certain = entry.unit or term.unit, entry.is_certain or term.is_distinct
+        return True
+
+    def _keys_inside(self, block: Block, written: str) -> list[Key]:
+        """The one key in a title such as "Port (`server.port`)"."""
+        if block.part is not Part.HEADING or not any(mark in written for mark in "`(（"):
+            return []
+        keys = keys_in(without_markup(written).text)
+        offset = written.find(keys[0][0]) if len(keys) == 1 else -1
+        return [Key(keys[0][0], block.start + offset, block.start + offset + len(keys[0][0]))] if offset >= 0 else []
+
+    def _visit_text(self, block: Block) -> None:
+        text = self.text
+        label = label_at(text, block.start, block.end)
+        term = None
+        if not label and _MAY_START_WITH_KEY.match(text, block.start):
+            term = read_term(text, block.start, block.end)
+        is_label = label or text.startswith(("Default", "默认"), block.start)
+        self._leave(block.depth, (_Reach.ALL, _Reach.LABELS) if is_label else (_Reach.ALL,))
+        owner = self._owner()
+        if owner and owner.keys and block.part is Part.ITEM:
+            owner.statements += read_choice(text, block)
+        if label and label[0] is Label.EXAMPLE and block.part is Part.ITEM:
+            self._scopes.append(_Scope(block.depth, block.start, "", None))
+        elif term and self._starts_entry(block, term):
+            return
+        elif not label and _LONE_BOLD_LINE.fullmatch(text, block.start, block.end):
+            self._leave(block.depth, ())
+        else:
+            self._describe(block, label, is_about_other=bool(term and term.is_distinct and term.is_marked))
+
+    def _starts_entry(self, block: Block, term: Term) -> bool:
+        owner, name = self._owner(), term.keys[0].name
+        is_item, is_alone = block.part is Part.ITEM, term.sequel in (Sequel.NOTHING, Sequel.LINE_END)
+        is_code = self.text.find("`", block.start, term.keys[0].start) >= 0
+        has_owner = bool(owner and owner.is_certain)
+        if owner and has_owner and not is_item and name in owner.names:
+            return False
+        if term.sequel is Sequel.WORDS:
+            if not term.is_distinct or not (term.is_marked or "_" in name) or (has_owner and not is_item):
+                return False
+        elif not term.is_distinct and not is_code and not (name.islower() if has_owner else term.is_marked or is_item):
+            return False
+        elif is_alone and not term.is_marked and not is_item and "_" not in name:
+            return False
+        if not is_item or (self._scopes and self._scopes[-1].reach is _Reach.LABELS):
+            self._leave(block.depth, ())
+        is_certain = term.is_distinct or (is_code and not has_owner and term.sequel is not Sequel.NOTHING)
+        traits = Trait.LOOSE if term.sequel is Sequel.WORDS else 0
+        entry = Entry(term.keys, self._qualifiers(), is_certain, term.unit, traits)
+        parent = self._owner()
+        reach = _Reach.NONE
+        if not is_item and term.sequel is not Sequel.WORDS and not (parent and parent.is_certain):
+            reach = _Reach.ALL if is_alone else _Reach.LABELS
+        self._enter(block, block.depth, name, entry, reach)
+        if term.sequel is not Sequel.NOTHING:
+            entry.description = block.start if term.sequel is Sequel.WORDS else term.end, block.end
+        self._describe(block, None, is_about_other=False)
+        return True
+
+    def _describe(self, block: Block, label: tuple[Label, int] | None, is_about_other: bool) -> None:
+        written = self.text[block.start : block.end]
+        statements = shifted(stated_defaults(written), block.start)
+        owner = self._owner()
+        if self._scopes and not owner:
+            return
+        if owner:
+            if ":" in written or "：" in written:
+                read_properties(owner, self.text, block.start, block.end)
+            if label and label[0] is Label.DEFAULT and not self.text[label[1] : block.end].strip(" :"):
+                self._awaits_default = owner
+            if not owner.description and (not label or label[0] is Label.DESCRIPTION):
+                owner.description = label[1] if label else block.start, block.end
+        if not statements:
+            return
+        if owner and not owner.keys and any(each.directness == Directness.LABEL for each in statements):
+            self._name_after_title(owner)
+        is_about_other = is_about_other and not (owner and any(name in written[:200] for name in owner.names))
+        own = [each for each in statements if owner and self._is_own(owner, block, each, is_about_other)]
+        if owner:
+            owner.statements += own
+        others = [each for each in statements if each not in own]
+        if owner and owner.is_certain:
+            others = [each for each in others if each.subject]
+        self.claims += loose_claims(self.outline, block, others, self._qualifiers())
+
+    def _name_after_title(self, entry: Entry) -> None:
+        """A section that labels a default describes a setting, even if its title spells the name in words."""
+        scope = self._scopes[-1]
+        if _NAME_IN_WORDS.fullmatch(scope.title) and self.text.startswith(scope.title, scope.start):
+            entry.keys = [Key(scope.title, scope.start, scope.start + len(scope.title))]
+
+    def _is_own(self, owner: Entry, block: Block, statement: StatedDefault, is_about_other: bool) -> bool:
+        scope, directness = self._scopes[-1], Directness(statement.directness)
+        if statement.subject:
+            return any(same_key(statement.subject, name) for name in owner.names if len(name) > 1)
+        if statement.start - scope.start > 20_000:
+            return False
+        if self.text.count("\n", scope.start, statement.start) > LINES_BELOW_TERM[directness]:
+            return False
+        if directness is Directness.LABEL:
+            return True
+        is_first = scope.start == block.start or (owner.description or (0, 0))[1] == block.end
+        is_aside = directness is Directness.ASIDE
+        if not owner.keys or is_about_other or (is_aside and block.part is Part.ITEM and not is_first):
+            return False
+        is_word = not owner.is_certain and not owner.keys[0].name.islower()
+        if is_word and (statement.topic or (is_aside and not is_first)):
+            return False
+        if is_word or (is_aside and not is_first):
+            named = keys_before(self.text, block, statement, 2 if is_word else 1)
+            return not named or named[-1][0] in owner.names
+        return True
+
+    def _take_as_default(self, entry: Entry, block: Block) -> bool:
+        """The block after a bare "Default:" is the value: a literal, a list, or one assignment to the key."""
+        written = self.text[block.start : block.end]
+        start = len(written) - len(written.lstrip())
+        if block.part is Part.CODE:
+            assigned = re.match(r"\s*+([\w.-]++)\s*+[=:]\s*+", written)
+            if assigned and any(same_key(assigned[1], name) for name in entry.names):
+                start = assigned.end()
+            value = written[start:].rstrip()
+            is_one_value = ("\n" not in value and " " not in value) or (value[0] + value[-1] in ("[]", '""', "''"))
+            if not value or not is_one_value or "#" in value or len(value) > 600:
+                return False
+            found = [StatedDefault(value, start, start + len(value), "", "", "", Form.DOCUMENTED, False, "", 0)]
+        else:
+            found = labelled_defaults(written)
+        entry.statements += shifted([each._replace(sentence="") for each in found], block.start)
+        return bool(found)
+
+
+def _names_key_despite_words(term: Term, title: str, is_heading: bool) -> bool:
+    """ "max_size 最大长度" and "port number" name a key; "GitHub login" and "Getting started" do not."""
+    name = term.keys[0].name
+    rest = title.partition(name)[2].split()
+    if not is_heading:
+        return term.is_distinct or term.is_marked or (name.islower() and len(rest) == 1)
+    return term.is_distinct and (term.is_marked or name[0].islower() or "_" in name) and not "".join(rest).isascii()

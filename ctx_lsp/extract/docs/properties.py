@@ -1,0 +1,61 @@
+"""What the lines below a term say besides its default: other spellings, a unit, the choice that is preset."""
+
+import re
+
+from ctx_lsp.extract.docs.entries import Entry, shifted
+from ctx_lsp.extract.docs.outline import Block
+from ctx_lsp.extract.docs.terms import ALIAS_LABEL, Sequel, read_term, with_spelling
+from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults
+from ctx_lsp.extract.prose.markup import as_one_line, without_markup
+from ctx_lsp.extract.prose.units import stated_unit
+from ctx_lsp.extract.prose.wordings import Directness
+from ctx_lsp.model.facts import Trait
+
+_PROPERTY = re.compile(
+    rf"(?:\A|[\n(\[]|<br\s?/?>)[ \t*_>]*+(?:(?P<unit>[Uu]nits?|单位)|{ALIAS_LABEL})[*_]*+[ ]?[:：][*_]*+\s*+"
+)
+_CHOICE = re.compile(
+    r"""\s*+(?P<value>`[^`\n]{1,60}+`|"[^"\n]{1,60}+"|[\w.-]{1,40}+)
+    (?:[\s:：–—-]*+[(（\[](?:the\s)?(?:[Dd]efault|默认值?)[)）\]]
+      |\s*+[:：–—-].{0,300}?(?:[(（](?:the\s)?(?:[Dd]efault|默认值?)[)）]\.?\s*+\Z|[Tt]his\sis\sthe\sdefault(?:\s\w++)?\.))""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def read_properties(entry: Entry, text: str, start: int, end: int) -> None:
+    written = text[start : min(end, start + 2000)]
+    for found in _PROPERTY.finditer(written):
+        if found["unit"]:
+            entry.unit = stated_unit(without_markup(written[found.start() : found.end() + 30]).text)
+        else:
+            add_spellings(entry, text, start + found.end(), end)
+
+
+def add_spellings(entry: Entry, text: str, start: int, end: int) -> None:
+    """Keys that a property names become aliases, or the entry's key if its title is only words."""
+    term = read_term(text, start, end)
+    if not term or not (term.is_distinct or term.keys[0].name.isupper()) or term.sequel is Sequel.WORDS:
+        return
+    if not entry.is_certain and not (entry.keys and entry.keys[0].name.islower()):
+        entry.keys, entry.traits = [], entry.traits & ~Trait.LOOSE
+    if len(entry.keys) < 2 and sum(len(key.aliases) for key in entry.keys) < 8:
+        for key in term.keys:
+            entry.keys = with_spelling(entry.keys, key, is_alias=True)
+        entry.is_certain = True
+
+
+def read_choice(text: str, item: Block) -> list[StatedDefault]:
+    """The value of an item such as "`fast` (default): skips the checks"."""
+    written = text[item.start : min(item.end, item.start + 500)]
+    if "efault" not in written and "默认" not in written:
+        return []
+    prose = without_markup(written)
+    found = _CHOICE.match(prose.text)
+    if not found:
+        return []
+    start, end = prose.source_range(*found.span("value"))
+    sentence = as_one_line(prose.text)
+    choices = labelled_defaults(written[start:end])
+    return shifted(
+        [each._replace(directness=Directness.ASIDE, sentence=sentence) for each in choices], item.start + start
+    )

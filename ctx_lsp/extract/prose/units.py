@@ -1,0 +1,33 @@
+"""Units of time and size, as prose writes them."""
+
+import re
+
+_WORDS = (
+    r"(?i:(?:nano|micro|milli)[ -]?sec(?:ond)?s?|millis|seconds?|secs?|msecs?|usecs?|minutes?|mins?|hours?|hrs?|days?"
+    r"|weeks?|months?|years?|(?:kilo|mega|giga|tera|kibi|mebi|gibi|[kmg])?bytes?|[kmgt]i?b|ms|[kmg]?hz)|[nuµμ]s"
+)
+_CHINESE = "纳秒|微秒|毫秒|秒钟?|分钟|个?小时|天|周|个月|年|字节"
+UNIT = rf"(?:(?:{_WORDS}|[shdBKMGk]|(?<=\d)m)(?![A-Za-z0-9_/'-])|{_CHINESE})"
+"""A pattern for the unit after a number."""
+
+_STATED = re.compile(
+    rf"""(?:\b(?:[Ii]n|(?<!per\ )[Nn]umber\s+of|[Hh]ow\s+many|[Uu]nits?(?::|\s+is|\s+are|\s+of))\s+`?({_WORDS})\b
+    | [(（\[]\s*+(?:in\s+)?({_WORDS}|s|{_CHINESE})\s*+[)）\],，]
+    | 单位\s*+[为是:：]?\s*+`?({UNIT})
+    | 以\s*+({UNIT})\s*+为单位
+    | (毫秒|秒|分钟|小时|天|字节)数)""",
+    re.VERBOSE,
+)
+_ALONE = re.compile(rf"[\s`<\[{{(=:]*+({_WORDS}|s|{_CHINESE})[\s`>\]}})]*+")
+
+
+def stated_unit(plain: str) -> str:
+    """The unit in "in seconds", "(ms)" or `单位为秒`. Empty if the text names several."""
+    units = [found[found.lastindex or 0] for found in _STATED.finditer(plain)]
+    return units[0] if len({unit.lower() for unit in units}) == 1 else ""
+
+
+def unit_alone(plain: str) -> str:
+    """The unit that fills a table cell, or a placeholder such as `<seconds>`."""
+    found = _ALONE.fullmatch(plain)
+    return found[1] if found else ""

@@ -7,23 +7,29 @@ from collections.abc import Iterator
 _SHAPES = [
     re.compile(pattern, re.VERBOSE)
     for pattern in (
-        rb"""_(?<=[cefmoprstu1]_)(?=[\w-]{16})(?:
+        rb"""_(?=[\w-]{20})(?:
             (?<=\bgh[pousr]_) | (?<=\bgithub_pat_) | (?<=\b[sr]k_live_) | (?<=\b[sr]k_test_) | (?<=\bwhsec_)
-            | (?<=\bshpat_) | (?<=\bdop_v1_) | (?<=\bdckr_pat_) | (?:(?<=\bnpm_)|(?<=\bhf_))(?=[A-Za-z0-9]{30})
+            | (?<=\bshpat_) | (?<=\bdop_v1_) | (?<=\bdckr_pat_) | (?<=\bglsa_)
+            | (?:(?<=\bnpm_)|(?<=\bgsk_)|(?<=\bhf_))(?=[A-Za-z0-9]{30})
         )([\w-]++)""",
-        rb"""-(?<=[a-z]-)(?=[\w-]{16})(?:
-            (?<=\bglpat-) | (?<=\bglrt-) | (?<=\bxox[abeprs]-) | (?<=\bxapp-) | (?<=\bpypi-)(?=AgE)
-            | (?<=\bsk-)(?=[a-z-]*+[A-Z0-9])
+        rb"""-(?:
+            (?=[\w-]{16})(?:
+                (?<=\bglpat-) | (?<=\bglrt-) | (?<=\bxox[abeprs]-) | (?<=\bxapp-) | (?<=\bpypi-)(?=AgE)
+                | (?<=\bGOCSPX-) | (?<=\bAGE-SECRET-KEY-) | (?<=\bsk-)(?=[a-z-]{0,40}+[A-Z0-9])
+            )([\w-]++)
+            | u(?:(?<=[ ]-u)|ser(?<=--user))[ =]["']?[A-Za-z][^\s:]{0,80}+:(?![$<{]|[a-z]++\s)([^\s"']++)
+            | p(?<=[ ]-p)((?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[^\s"'$:]{6,}+)(?=\s|$)
+        )""",
+        rb"""I(?:
+            (?<=\bA[KS]I)A(?=[A-Z0-9]{16}\b) | (?<=\bAI)za(?=[\w-]{30}) | (?<=\bAKI)D(?=[A-Za-z0-9]{28})
+            | (?<=\bLTAI)(?=[A-Za-z0-9]{12})
         )([\w-]++)""",
-        rb"""A(?:
-            (?<!\wA)(?:KIA|SIA)(?=[A-Z0-9]{16}\b) | (?<!\wA)Iza(?=[\w-]{30}) | (?<!\wA)KID(?=[A-Za-z0-9]{28})
-            | (?<=\bLTA)I(?=[A-Za-z0-9]{12})
-        )([\w-]++)""",
-        rb"IDENTIFIED[ ](?:WITH[ ]\w++[ ])?BY[ ]'(?![$<{])([^'\n]++)",
+        rb"""B(?:
+            earer[ ]((?=[A-Za-z._~+/-]*+\d)[\w.~+/-]{12,}+=*+)
+            | Y[ ](?:(?<=IDENTIFIED[ ]BY[ ])|(?<=password[ ]BY[ ]))'(?![$<{&])([^'\n]++)
+        )""",
         rb"J(?<=\beyJ)([\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",
         rb"G\.(?<=\bSG\.)([\w-]{20,}+\.[\w-]{30,}+)",
-        rb"Bearer[ ]((?=[A-Za-z._~+/-]*+\d)[\w.~+/-]{12,}+=*+)",
-        rb"""curl[ ][^\n]{0,200}?[ ]?(?:-u|--user)[ =]["']?[^\s:]++:(?![$<{])([^\s"']++)""",
         rb"""://(?:
             [^\s:/@"'<>]{0,128}+:(?![$%{<*]|\d{1,5}[/?#,])([^\s/"'<>`]{1,256})@(?=[\w\[$%{<])
             | ((?=[A-Za-z_-]*+\d)[\w-]{20,}+)@
@@ -33,8 +39,8 @@ _SHAPES = [
         )""",
     )
 ]
-_PRIVATE_KEY = re.compile(rb"PRIVATE KEY(?: BLOCK)?-----((?:[^-]|-(?!----)){16,20000}+)(-----END)?")
-_BASE64 = re.compile(rb"(?<!\\)[A-Za-z0-9+/]{16,}+=*+|(?<![^\s\"'])[A-Za-z0-9+/]++=++")
+_PRIVATE_KEY = re.compile(rb"Y(?<=PRIVATE KEY)(?: BLOCK)?-----((?:[^-]|-(?!----)){16,20000}+)")
+_BASE64 = re.compile(rb"(?<!\\)[A-Za-z0-9+/]{16,}+=*+|(?<![^\s\"'])[A-Za-z0-9+/]++(?:=++|(?=\s*+\Z))")
 
 
 def shaped_secrets(narrow: bytes) -> Iterator[tuple[int, int]]:
@@ -43,6 +49,6 @@ def shaped_secrets(narrow: bytes) -> Iterator[tuple[int, int]]:
         for match in shape.finditer(narrow):
             yield match.span(match.lastindex or 0)
     for key in _PRIVATE_KEY.finditer(narrow):
-        if b"BEGIN" in narrow[max(0, key.start() - 24) : key.start()]:
+        if b"BEGIN" in narrow[max(0, key.start() - 32) : key.start()]:
             for run in _BASE64.finditer(narrow, *key.span(1)):
                 yield run.span()

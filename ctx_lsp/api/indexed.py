@@ -1,16 +1,22 @@
 """The Python API. Each query imports its analysis on first use, so that a command loads only what it runs."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
-from typing import Self
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from ctx_lsp import wire
-from ctx_lsp.api.paths import StrPath, required_path, resolve_root
+from ctx_lsp.api.paths import StrPath, existing_path, required_path, resolve_root
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import ContextType
+from ctx_lsp.store.connection import DamagedIndex
 from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SurroundingsJson
 from ctx_lsp.workspace import Workspace
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_Query = Callable[Concatenate["IndexedWorkspace", P], T]
 
 _TYPE_NAMES = {type.value: type for type in ContextType} | {
     "code": ContextType.SOURCE_CODE,
@@ -36,6 +42,18 @@ def open_workspace(root: StrPath | None = None, *, revision: str | None = None) 
     return IndexedWorkspace(workspace)
 
 
+def _rebuilding_if_damaged(query: _Query[P, T]) -> _Query[P, T]:
+    @wraps(query)
+    def ask(workspace: "IndexedWorkspace", /, *arguments: P.args, **options: P.kwargs) -> T:
+        try:
+            return query(workspace, *arguments, **options)
+        except DamagedIndex:
+            workspace.refresh()
+            return query(workspace, *arguments, **options)
+
+    return ask
+
+
 class IndexedWorkspace:
     """Answers from the index as it was last refreshed. Made by `open_workspace`; safe to share between threads."""
 
@@ -51,6 +69,7 @@ class IndexedWorkspace:
         """Takes in what changed on disk."""
         self._workspace.refresh()
 
+    @_rebuilding_if_damaged
     def search(
         self,
         query: str,
@@ -71,6 +90,7 @@ class IndexedWorkspace:
             result = search(snapshot, query, limit=limit, types=wanted, scope=scope, tag=tag, path=path)
         return wire.search_json(result, explain)
 
+    @_rebuilding_if_damaged
     def related(self, target: StrPath, *, depth: int = 0) -> SurroundingsJson:
         """What is related to `PATH`, `PATH:LINE[:COLUMN]`, an id or a name; with a `depth`, also the graph."""
         from ctx_lsp.api.targets import surroundings
@@ -79,6 +99,7 @@ class IndexedWorkspace:
         with self._workspace.snapshot() as snapshot:
             return surroundings(snapshot, os.fspath(target), depth, self._folder)
 
+    @_rebuilding_if_damaged
     def setting(self, name: str, *, near: StrPath | None = None) -> SettingJson | None:
         """All that is known of one key. The file `near` chooses among settings of the same name."""
         from ctx_lsp.analysis.settings.queries import setting_named
@@ -88,6 +109,7 @@ class IndexedWorkspace:
             setting = setting_named(snapshot, name.strip(), path)
         return wire.setting_json(setting) if setting else None
 
+    @_rebuilding_if_damaged
     def check(
         self, *paths: StrPath, staged: bool = False, since: str | None = None, baseline: StrPath | None = None
     ) -> CheckJson:
@@ -98,7 +120,7 @@ class IndexedWorkspace:
         if staged and since is not None:
             raise UserError("staged and since each say what is new; give one of them")
         accepted = None if baseline is None else read_baseline(Path(baseline))
-        places = [self._existing_path(path) for path in paths]
+        places = [existing_path(self._workspace, path, self._folder) for path in paths]
         if staged:
             outcome = checking.check_staged(self._workspace, places)
         elif since is not None:
@@ -114,6 +136,7 @@ class IndexedWorkspace:
             report["expired"] = expired
         return report
 
+    @_rebuilding_if_damaged
     def pack(self, question: str, *, budget: int = 2000) -> PackJson:
         """The best source passages for a question, within `budget` estimated tokens."""
         from ctx_lsp.analysis.pack import pack
@@ -123,6 +146,7 @@ class IndexedWorkspace:
             packed = pack(snapshot, question, budget)
         return {**wire.pack_json(packed), "markdown": packed.markdown}
 
+    @_rebuilding_if_damaged
     def read(self, id: str) -> str:
         """The text of a context, as indexed: with its secrets masked."""
         from ctx_lsp.api.targets import text_with_id
@@ -138,13 +162,6 @@ class IndexedWorkspace:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-    def _existing_path(self, typed: StrPath) -> str:
-        path = required_path(self.root, typed, self._folder)
-        with self._workspace.snapshot() as snapshot:
-            if not (snapshot.file(path) or os.path.lexists(self.root / path)):
-                raise UserError(f"{os.fspath(typed)}: no such file or folder in {self.root}; correct the path")
-        return path
 
 
 def _context_type(name: str) -> str:

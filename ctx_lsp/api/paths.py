@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ctx_lsp.model.errors import UserError
-from ctx_lsp.workspace import find_root
+from ctx_lsp.workspace import Workspace, find_root
 
 StrPath = str | os.PathLike[str]
 
@@ -37,6 +37,16 @@ def required_path(root: Path, typed: StrPath, folder: Path | None = None) -> str
     path = workspace_path(root, typed, folder)
     if path is None:
         raise UserError(f"{os.fspath(typed)} is outside the root {root}; name a path inside it, or another root")
+    return path
+
+
+def existing_path(workspace: Workspace, typed: StrPath, folder: Path | None = None) -> str:
+    """A path that is on disk, or was when it was indexed."""
+    path = required_path(workspace.root, typed, folder)
+    if not os.path.lexists(workspace.root / path):
+        with workspace.snapshot() as snapshot:
+            if not any(is_within(file.path, [path]) for file in snapshot.files()):
+                raise UserError(f"{os.fspath(typed)}: no such file or folder in {workspace.root}; correct the path")
     return path
 
 

@@ -5,7 +5,7 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NoReturn
 
 from ctx_lsp.cli.output import print_message
@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = build_parser(words[:1]).parse_args(words)
-        status: int = arguments.run(arguments)
+        status = _run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -75,6 +75,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         print_message(f"error: {_describe(error)}")
         return FAILURE
     return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    run: Callable[[argparse.Namespace], int] = arguments.run
+    try:
+        return run(arguments)
+    except UserError as error:
+        from ctx_lsp.store.connection import DamagedIndex
+
+        if not isinstance(error, DamagedIndex):
+            raise
+    return run(arguments)  # The damaged index is gone, and this builds a new one.
 
 
 def _describe(error: Exception) -> str:

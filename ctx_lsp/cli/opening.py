@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ctx_lsp.api.indexed import IndexedWorkspace
-from ctx_lsp.api.paths import resolve_root
+from ctx_lsp.api.paths import existing_path, resolve_root
 from ctx_lsp.git import run_git
 from ctx_lsp.workspace import Workspace
 
@@ -49,10 +49,11 @@ def root_of(arguments: argparse.Namespace) -> Path:
 
 
 @contextmanager
-def updated_workspace(arguments: argparse.Namespace, paths: Sequence[str] | None = None) -> Iterator[Workspace]:
+def updated_workspace(arguments: argparse.Namespace, only: Sequence[str] = ()) -> Iterator[Workspace]:
     with Workspace(root_of(arguments), getattr(arguments, "rev", None)) as workspace:
+        paths = [existing_path(workspace, path, Path.cwd()) or "." for path in only]
         with ProgressBar("Indexing", getattr(arguments, "quiet", False)) as bar:
-            workspace.refresh(paths, bar)
+            workspace.refresh(paths or None, bar)
         yield workspace
 
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import inspect
+import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from mcp.server import MCPServer
@@ -59,7 +61,14 @@ class _Server(MCPServer[None]):
         return text[:MAX_ANSWER_CHARACTERS] + f"\n[cut at {MAX_ANSWER_CHARACTERS:,} characters; read a part by its id]"
 
 
+def _build_ahead(workspace: Workspace) -> None:
+    """The first call refreshes too, and reports any failure to the agent."""
+    with suppress(Exception):
+        workspace.refresh()
+
+
 def serve(root: Path) -> int:
     with Workspace(root) as workspace:
+        threading.Thread(target=_build_ahead, args=[workspace], daemon=True).start()
         _Server(IndexedWorkspace(workspace)).run()
     return 0

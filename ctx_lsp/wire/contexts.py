@@ -39,16 +39,15 @@ def context_json(context: Context) -> ContextJson:
 
 
 def hit_json(hit: Hit, explain: bool = False) -> HitJson:
-    shape: HitJson = {
+    parts = hit.parts if explain else ()
+    return {
         **context_json(hit.context),
         "score": round(hit.score, SCORE_DIGITS),
         "snippet": hit.snippet,
         "snippet_line": hit.snippet_line,
         "reason": hit.reason,
+        "explanation": [{"name": name, "score": round(score, SCORE_DIGITS)} for name, score in parts],
     }
-    if explain:
-        shape["explanation"] = [{"name": name, "score": round(score, SCORE_DIGITS)} for name, score in hit.parts]
-    return shape
 
 
 def _hits_json(hits: Iterable[Hit], explain: bool = False) -> list[HitJson]:

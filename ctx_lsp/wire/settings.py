@@ -13,9 +13,13 @@ def span_json(span: Span) -> SpanJson:
 
 
 def location_json(statement: Statement) -> LocationJson:
+    line, column, end_line, end_column = statement.span
     return {
         "path": statement.path,
-        **span_json(statement.span),
+        "line": line,
+        "column": column,
+        "end_line": end_line,
+        "end_column": end_column,
         "type": str(statement.type),
         "name": statement.name,
         "role": str(statement.role),

@@ -124,8 +124,8 @@ class HitJson(ContextJson):
     snippet_line: int
     reason: str
     """Why it is related. Empty in a search."""
-    explanation: NotRequired[list[ScorePartJson]]
-    """On request: named parts that add up to the score."""
+    explanation: list[ScorePartJson]
+    """Named parts that add up to the score. Empty unless asked for."""
 
 
 class SearchJson(TypedDict):

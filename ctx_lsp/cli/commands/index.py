@@ -1,24 +1,30 @@
 import argparse
 from pathlib import Path
 
-from ctx_lsp.api.paths import required_path
-from ctx_lsp.cli.opening import root_of, updated_workspace
+from ctx_lsp.cli.opening import updated_workspace
 from ctx_lsp.cli.options import add_format, add_root
-from ctx_lsp.cli.output import print_json, print_message
+from ctx_lsp.cli.output import json_text, print_json, print_message
+from ctx_lsp.model.errors import UserError
 from ctx_lsp.wire import status_json
+from ctx_lsp.workspace import Workspace
+
+_STANDARD_OUTPUT = "-"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="only these files or folders")
+    parser.add_argument("--export", metavar="FILE", help="also write the graph as a descriptor; - is standard output")
     parser.add_argument("-q", "--quiet", action="store_true", help="print no progress and no summary")
     add_format(parser)
     add_root(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    root = root_of(arguments)
-    paths = [required_path(root, path, Path.cwd()) or "." for path in arguments.paths]
-    with updated_workspace(arguments, paths or None) as workspace:
+    if arguments.export == _STANDARD_OUTPUT and arguments.format == "json":
+        raise UserError("--export - and --format json both print a document; give one, or export to a file")
+    with updated_workspace(arguments, arguments.paths) as workspace:
+        if arguments.export is not None:
+            _export(workspace, arguments.export)
         if arguments.format == "json":
             print_json(status_json(workspace.status()))
         elif not arguments.quiet:
@@ -26,3 +32,15 @@ def run(arguments: argparse.Namespace) -> int:
 
             print_message(index_summary(status_json(workspace.status())))
     return 0
+
+
+def _export(workspace: Workspace, file: str) -> None:
+    from ctx_lsp.analysis.graph.export import descriptor
+    from ctx_lsp.analysis.graph.walk import whole_graph
+
+    with workspace.snapshot() as snapshot:
+        document = descriptor(whole_graph(snapshot))
+    if file == _STANDARD_OUTPUT:
+        print_json(document)
+    else:
+        Path(file).write_bytes(json_text(document).encode())

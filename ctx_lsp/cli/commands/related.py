@@ -48,4 +48,4 @@ def _diagram(arguments: argparse.Namespace, target: str) -> str:
         graph = neighbourhood(snapshot, context.id, arguments.depth or 1) if context else None
     if graph is None:
         raise UserError(f"nothing is named {target}, so there is nothing to draw; try `ctx-lsp search`")
-    return export.to_mermaid(graph) if arguments.format == "mermaid" else export.to_dot(graph)
+    return export.mermaid(graph) if arguments.format == "mermaid" else export.dot(graph)

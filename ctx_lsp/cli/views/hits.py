@@ -22,7 +22,7 @@ def search_lines(result: SearchJson) -> Iterator[Text]:
     for hit in result["results"]:
         yield line(context_line(hit, hit["snippet_line"]), (f"  {hit['score']:.2f}", FAINT))
         yield from _snippet_lines(hit, "    ", result["terms"])
-        if "explanation" in hit:
+        if hit["explanation"]:
             yield line(("    " + hit["id"], FAINT))
             for part in hit["explanation"]:
                 yield line((f"    {part['score']:+8.3f}  ", "green" if part["score"] >= 0 else "red"), part["name"])

@@ -1,0 +1,136 @@
+"""`check --staged` and `check --since`, with real git."""
+
+import os
+
+import pytest
+
+from ctx_lsp.indexing.buffers import Buffers
+from tests.cli.calls import AGREEING_UART, CODE, CONFIG, UART, call, edit, reported_values
+
+PROFILES = """
+//- config/dev.yaml
+payment:
+  timeout_ms: 300
+//- config/prod.yaml
+payment:
+  timeout_ms: 900
+//- payment.py
+PAYMENT_TIMEOUT_MS = 300
+"""
+
+
+def staged(project, *arguments):
+    return reported_values(call(project, "check", "--staged", "--format", "json", *arguments))
+
+
+def since(project, revision):
+    return reported_values(call(project, "check", "--since", revision, "--format", "json"))
+
+
+def test_a_partly_staged_file_is_checked_as_staged(project):
+    project.write(AGREEING_UART).commit()
+    edit(project, CODE, "300", "500")
+    assert staged(project) == []
+    project.git("add", CODE)
+    edit(project, CODE, "500", "300")
+    assert staged(project) == [["300", "500"]]
+    assert "#define TIMEOUT_MS 500" in call(project, "check", "--staged").out
+
+
+def test_the_other_half_of_a_change_must_be_staged_too(project):
+    project.write(AGREEING_UART).commit()
+    edit(project, CODE, "300", "500")
+    edit(project, CONFIG, "300", "500")
+    project.git("add", CODE)
+    assert staged(project) == [["300", "500"]]
+    assert staged(project, "docs") == []
+    project.git("add", CONFIG)
+    assert staged(project) == []
+
+
+def test_an_old_conflict_may_move_and_be_renamed_but_not_change(project):
+    project.write(UART).commit()
+    edit(project, CODE, "#define", "\n\n#define")
+    project.git("mv", CODE, "src/uart.cc")
+    project.git("add", "--all")
+    assert staged(project) == since(project, "HEAD") == []
+    edit(project, CONFIG, "300", "200")
+    project.git("add", "--all")
+    assert staged(project) == since(project, "HEAD") == [["200", "500"]]
+
+
+def test_an_untracked_file_is_no_part_of_a_commit_but_is_new(project):
+    project.write(UART).git("init")
+    project.git("add", CODE)
+    assert staged(project) == []
+    project.git("commit", "-m", "Add the code")
+    assert since(project, "HEAD") == [["300", "500"]]
+
+
+def test_a_first_commit_brings_every_conflict(project):
+    project.write(UART).git("init")
+    project.git("add", "--all")
+    assert staged(project) == [["300", "500"]]
+
+
+def test_deleting_the_profile_that_agreed_brings_a_conflict_between_unchanged_files(project):
+    project.write(PROFILES).commit()
+    project.git("rm", "config/dev.yaml")
+    assert staged(project) == [["300", "900"]]
+
+
+def test_a_merge_is_not_blamed_for_the_other_branch(project):
+    project.write(AGREEING_UART).commit()
+    project.git("switch", "-c", "topic")
+    edit(project, CODE, "300", "500")
+    project.commit()
+    project.git("switch", "main")
+    project.git("merge", "--no-ff", "--no-commit", "topic")
+    assert staged(project) == []
+
+
+@pytest.mark.parametrize("max_overlaid_files", [500, 0])
+def test_since_compares_with_the_point_where_the_branch_left(project, monkeypatch, max_overlaid_files):
+    monkeypatch.setattr("ctx_lsp.api.checking.MAX_OVERLAID_FILES", max_overlaid_files)
+    project.write(UART + PROFILES).commit()
+    project.git("branch", "topic")
+    edit(project, CODE, "500", "300")
+    project.commit("Mend the timeout")
+    project.git("switch", "topic")
+    edit(project, "payment.py", "300", "700")
+    project.commit()
+    assert since(project, "main") == [["300", "700", "900"]]
+    assert since(project, "HEAD") == []
+
+
+def test_an_unknown_revision_is_named(project):
+    project.write(UART).commit()
+    status, _, err = call(project, "check", "--since=--output=x")
+    assert status == 2
+    assert "'--output=x'" in err and "shallow" in err
+
+
+def test_only_the_changed_file_is_parsed(project, monkeypatch):
+    project.write(AGREEING_UART + "".join(f"//- m{number}.py\nX{number} = 1\n" for number in range(20))).commit()
+    for file in project.root.glob("m*.py"):
+        os.utime(file, (1, 1))
+    edit(project, CODE, "300", "500")
+    project.git("add", CODE)
+    parsed, parse = [], Buffers.parse_contents
+
+    def recording(self, contents, config):
+        parsed.extend(contents)
+        return parse(self, contents, config)
+
+    monkeypatch.setattr(Buffers, "parse_contents", recording)
+    assert staged(project) == [["300", "500"]]
+    assert parsed == [CODE]
+
+
+def test_no_configured_filter_is_run(project, tmp_path):
+    project.write(UART + "//- .gitattributes\n* filter=mark\n").commit()
+    project.git("config", "filter.mark.clean", f"touch '{tmp_path}/ran'; cat")
+    project.git("config", "filter.mark.required", "true")
+    os.utime(project.root / ".git/index", (1, 1))  # Git now trusts no file's time, and compares contents.
+    assert staged(project) == since(project, "HEAD") == []
+    assert not (tmp_path / "ran").exists()

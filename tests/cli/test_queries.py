@@ -1,0 +1,135 @@
+"""`search`, `related`, `pack`, `history`, `index` and `status`."""
+
+import re
+
+import pytest
+
+from tests.cli.calls import CODE, CONFIG, UART, call, edit
+from tests.wire.schemas import validated
+
+FUNCTION_ID = f"mcp://local/{CODE}#connect_uart"
+
+
+def found(project, *arguments):
+    return [hit["path"] for hit in call(project, "search", "--format", "json", *arguments).json["results"]]
+
+
+def test_search_gives_the_definition_first_and_explains_its_score(project):
+    project.write(UART).commit("Let connect_uart wait")
+    result = validated("search", call(project, "search", "connect_uart", "--explain", "--format", "json").json)
+    best = result["results"][0]
+    assert (best["id"], best["line"], best["end_line"]) == (FUNCTION_ID, 4, 6)
+    assert sum(part["score"] for part in best["explanation"]) == pytest.approx(best["score"], abs=0.01)
+    assert [hit["path"] for hit in result["results"] if hit["type"] == "commit"] == [None]
+    text = call(project, "search", "connect", "uart", "--explain").out
+    assert text.startswith(f"{CODE}:4  connect_uart") and FUNCTION_ID in text
+
+
+def test_search_filters(project):
+    project.write(UART)
+    assert set(found(project, "uart", "--type", "config")) == {CONFIG}
+    assert set(found(project, "uart", "--type", "Documentation,source_code")) == {CODE, "docs/uart.md"}
+    assert set(found(project, "uart", "--path", "docs")) == {"docs/uart.md"}
+    assert set(found(project, "uart", "--tag", "baudrate")) == {CONFIG}
+    assert found(project, "uart", "--scope", "elsewhere") == []
+    assert len(found(project, "uart", "--limit", "1")) == 1
+
+
+def test_a_search_without_hits_succeeds(project):
+    status, out, err = call(project.write(UART), "search", "zebra")
+    assert (status, out) == (0, "")
+    assert "nothing matches" in err
+
+
+def test_a_revision_is_searched_without_a_checkout(project):
+    project.write(UART).commit()
+    edit(project, CONFIG, "baudrate", "speed")
+    assert found(project, "baudrate") == []
+    assert found(project, "baudrate", "--rev", "HEAD") == [CONFIG]
+
+
+@pytest.mark.parametrize(
+    "target",
+    ["TIMEOUT_MS", f"{CODE}:2", f"./{CODE}:2:10", f"{CODE}:2:20:", f"{CODE}:5:22", f"{CONFIG}:3",
+     f"mcp://local/{CODE}#TIMEOUT_MS"],
+)  # fmt: skip
+def test_related_reaches_the_setting_from_every_kind_of_target(project, target):
+    answer = validated("related", call(project.write(UART), "related", target, "--format", "json").json)
+    assert {(CODE, "500"), (CONFIG, "300")} <= {(at["path"], at["value"]) for at in answer["setting"]["locations"]}
+
+
+def test_related_on_a_file_shows_its_config_doc_test_and_failed_build(project):
+    project.copy_fixture("uart-firmware")
+    sections = call(project, "related", "src/comm/uart.cpp").out.split("\n\n")
+    by_title = dict(section.split("\n", 1) for section in sections[1:])
+    assert "config/uart_config.xml:3" in by_title["Settings"]
+    assert "hardcoded-value" in by_title["Conflicts"]
+    assert "docs/uart.md" in by_title["Docs"]
+    assert "tests/test_uart.cpp" in by_title["Tests"]
+    assert "ci/logs/build-42.log" in by_title["Build failures"]
+
+
+def test_related_walks_and_draws_the_graph(project):
+    project.write(UART)
+    graph = validated("related", call(project, "related", CODE, "--depth", "2", "--format", "json").json)["graph"]
+    assert any(CONFIG in link["target"] and link["conflicting"] for link in graph["links"])
+    assert re.search(rf"reads +-> {CONFIG}", call(project, "related", CODE, "--depth", "1").out)
+    assert call(project, "related", CODE, "--format", "dot").out.startswith("digraph")
+    assert call(project, "related", CODE, "--format", "mermaid").out.startswith("flowchart")
+
+
+def test_an_unknown_name_has_nothing_related(project):
+    status, out, err = call(project.write(UART), "related", "zebra")
+    assert (status, out) == (0, "")
+    assert "nothing is related to zebra" in err
+
+
+def test_pack_prints_passages_with_their_places_within_the_budget(project):
+    project.write(UART)
+    question = "how does the UART module handle timeouts?"
+    assert re.search(rf"{CONFIG}:\d", call(project, "pack", question).out)
+    pack = validated("pack", call(project, "pack", question, "--budget", "400", "--format", "json").json)
+    assert 0 < pack["tokens"] <= 400
+    assert any("#define TIMEOUT_MS 500" in passage["text"] for passage in pack["passages"])
+    assert "raise --budget" in call(project, "pack", question, "--budget", "1").err
+
+
+def test_history_links_each_version_to_the_one_it_replaced(project):
+    project.write(UART).commit("Add the driver")
+    edit(project, CODE, "wait_ready", "poll_ready")
+    new, old = validated("history", call(project, "history", FUNCTION_ID, "--format", "json").json)["versions"]
+    assert (new["commit"], old["commit"]["subject"], old["supersedes"]) == (None, "Add the driver", None)
+    assert old["version"] in new["supersedes"]
+    text = call(project, "history", "connect_uart").out
+    assert "-  return wait_ready(TIMEOUT_MS);\n    +  return poll_ready(TIMEOUT_MS);" in text
+
+
+def test_index_takes_only_the_named_files_also_deleted_ones(project):
+    project.write(UART)
+    assert call(project, "index", CODE, "--format", "json").json["files"] == 1
+    assert "3 files" in call(project, "index").err
+    (project.root / CODE).unlink()
+    assert call(project, "index", CODE, "--format", "json").json["files"] == 2
+
+
+def test_status_names_each_skipped_or_damaged_file(project):
+    project.write(UART + "//- bad.yaml\na:\n\tb: 1\n").write_file("blob.py", bytes(range(256)))
+    status = validated("status", call(project, "status", "--format", "json").json)
+    assert [problem["path"] for problem in status["skipped"] + status["damaged"]] == ["blob.py", "bad.yaml"]
+    text = call(project, "status").out
+    assert status["database"] in text and f"blob.py: {status['skipped'][0]['message']}" in text
+
+
+@pytest.mark.parametrize(
+    "command", ["search uart", "check", "related TIMEOUT_MS --depth 1", "pack uart", "status", "history TIMEOUT_MS",
+                "check --format github", "search uart --format json", "related TIMEOUT_MS --format dot"],
+)  # fmt: skip
+def test_workspace_text_reaches_a_terminal_as_plain_text(project, monkeypatch, command):
+    hostile = "[red]\x1b]0;title\x07\x9b2J\u202e"
+    project.write(UART.replace("500", f"500 // uart {hostile}").replace("src/", f"src/{hostile}/"))
+    project.write_file(f"{hostile}.yaml", "a:\n\tb: 1\n")
+    project.commit(f"uart {hostile}")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    out = re.sub(r"\x1b\[[\d;]*m", "", call(project, *command.split()).out)
+    assert "[red]" in out
+    assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", out)

@@ -1,0 +1,11 @@
+-- Neovim 0.12 or later. Paste into init.lua, or save as plugin/ctx_lsp.lua in your configuration folder.
+vim.lsp.config("ctx_lsp", {
+  cmd = { "ctx-lsp", "serve" },
+  root_markers = { ".ctx-lsp.toml", ".git" },
+  workspace_required = true,
+  on_attach = function(_, buffer)
+    vim.lsp.codelens.enable(true, { bufnr = buffer })
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  end,
+})
+vim.lsp.enable("ctx_lsp")

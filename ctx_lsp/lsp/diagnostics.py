@@ -1,0 +1,34 @@
+"""Findings as diagnostics."""
+
+from collections.abc import Iterable
+
+from lsprotocol import types
+
+from ctx_lsp.lsp.markup import one_line
+from ctx_lsp.lsp.view import View
+from ctx_lsp.model.settings import Finding, Statement
+
+SOURCE = "ctx-lsp"
+_WIDTH = 500
+
+
+def diagnostics_in(view: View, path: str, findings: Iterable[Finding]) -> list[types.Diagnostic]:
+    """One for each place of a finding in the file."""
+    return [
+        types.Diagnostic(
+            range=view.text(path).range(here.span),
+            message=one_line(message, _WIDTH),
+            severity=types.DiagnosticSeverity[finding.severity.title()],
+            code=str(finding.rule),
+            source=SOURCE,
+            related_information=[_other_place(view, there) for there in finding.locations if there is not here],
+        )
+        for finding in findings
+        for here, message in zip(finding.locations, finding.messages, strict=True)
+        if here.path == path
+    ]
+
+
+def _other_place(view: View, statement: Statement) -> types.DiagnosticRelatedInformation:
+    message = f"{statement.role}: {statement.name} = {statement.meaning or statement.value}"
+    return types.DiagnosticRelatedInformation(view.location(statement.path, statement.span), one_line(message, _WIDTH))

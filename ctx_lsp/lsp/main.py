@@ -1,0 +1,42 @@
+"""Starts the server."""
+
+import gc
+import json
+import logging
+import sys
+from contextlib import suppress
+
+from ctx_lsp.lsp.roots import Roots
+from ctx_lsp.lsp.stdio import Stdio
+
+SWITCH_INTERVAL = 0.0005
+"""Seconds that a request waits for the interpreter lock while another thread is busy; Python's own is 0.005."""
+
+
+def serve() -> int:
+    """Serves one client on standard input and output. Call it from the main thread."""
+    logging.basicConfig(level=logging.WARNING, format="ctx-lsp: %(message)s")
+    stdio = Stdio()
+    first = stdio.read()
+    if first is None:
+        return 1
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.disable()
+    roots = Roots()
+    try:
+        # Importing pygls takes as long as checking a large index, so the check starts first.
+        # The protocol reads the message again, and answers a malformed one.
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            message = json.loads(first)
+            if message["method"] == "initialize":
+                params = message["params"]
+                folders = [folder["uri"] for folder in params.get("workspaceFolders") or ()]
+                roots.add_initial(folders, params.get("rootUri"), params.get("rootPath"))
+
+        from ctx_lsp.lsp.connection import run
+
+        gc.freeze()  # A full collection that walks the imported modules would stall a hover.
+        gc.enable()
+        return run(stdio, first, roots)
+    finally:
+        roots.close()

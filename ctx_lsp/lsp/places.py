@@ -1,0 +1,45 @@
+"""The places that are related to a name, as a list to pick from."""
+
+import attrs
+from lsprotocol import types
+
+from ctx_lsp.analysis.related.queries import linked_at, related_at
+from ctx_lsp.lsp.hover_text import hit_kind, place_label, stands_at, summary_of
+from ctx_lsp.lsp.markup import one_line
+from ctx_lsp.lsp.view import View
+
+_DETAIL_WIDTH = 60
+
+
+@attrs.frozen
+class Place:
+    label: str
+    detail: str
+    location: types.Location
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.detail})"
+
+
+def places_at(view: View, path: str, position: types.Position) -> list[Place]:
+    """What a lens counts, else what hover shows. Most useful first, without the line that was asked about."""
+    line, column = view.text(path).cursor(position)
+    related = linked_at(view.snapshot, path, line, column) or related_at(view.snapshot, path, line, column)
+    if related is None:
+        return []
+    statements = related.setting.statements if related.setting else ()
+    found = [
+        (each.path, each.span.line, summary_of(each), view.location(each.path, each.span))
+        for each in statements
+        if not stands_at(each, path, line)
+    ]
+    found += [
+        (there, hit.snippet_line, f"{hit_kind(hit)}: {hit.context.name}", view.line_location(there, hit.snippet_line))
+        for hit in related.hits
+        if (there := hit.context.path)
+    ]
+    return [
+        Place(place_label(there, number), one_line(detail, _DETAIL_WIDTH), location)
+        for there, number, detail, location in found
+    ]

@@ -1,0 +1,86 @@
+"""pygls's protocol, with the answers that LSP 3.17 asks for where pygls stays silent."""
+
+import json
+from typing import Any
+
+import attrs
+from cattrs import Converter
+from lsprotocol import types
+from pygls import exceptions
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+
+@attrs.frozen
+class NoParams:
+    pass
+
+
+class Protocol(LanguageServerProtocol):
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        self._own_requests: dict[str, type] = {}
+        # pygls's copy of a document splits lines at form feeds, and its handlers keep a future for each notification.
+        kept = (types.INITIALIZE, types.SHUTDOWN, types.WORKSPACE_EXECUTE_COMMAND)
+        for method in self.fm.builtin_features.keys() - kept:
+            del self.fm.builtin_features[method]
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if self._shutdown else 1
+
+    def add_request_type(self, method: str, params: Any) -> None:
+        """Has the parameters of one of the server's own requests checked and typed like those of LSP."""
+        fields = {"id": int | str, "params": params, "method": str, "jsonrpc": str}
+        self._own_requests[method] = attrs.make_class(
+            "Request", {name: attrs.field(type=kind) for name, kind in fields.items()}
+        )
+
+    def get_message_type(self, method: str) -> type[Any] | None:
+        return self._own_requests.get(method) or super().get_message_type(method)
+
+    def receive(self, body: bytes) -> None:
+        """Handles one message. A request always gets an answer."""
+        try:
+            message = json.loads(body)
+        except (ValueError, RecursionError):
+            return self._refuse(None, exceptions.JsonRpcParseError())
+        if not isinstance(message, dict) or not isinstance(message.get("id", 0), int | str):
+            return self._refuse(None, exceptions.JsonRpcInvalidRequest())
+        try:
+            if "method" in message:
+                self._admit(message)
+            self.handle_message(self.structure_message({**message, "jsonrpc": self.VERSION}))
+        except exceptions.JsonRpcException as error:
+            if "id" in message and "method" in message:
+                self._refuse(message["id"], error)
+            elif "id" in message:
+                self._handle_response(message["id"], error=error.to_response_error())
+        return None
+
+    def _admit(self, message: dict[str, Any]) -> None:
+        method = str(message["method"])
+        is_request = "id" in message
+        if method == types.EXIT or (method == types.CANCEL_REQUEST and not is_request):
+            return
+        if self._shutdown:
+            raise exceptions.JsonRpcInvalidRequest("the server is shutting down")
+        if method == types.INITIALIZE and self._workspace is not None:
+            raise exceptions.JsonRpcInvalidRequest("the server is already initialized")
+        if method != types.INITIALIZE and self._workspace is None:
+            raise exceptions.JsonRpcServerNotInitialized()
+        self._get_handler(method)
+        if is_request != hasattr(self.get_message_type(method), "id"):
+            raise exceptions.JsonRpcInvalidRequest()
+        if method == types.WORKSPACE_EXECUTE_COMMAND and isinstance(params := message.get("params"), dict):
+            params["arguments"] = params.get("arguments") or []  # Else pygls does not count them.
+        if method in self._own_requests:
+            message["params"] = message.get("params") or {}
+
+    def _refuse(self, id: int | str | None, error: exceptions.JsonRpcException) -> None:
+        self._send_data({"jsonrpc": self.VERSION, "id": id, "error": error.to_response_error()})
+
+    def _handle_cancel_notification(self, msg_id: int | str) -> None:
+        # A request that has just been answered is no cause for pygls's warning.
+        if msg_id in self._request_futures:
+            super()._handle_cancel_notification(msg_id)

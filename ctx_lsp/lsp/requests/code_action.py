@@ -1,0 +1,76 @@
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from ctx_lsp.analysis.conflicts.queries import findings_in_file
+from ctx_lsp.lsp.diagnostics import diagnostics_in
+from ctx_lsp.lsp.markup import one_line
+from ctx_lsp.lsp.places import places_at
+from ctx_lsp.lsp.positions import lines_of
+from ctx_lsp.lsp.requests.commands import OPEN_PLACE
+from ctx_lsp.lsp.server import Server
+from ctx_lsp.lsp.view import View
+from ctx_lsp.model.settings import Finding, Fix
+from ctx_lsp.text.secrets import MASK
+
+OPTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.Empty, types.CodeActionKind.QuickFix])
+MOST_OPEN_ACTIONS = 6
+_TITLE_WIDTH = 120
+
+
+async def code_action(server: Server, params: types.CodeActionParams) -> list[types.CodeAction] | None:
+    session, context = server.session, params.context
+    is_versioned = bool(session.client.capability("workspace.workspace_edit.document_changes"))
+    is_asked_for = context.trigger_kind != types.CodeActionTriggerKind.Automatic
+
+    def answer(view: View, path: str) -> list[types.CodeAction]:
+        actions: list[types.CodeAction] = []
+        if not context.only or types.CodeActionKind.QuickFix in context.only:
+            for finding in session.options.shown(findings_in_file(view.snapshot, path)):
+                actions += _quick_fixes(view, path, params.range, finding, is_versioned)
+        # Editors without lenses reach the related places this way. Offered unasked, it would light a bulb on each line.
+        if is_asked_for and not context.only:
+            for place in places_at(view, path, params.range.start)[:MOST_OPEN_ACTIONS]:
+                command = types.Command(title=f"Open {place.title}", command=OPEN_PLACE, arguments=[place.location])
+                actions.append(types.CodeAction(title=command.title, command=command))
+        return actions
+
+    return await session.ask_file(params.text_document.uri, answer, quick=False)
+
+
+def _quick_fixes(
+    view: View, path: str, where: types.Range, finding: Finding, is_versioned: bool
+) -> Iterator[types.CodeAction]:
+    """Those that edit this file come first. None is preferred, since either side may be the wrong one."""
+    lines = lines_of(where)
+    here = [each for each in finding.locations if each.path == path]
+    if not any(each.name_span.line in lines or each.span.line in lines for each in here):
+        return
+    diagnostics = diagnostics_in(view, path, [finding])
+    for fix in sorted(finding.fixes, key=lambda fix: fix.path != path):
+        if _is_current(view, fix):
+            yield types.CodeAction(
+                title=one_line(fix.title, _TITLE_WIDTH),
+                kind=types.CodeActionKind.QuickFix,
+                diagnostics=diagnostics,
+                edit=_edit(view, fix, is_versioned),
+            )
+
+
+def _is_current(view: View, fix: Fix) -> bool:
+    """Whether the lines to edit are still those that the index read, which a change on disk may be ahead of."""
+    indexed = view.snapshot.lines(fix.path)
+    for number in range(fix.span.line, min(fix.span.end_line, len(indexed)) + 1):
+        then, now = indexed[number - 1], view.text(fix.path).line(number)
+        if len(then) != len(now) or any(old not in (new, MASK) for old, new in zip(then, now, strict=True)):
+            return False
+    return True
+
+
+def _edit(view: View, fix: Fix, is_versioned: bool) -> types.WorkspaceEdit:
+    text, document = view.text(fix.path), view.document(fix.path)
+    edit = types.TextEdit(text.range(fix.span), fix.new_text.replace("\n", text.line_end))
+    if not is_versioned:
+        return types.WorkspaceEdit(changes={view.uri(fix.path): [edit]})
+    target = types.OptionalVersionedTextDocumentIdentifier(view.uri(fix.path), document.version if document else None)
+    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(target, [edit])])

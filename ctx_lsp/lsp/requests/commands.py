@@ -1,0 +1,62 @@
+"""`workspace/executeCommand`. The server drives each command, so that no client needs code for it."""
+
+import asyncio
+
+from lsprotocol import types
+
+from ctx_lsp.lsp.places import Place, places_at
+from ctx_lsp.lsp.server import Server
+from ctx_lsp.lsp.view import View
+from ctx_lsp.model.errors import UserError
+
+OPEN_RELATED = "ctxLsp.openRelated"
+OPEN_PLACE = "ctxLsp.openPlace"
+REINDEX = "ctxLsp.reindex"
+MOST_CHOICES = 12
+
+
+async def open_related(server: Server, at: types.TextDocumentPositionParams) -> None:
+    def answer(view: View, path: str) -> list[Place]:
+        return places_at(view, path, at.position)[:MOST_CHOICES]
+
+    places = await server.session.ask_file(at.text_document.uri, answer, quick=True)
+    if places:
+        server.follow_up(_offer(server, places))
+    else:
+        server.session.client.inform("Nothing is related to this place.")
+
+
+async def open_place(server: Server, location: types.Location) -> None:
+    if server.session.locate(location.uri) is None:
+        raise UserError(f"{location.uri} is not in the workspace")
+    server.follow_up(_show(server, location))
+
+
+async def reindex(server: Server) -> None:
+    server.progress_report.begin()
+    for root in server.session.roots:
+        root.progress(0, 0)
+        server.follow_up(asyncio.to_thread(root.rebuild))
+
+
+async def _offer(server: Server, places: list[Place]) -> None:
+    chosen = places[0]
+    if len(places) > 1:
+        by_title = {place.title: place for place in places}
+        actions = [types.MessageActionItem(title) for title in by_title]
+        question = types.ShowMessageRequestParams(types.MessageType.Info, "Open a related place", actions)
+        was_asked, answer = await server.session.client.request(types.WINDOW_SHOW_MESSAGE_REQUEST, question)
+        if was_asked:
+            if answer is None or answer.title not in by_title:
+                return
+            chosen = by_title[answer.title]
+    await _show(server, chosen.location)
+
+
+async def _show(server: Server, location: types.Location) -> None:
+    client = server.session.client
+    if client.capability("window.show_document.support"):
+        params = types.ShowDocumentParams(location.uri, take_focus=True, selection=location.range)
+        await client.request(types.WINDOW_SHOW_DOCUMENT, params)
+    elif place := server.session.locate(location.uri):
+        client.inform(f"See {place[1]}:{location.range.start.line + 1}")

@@ -1,0 +1,34 @@
+from lsprotocol import types
+
+from ctx_lsp.analysis.related.queries import related_at
+from ctx_lsp.lsp.hover_text import HoverText, dated_statement, is_worth_showing
+from ctx_lsp.lsp.roots import Root
+from ctx_lsp.lsp.server import Server
+from ctx_lsp.lsp.view import View
+from ctx_lsp.model.settings import Statement
+
+
+async def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
+    markup, options = server.session.client.markup, server.session.options
+    undated: list[tuple[Root, Statement]] = []
+
+    def answer(view: View, path: str) -> types.Hover | None:
+        text = view.text(path)
+        line, column = text.cursor(params.position)
+        related = related_at(view.snapshot, path, line, column)
+        if related is None or not is_worth_showing(related, path, line):
+            return None
+        change = None
+        if dated := dated_statement(related, path, line):
+            if commit := server.last_changes.known(view.root, dated):
+                change = (dated, commit)
+            else:
+                undated.append((view.root, dated))
+        value = HoverText(markup, view.root.uri, path, line).of(options.shown_in_related(related), change)
+        contents = types.MarkupContent(types.MarkupKind(markup.kind), value)
+        return types.Hover(contents, text.range(related.span) if related.span else None)
+
+    result = await server.session.ask_file(params.text_document.uri, answer, quick=True)
+    for root, statement in undated:
+        server.last_changes.want(root, statement)
+    return result

@@ -1,0 +1,86 @@
+"""The server's parts, and how news travels between them."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from pygls.lsp.server import LanguageServer
+
+from ctx_lsp.lsp.all_conflicts import AllConflicts
+from ctx_lsp.lsp.buffers import Buffers
+from ctx_lsp.lsp.client import Client
+from ctx_lsp.lsp.lanes import Lanes
+from ctx_lsp.lsp.last_changes import LastChanges
+from ctx_lsp.lsp.progress import Progress, files_indexed, percentage
+from ctx_lsp.lsp.protocol import Protocol
+from ctx_lsp.lsp.publisher import Publisher
+from ctx_lsp.lsp.roots import Root, Roots
+from ctx_lsp.lsp.session import Session
+from ctx_lsp.version import __version__
+
+STATUS_CHANGED = "ctxLsp/statusChanged"
+CHANGED = "ctxLsp/changed"
+
+
+class Server(LanguageServer):
+    """Only the protocol thread changes it."""
+
+    protocol: Protocol
+
+    def __init__(self, roots: Roots, lanes: Lanes) -> None:
+        super().__init__("ctx-lsp", __version__, protocol_cls=Protocol)
+        client = Client(self.protocol)
+        self.session = Session(client, roots, Buffers(roots, self.content_changed), lanes)
+        self.progress_report = Progress(client, roots)
+        self.last_changes = LastChanges()
+        self.all_conflicts = AllConflicts(self.session, self._send_status)
+        self.finished = asyncio.Event()
+        self.is_listening = False
+        """From `initialized` until `shutdown`, the client takes messages that it did not ask for."""
+        self.publisher = Publisher(self.session, self._checked)
+        self._seen: dict[Root, tuple[int, bool]] = {}
+        self._sent_status: dict[str, Any] = {}
+        self._follow_ups: set[asyncio.Task[None]] = set()
+
+    def read_news(self) -> None:
+        """Acts on what the roots have noted since the last call."""
+        if not self.is_listening:
+            return
+        roots = self.session.roots
+        while not roots.notices.empty():
+            self.session.client.warn(roots.notices.get())
+        self.progress_report.update()
+        seen, self._seen = self._seen, {root: (root.changes, root.work is None) for root in roots}
+        if seen != self._seen:
+            self.content_changed()
+        if self.session.options.notifications:
+            self.all_conflicts.update_soon()
+        self._send_status()
+
+    def content_changed(self) -> None:
+        if self.is_listening:
+            self.publisher.update()
+
+    def follow_up(self, work: Coroutine[Any, Any, None]) -> None:
+        """Goes on after a command's answer, since some clients block until they have it."""
+        task = asyncio.ensure_future(work)
+        self._follow_ups.add(task)
+        task.add_done_callback(self._follow_ups.discard)
+
+    def status(self) -> dict[str, Any]:
+        work = files_indexed(self.session.roots)
+        return {
+            "indexing": work is not None,
+            "percentage": percentage(*work) if work and work[1] else None,
+            "conflicts": self.all_conflicts.count(self.publisher.checked),
+        }
+
+    def _checked(self) -> None:
+        if self.is_listening and self.session.options.notifications:
+            self.session.client.notify(CHANGED, {})
+        self._send_status()
+
+    def _send_status(self) -> None:
+        if self.is_listening and self.session.options.notifications and (status := self.status()) != self._sent_status:
+            self._sent_status = status
+            self.session.client.notify(STATUS_CHANGED, status)

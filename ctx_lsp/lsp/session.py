@@ -1,0 +1,48 @@
+"""What every handler needs: the client, its options, and answers from the index."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ctx_lsp.lsp.buffers import Buffers
+from ctx_lsp.lsp.client import Client
+from ctx_lsp.lsp.lanes import Lanes
+from ctx_lsp.lsp.options import Options
+from ctx_lsp.lsp.roots import Root, Roots
+from ctx_lsp.lsp.uris import path_of
+from ctx_lsp.lsp.view import View
+
+T = TypeVar("T")
+
+
+class Session:
+    """A `quick` question is one that a person waits for. The others wait for it, and for a pause in the typing."""
+
+    def __init__(self, client: Client, roots: Roots, buffers: Buffers, lanes: Lanes) -> None:
+        self.client = client
+        self.roots = roots
+        self.buffers = buffers
+        self.options = Options()
+        self._lanes = lanes
+
+    def locate(self, uri: str) -> tuple[Root, str] | None:
+        """The innermost root around a document, and the document's path in it."""
+        file = path_of(uri)
+        return next(iter(self.roots.holding(file)), None) if file else None
+
+    async def ask_file(self, uri: str, question: Callable[[View, str], T], *, quick: bool) -> T | None:
+        """None for a document outside every root."""
+        if (place := self.locate(uri)) is None:
+            return None
+        root, path = place
+        return await self.ask_root(root, lambda view: question(view, path), quick=quick)
+
+    async def ask_root(self, root: Root, question: Callable[[View], T], *, quick: bool) -> T:
+        await self.buffers.settled(hurry=quick)
+        encoding = self.client.encoding
+
+        def answer() -> T:
+            documents = self.buffers.read
+            with root.workspace.snapshot() as snapshot:
+                return question(View(root, snapshot, documents, encoding))
+
+        return await (self._lanes.quick(answer) if quick else self._lanes.slow(answer))

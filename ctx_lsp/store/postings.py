@@ -72,7 +72,7 @@ def saved_files(snapshot: Snapshot) -> dict[int, SavedFile]:
 def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedContext]:
     """Without those of files that a buffer hides."""
     rows = snapshot.connection.execute(
-        "SELECT regions.id, path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name, sz"
+        "SELECT regions.id, files.path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name, sz"
         " FROM json_each(?) AS wanted CROSS JOIN regions ON regions.id = wanted.value"
         f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
         " CROSS JOIN contexts_fts_docsize ON contexts_fts_docsize.id = regions.id",

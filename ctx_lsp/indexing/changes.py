@@ -73,6 +73,9 @@ def compare_files(
         if not is_storable(path):
             changes.skip(path, _NOT_UTF8, stored)
             continue
+        if status.st_size > limits.MAX_FILE_BYTES and access is not Access.LOG:
+            changes.skip(path, limits.file_too_large(status.st_size), stored)
+            continue
         changes.present.add(path)
         encoding = config.encoding_of(path)
         reading = f"{access} {encoding}"

@@ -14,6 +14,7 @@ from ctx_lsp.indexing.ignore import (
     Access,
     Rules,
     access_to,
+    folders_above,
     git_governs,
     is_ignored_by,
     with_rules_of,
@@ -46,7 +47,7 @@ def list_work_tree(root: Path, config: Config) -> Listing:
     listing = Listing(unreadable=finder.unreadable)
     logs = [folder for folder in finder.ignored if folder.endswith("/") and _may_hold_logs(folder, config)]
     for folder in sorted(logs):
-        if not skipped.holds(folder) and folder in finder.ignored:
+        if not skipped.holds(folder):
             finder.ignored.remove(folder)
             _find_logs(root, folder, config, listing)
     for paths, is_ignored in ((finder.visible, False), (finder.ignored, True)):
@@ -55,8 +56,6 @@ def list_work_tree(root: Path, config: Config) -> Listing:
                 listing.files[path] = access
             else:
                 listing.ignored.add(path)
-    # Git also reports a folder as ignored when it merely holds nothing but ignored files.
-    listing.ignored -= {path.rpartition("/")[0] + "/" for path in finder.ignored if not path.endswith("/")}
     listing.ignored |= marked | own_cache
     return listing
 
@@ -96,7 +95,10 @@ class _Finder:
             tracked = staged and [entry[:6] + entry.partition("\t")[2] for entry in staged]
         if tracked is None or untracked is None:
             return False
-        self.ignored.update(folder + path for path in ignored.result() or ())
+        # Git also names a folder that is not ignored itself but holds only what is, and then names that too.
+        named = ignored.result() or []
+        holders = {above for path in named for above in folders_above(path.rstrip("/"))}
+        self.ignored.update(folder + path for path in named if path not in holders)
         paths = [entry[6:] + "/" if entry.startswith(_SUBMODULE_MODE) else entry[6:] for entry in tracked] + untracked
         for path in paths:
             if not path.endswith("/"):

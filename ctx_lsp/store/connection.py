@@ -35,7 +35,8 @@ def _primary_code(error: BaseException) -> int:
 
 
 def is_damage(error: BaseException) -> bool:
-    return isinstance(error, zlib.error) or _primary_code(error) in _DAMAGE
+    is_emptied = isinstance(error, sqlite3.OperationalError) and str(error) == "no such table: state"
+    return is_emptied or isinstance(error, zlib.error) or _primary_code(error) in _DAMAGE
 
 
 def is_unwritable(error: BaseException) -> bool:

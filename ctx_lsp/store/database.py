@@ -78,7 +78,8 @@ class Database:
         """Raises SQLite's own error for damage anywhere in the file. In a large one, it is found where it is met."""
         if self.size() <= _CHECKED_BYTES:
             with self.reading() as connection:
-                if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                # Only this report is about pages. SQLite 3.40 makes others, wrongly, for tables without a rowid.
+                if connection.execute("PRAGMA quick_check(1)").fetchone()[0].startswith("*** in database"):
                     error = sqlite3.DatabaseError("database disk image is malformed")
                     error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
                     raise error

@@ -1,22 +1,26 @@
 """Tells data that is stored in a config format from configuration."""
 
+import re
+
 from ctx_lsp.extract.config.tree import Node, unquoted
 
-MIN_BULK_KEYS = 2000
+MIN_BULK_KEYS = 800
+MAX_API_KEYS = 2000
 KEYS_PER_NAME = 25
 """Records repeat a few names many times; the settings of a config file mostly differ."""
+PAIR_VALUE = re.compile(r"^(?:val|default)|value$", re.IGNORECASE)
 _API_MARKS = ("openapi", "swagger", "asyncapi")
 
 
 def is_bulk(root: Node) -> bool:
-    nodes = list(root.descendants())
+    nodes = [node for node in root.descendants() if node.name.text]
     if len(nodes) < MIN_BULK_KEYS:
         return False
     if any(key.name.text in _API_MARKS for key in _top_keys(root)):
-        return True
+        return len(nodes) > MAX_API_KEYS
     names = {node.name.text for node in nodes}
-    if not names.isdisjoint(("value", "default", "defaultValue")):
-        names |= {node.value.text for node in nodes if node.value and node.name.text.lower() in ("name", "key")}
+    if any(PAIR_VALUE.search(name) for name in names):
+        names |= {node.value.text for node in nodes if node.value and node.name.text.lower().endswith(("name", "key"))}
     return len(names) * KEYS_PER_NAME < len(nodes)
 
 

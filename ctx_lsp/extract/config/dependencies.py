@@ -12,7 +12,7 @@ _ELEMENT = re.compile(r"dependency|(?:Global)?Package(?:Reference|Version)|Proje
 _PACKAGE_FIELDS = ("artifactId", "Include", "Update", "name", "id")
 _SOURCE_FIELDS = frozenset({"version", "path", "git", "workspace", "sdk", "repository", "extras", "file"})
 _VERSION = re.compile(r"[\^~=<>*v!]*+\s*+(?:\d++(?:[.x* ,|-].*)?)?|(?:latest|next|any|[a-z+]++:.*|[\w.-]*+/.*)")
-PACKAGE = re.compile(r"[A-Za-z0-9@][\w./@-]*?(?=\s*+(?:[\[<>=!~;,#(\\]|@\s|$))")
+_PACKAGE = re.compile(r"[A-Za-z0-9@][\w./@-]*?(?=\s*+(?:[\[<>=!~;,#(\\]|@\s|$))")
 
 
 def dependency(name: Token, end: int) -> Node:
@@ -29,7 +29,8 @@ def mark_dependencies(node: Node) -> None:
             fields = {child.name.text: child.value for child in node.children}
             name = next((fields[field] for field in _PACKAGE_FIELDS if field in fields), node.value)
             if name:
-                _mark(node, name)
+                group = fields.get("groupId")
+                _mark(node, name._replace(text=f"{group.text}:{name.text}") if group else name)
     elif not node.children:
         return
     elif len(steps) > 1 and steps[-2].endswith("dependencies") and _has_source(node):
@@ -50,7 +51,7 @@ def _mark_members(table: Node) -> None:
                 _mark(member, Token(package, member.name.start, member.name.start + len(package)))
             elif _has_source(member) or (written and member.value and _is_version(member.value)):
                 _mark(member, member.name)
-        elif written and not member.children and (found := PACKAGE.match(written.text[:200])):
+        elif written and not member.children and (found := _PACKAGE.match(written.text[:200])):
             _mark(member, Token(found[0], written.start, written.start + found.end()))
         elif _has_source(member):
             names = [field.value for field in member.children if field.name.text == "name" and field.value]

@@ -1,6 +1,7 @@
 """INI files and the many dialects of .conf: `key = value`, `key value`, and nginx, Apache or HOCON blocks."""
 
 import re
+from collections import Counter
 
 from ctx_lsp.extract.config.builder import build_facts
 from ctx_lsp.extract.config.commented import commented_setting
@@ -36,7 +37,10 @@ _REMARK = re.compile(r"[ \t]*+((?:[#;]|//).*)")
 _LIST_START = re.compile(r"\[[ \t]*+(?:\n|\"[^\n\]]*+\n)")
 _CONTINUATION = re.compile(r"\n(?:[ \t]*+(?:[#;].*)?\n)*+([ \t]++)([^\s#;].*)")
 _ASSIGNMENT = re.compile(r"^[ \t]*+[#;]?[\w.-]++[ \t]*+[=:]", re.MULTILINE)
-_DIRECTIVE = re.compile(r"^[ \t]*+#?[\w.-]++[ \t]++[^\s=:{]", re.MULTILINE)
+_HABIT = re.compile(
+    r"^[ \t]*+(?:[#;]?[\w.-]++|\#[ ][a-z]++[_-][\w.-]++(?=[ ]?[=:]|[ ]\S++$))(?:[ \t]*+([=:])|[ \t]++[^\s{])",
+    re.MULTILINE,
+)
 
 
 def read_ini(text: str) -> Facts:
@@ -56,8 +60,9 @@ class _Scanner:
         self._stack = [outline.root]
         """The section, then the blocks that are open inside it."""
         self._commented_section: Node | None = None
-        assignments, directives = len(_ASSIGNMENT.findall(plain)), len(_DIRECTIVE.findall(plain))
-        self._separators = "=" if assignments > directives else "= "
+        habits = Counter(_HABIT.findall(plain))
+        self._separators = "=" + max(("=", ":", ""), key=habits.__getitem__).ljust(1)
+        """A commented-out setting must use `=`, or the separator that most lines of the file use."""
 
     def scan(self) -> None:
         outline, position = self._outline, 0

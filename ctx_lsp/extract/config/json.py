@@ -1,16 +1,19 @@
 """JSON, with the comments, trailing commas and bare keys of JSONC and JSON5."""
 
+import json
 import re
 
 from ctx_lsp.extract.config.builder import build_facts
-from ctx_lsp.extract.config.bulk import KEYS_PER_NAME, MIN_BULK_KEYS
+from ctx_lsp.extract.config.bulk import KEYS_PER_NAME, MIN_BULK_KEYS, PAIR_VALUE
 from ctx_lsp.extract.config.flow import read_value
 from ctx_lsp.extract.config.templates import has_control_flow, without_templates
 from ctx_lsp.extract.config.tree import Outline, Style, nameless
 from ctx_lsp.extract.plain import read_plain
 from ctx_lsp.model.facts import Facts
+from ctx_lsp.text.secrets import MASK
 
 _QUOTED_KEY = re.compile(r'"([^"\n]*+)"[ ]?:')
+_PAIR_NAME = re.compile(r'(?:[Nn]ame|[Kk]ey)"[ ]?:[ ]?"([^"\n]*+)"')
 _MIN_BULK_LENGTH = 20_000
 
 
@@ -35,8 +38,16 @@ def read_json(text: str) -> Facts:
 
 
 def _is_plainly_data(text: str) -> bool:
-    """Spares the largest files a parse whose result would be thrown away."""
+    """Spares the largest files a parse whose result would be thrown away. A broken one gets it, for the cause."""
     keys = _QUOTED_KEY.findall(text)
     names = set(keys)
-    size = max(len(keys), text.count(","))
-    return size >= MIN_BULK_KEYS and 0 < len(names) * KEYS_PER_NAME < size and names.isdisjoint(("value", "default"))
+    if any(PAIR_VALUE.search(name) for name in names):
+        names.update(_PAIR_NAME.findall(text))
+    size = max(len(keys), text.count(",") // 4)
+    if size < MIN_BULK_KEYS or len(names) * KEYS_PER_NAME >= size:
+        return False
+    try:
+        json.loads(text.replace(MASK, "1"))
+    except (ValueError, RecursionError):
+        return False
+    return True

@@ -3,8 +3,8 @@
 import re
 
 from ctx_lsp.extract.config.builder import build_facts
-from ctx_lsp.extract.config.stated import stated_unit
 from ctx_lsp.extract.config.tree import MAX_NESTING, TOO_DEEP, Alternative, Node, Outline, Token, token_at, unquoted
+from ctx_lsp.extract.prose.units import stated_unit
 from ctx_lsp.model.facts import Facts, Form, Trait
 
 _LINE = re.compile(

@@ -1,24 +1,17 @@
-"""What the comment or description at a key says about its default and its unit."""
+"""The defaults and bounds that a comment or description states."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctx_lsp.extract.config.comments import note_of
 from ctx_lsp.extract.config.tree import Token
-from ctx_lsp.extract.prose.defaults import stated_defaults
+from ctx_lsp.extract.prose.defaults import StatedDefault, stated_defaults
+from ctx_lsp.extract.prose.names import same_key
+from ctx_lsp.extract.prose.ownership import own_defaults
 from ctx_lsp.model.facts import Claim, Trait
 from ctx_lsp.text.positions import LineIndex
-from ctx_lsp.text.words import split_identifier
 
 MAX_COMMENT_LENGTH = 8000
-_UNITS = r"(?:nano|micro|milli)?seconds|[mµun]?secs?|[mµun]s|millis|minutes|hours|days|(?:kilo|mega)?bytes|[KMG]i?B"
-_HAN_UNITS = r"[毫微纳]?秒|分钟|小时|天|字节"
-_UNIT = re.compile(
-    rf"""(?:\b(?:[Ii]n|[Uu]nits?(?:[ ]is|:)|(?:[Nn]umber|[Aa]mount)[ ]of)[ ]|单位[ ]?[为是:：]?[ ]?|[(（\[]|^(?=\S+$))
-        ({_UNITS}|{_HAN_UNITS}|(?<=[(（\[:：])s(?=[)）\]]|$)|(?<=is[ ])(?:byte|second|millisecond))(?![A-Za-z/])""",
-    re.VERBOSE,
-)
+_NEARBY_KEYS = 8
 
 
 class Passage(NamedTuple):
@@ -29,40 +22,37 @@ class Passage(NamedTuple):
     """How many keys of the file come before it."""
 
 
-def stated_unit(note: str) -> str:
-    """The unit in "in seconds", "(ms)" or `单位：秒`, unless the note names several."""
-    units = _UNIT.findall(note)
-    return units[0] if len(set(units)) == 1 else ""
+def documented_claims(passage: Passage, keys: list[Claim], lines: LineIndex) -> Iterator[Claim]:
+    """A sentence is about the key at the passage, unless it names another."""
+    text, key, position = passage
+    statements = stated_defaults(text.text[:MAX_COMMENT_LENGTH])
+    if not statements:
+        return
+    if key:
+        for stated in own_defaults([_full_name(key)], statements):
+            yield _claim(key, stated, text, lines)
+    nearby = keys[position : position + _NEARBY_KEYS] + keys[max(0, position - _NEARBY_KEYS) : position]
+    for stated in statements:
+        if not stated.subject or (key and same_key(stated.subject, _full_name(key))):
+            continue
+        other = next((other for other in nearby if same_key(stated.subject, _full_name(other))), None)
+        if other is None and (found := text.text.find(stated.subject)) >= 0:
+            span = lines.span(text.start + found, text.start + found + len(stated.subject))
+            other = Claim(stated.subject, "", span, qualifiers=key.qualifiers if key else (), traits=Trait.LOOSE)
+        if other:
+            yield _claim(other, stated, text, lines)
 
 
-def documented_claims(passages: list[Passage], keys: list[Claim], lines: LineIndex) -> Iterator[Claim]:
-    for text, key, position in passages:
-        for stated in stated_defaults(text.text[:MAX_COMMENT_LENGTH]):
-            about = key
-            if stated.subject and not (key and _names(stated.subject, key)):
-                nearby = keys[position : position + 8] + keys[max(0, position - 8) : position]
-                about = next((other for other in nearby if _names(stated.subject, other)), None)
-                about = about or _named_in_passage(stated.subject, text, key, lines)
-            if about:
-                yield about._replace(
-                    form=stated.form,
-                    value=stated.value,
-                    value_span=lines.span(text.start + stated.start, text.start + stated.end),
-                    unit=stated.unit or about.unit,
-                    note=note_of(stated.sentence),
-                    traits=about.traits & Trait.TEST | (Trait.CONDITIONAL if stated.conditional else 0),
-                )
+def _full_name(key: Claim) -> str:
+    return ".".join((*key.qualifiers[-1:], key.name))
 
 
-def _names(subject: str, key: Claim) -> bool:
-    """Whether `heartbeatTimeout` is the end of `transport.heartbeat_timeout`."""
-    words = split_identifier(subject)
-    return bool(words) and split_identifier(".".join((*key.qualifiers, key.name)))[-len(words) :] == words
-
-
-def _named_in_passage(subject: str, text: Token, key: Claim | None, lines: LineIndex) -> Claim | None:
-    found = text.text.find(subject)
-    if found < 0:
-        return None
-    span = lines.span(text.start + found, text.start + found + len(subject))
-    return Claim(subject, "", span, qualifiers=key.qualifiers if key else (), traits=key.traits if key else 0)
+def _claim(key: Claim, stated: StatedDefault, text: Token, lines: LineIndex) -> Claim:
+    return key._replace(
+        form=stated.form,
+        value=stated.value,
+        value_span=lines.span(text.start + stated.start, text.start + stated.end),
+        unit=stated.unit or key.unit,
+        note=stated.sentence,
+        traits=int(key.traits & (Trait.TEST | Trait.LOOSE) | (Trait.CONDITIONAL if stated.conditional else 0)),
+    )

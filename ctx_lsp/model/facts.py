@@ -103,6 +103,12 @@ class Trait(IntFlag):
     """The key is completed at run time, as in `prefix + ".timeout"`."""
     TEST = 32
     """It stands in a test section of a file that is not a test."""
+    STARTING = 64
+    """An object starts with it: a field's initialiser, a constructor's assignment, a table of defaults."""
+    PARAMETER = 128
+    """The default of a function's parameter."""
+    FLAG = 256
+    """The place declares the key, as a command-line flag or a schema does, and doesn't only read it."""
 
 
 class Claim(NamedTuple):

@@ -74,6 +74,10 @@ _DEPLOYMENT_FOLDER = re.compile(
 )
 _CODE_NAMED_AS_TEST = re.compile(r"Test[A-Z]\w*\.java|\w+(?:Tests?|IT|TestCase)\.(?:java|cs|cpp)")
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
+_CONFIG_MODULE = re.compile(
+    r"(?:^|/)(?:(?:\w+_)?(?:config|settings|defaults)|configuration|conf(?!\.py)|(?:config|settings)/\w+)\.(?:py|[mc]?js|ts)$"
+    r"|(?:[Cc]onf(?:ig(?:uration)?)?|cfg|[Ss]ettings|defaults)\.h(?:pp)?$|(?:^|/)(?:config|settings)\.(?:rs|go)$"
+)
 _FOLDER_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _FOLDERS]
 _NAME_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _NAMES]
 _PRECEDENCE = [purpose for purpose, _ in _FOLDERS] + [Purpose.DEPLOYMENT, Purpose.DEFAULTS, Purpose.MAIN]
@@ -86,6 +90,12 @@ def purpose_of(path: str) -> Purpose:
     if _CODE_NAMED_AS_TEST.fullmatch(name):
         by_name = Purpose.TEST
     return min(by_name, _folder_purpose(folder), key=_PRECEDENCE.index)
+
+
+@lru_cache(maxsize=4096)
+def is_config_module(path: str) -> bool:
+    """Whether a source file's constants are the configuration, as in `config.py` or `board_config.h`."""
+    return bool(_CONFIG_MODULE.search(path))
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,1 @@
+"""Which of those places contradict each other."""

@@ -1,0 +1,72 @@
+"""The message and the quick fixes of a finding."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_if_written, value_of
+from ctx_lsp.model.facts import Form
+from ctx_lsp.model.settings import Fix, Role
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.values.display import in_one_unit, show
+from ctx_lsp.text.values.rewrite import rewrite
+
+_MAX_VALUE_LENGTH = 80
+_MAX_NAMED_PLACES = 3
+
+
+def message(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> str:
+    """As in "TIMEOUT_MS is 500 ms here, but config/uart_config.xml:3 sets 300 ms"."""
+    shown = [_shown(snapshot, here, other) for other in others[:_MAX_NAMED_PLACES]]
+    theirs = [
+        f"{_place(snapshot, other)} {_verbs(snapshot, other)[1]} {value}"
+        for other, (_, value) in zip(others, shown, strict=False)
+    ]
+    if len(others) > len(theirs):
+        theirs.append(f"{len(others) - len(theirs)} more differ")
+    name = here.key.written if site_of(snapshot, here) == here.placed else site_of(snapshot, here).claim.name
+    listed = " and ".join(filter(None, (", ".join(theirs[:-1]), theirs[-1])))
+    return f"{name} {_verbs(snapshot, here)[0]} {shown[0][0]} here, but {listed}"
+
+
+def value_fixes(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> Iterator[Fix]:
+    """Edits that give this place the value of each of the others."""
+    file, claim = site_of(snapshot, here)
+    span = claim.value_span
+    if claim.value is None or span is None or span.line != span.end_line:
+        return
+    if snapshot.lines(file.path)[span.line - 1][span.column - 1 : span.end_column - 1] != claim.value:
+        return
+    for other in others:
+        target = value_of(snapshot, other)
+        text = rewrite(claim.value, target, partial(value_if_written, snapshot, here)) if target else None
+        if text is not None:
+            yield Fix(f"Change {claim.name} to {text} in {_place(snapshot, here)}", file.path, span, text)
+
+
+def _shown(snapshot: Snapshot, here: Assertion, other: Assertion) -> tuple[str, str]:
+    first, second = value_of(snapshot, here), value_of(snapshot, other)
+    assert first and second, "only values that could be evaluated are compared"
+    own, theirs = (show(value) for value in in_one_unit(first, second))
+    return _shortened(own), _shortened(theirs)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _MAX_VALUE_LENGTH else text[: _MAX_VALUE_LENGTH - 1] + "…"
+
+
+def _place(snapshot: Snapshot, assertion: Assertion) -> str:
+    file, claim = site_of(snapshot, assertion)
+    return f"{file.path}:{(claim.value_span or claim.name_span).line}"
+
+
+def _verbs(snapshot: Snapshot, assertion: Assertion) -> tuple[str, str]:
+    """What the place does, said of its name and of its file."""
+    if assertion.claim.form in (Form.DOCUMENTED, Form.COMMENTED):
+        return "is documented as", "documents"
+    role = role_of(snapshot, assertion)
+    if role is Role.FIXED:
+        return "is", "hardcodes"
+    if role is Role.DEFAULT and not assertion.is_stated:
+        is_constant = site_of(snapshot, assertion).claim.form == Form.CONSTANT
+        return "is" if is_constant else "defaults to", "defaults to"
+    return "is", "sets"

@@ -1,0 +1,1 @@
+"""Which places speak of the same setting."""

@@ -1,0 +1,159 @@
+"""A claim with all that the rest of the workspace adds to it: its key, its role and its value."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ctx_lsp.analysis.settings.constants import evaluate, is_code, key_holder, users_of, value_site
+from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
+from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
+from ctx_lsp.model.settings import Role
+from ctx_lsp.store.claim_lookup import SILENT_PURPOSES
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.purposes import is_config_module
+from ctx_lsp.text.setting_names import SettingName, context_words, setting_name
+from ctx_lsp.text.values.kinds import Number, Text, Value
+from ctx_lsp.text.values.units import unit_named
+
+_SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
+
+
+@dataclass(frozen=True, slots=True)
+class Assertion:
+    file: FileInfo
+    claim: Claim
+    names: tuple[SettingName, ...] = field(compare=False)
+    """The key first, then its aliases."""
+    words: frozenset[str] = field(compare=False)
+    """The words around it: those of its qualifiers and of its path."""
+
+    @property
+    def key(self) -> SettingName:
+        return self.names[0]
+
+    @property
+    def placed(self) -> PlacedClaim:
+        return PlacedClaim(self.file, self.claim)
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        return self.file.path, self.claim.name_span, self.claim.value_span or (), self.claim.form
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether config or a doc states it, as opposed to code."""
+        return self.claim.form == Form.DOCUMENTED or self.claim.form == Form.ENTRY or not is_code(self.file)
+
+    def has(self, traits: int) -> bool:
+        return bool(self.claim.traits & traits)
+
+
+def assertions_in(snapshot: Snapshot, path: str) -> list[Assertion]:
+    file = snapshot.file(path)
+    if file is None or file.purpose in SILENT_PURPOSES:
+        return []
+    return [found for claim in snapshot.claims(path) if (found := resolve(snapshot, PlacedClaim(file, claim)))]
+
+
+@remembered
+def resolve(snapshot: Snapshot, placed: PlacedClaim) -> Assertion | None:
+    """None for a read whose key cannot be found."""
+    file, claim = placed
+    key = claim.name
+    if claim.traits & Trait.INDIRECT:
+        holder = key_holder(snapshot, placed)
+        value = evaluate(snapshot, holder, holder.claim.value) if holder else None
+        if not isinstance(value, Text) or " " in value.text:
+            return None
+        key = value.text
+    names = tuple([name for name in map(setting_name, dict.fromkeys((key, *claim.aliases))) if name.core])
+    return Assertion(file, claim, names, words_around(file.path, claim.qualifiers)) if names else None
+
+
+@lru_cache(maxsize=4096)
+def words_around(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
+    *folders, name = path.split("/")
+    return frozenset().union(*map(context_words, (*folders, name.rpartition(".")[0] or name, *qualifiers)))
+
+
+@remembered
+def site_of(snapshot: Snapshot, assertion: Assertion) -> PlacedClaim:
+    return value_site(snapshot, assertion.placed)
+
+
+@remembered
+def value_of(snapshot: Snapshot, assertion: Assertion) -> Value | None:
+    return value_if_written(snapshot, assertion, site_of(snapshot, assertion).claim.value)
+
+
+def value_if_written(snapshot: Snapshot, assertion: Assertion, written: str | None) -> Value | None:
+    """What `written` would mean at the assertion's site, with the unit that the place or its name states."""
+    site = site_of(snapshot, assertion)
+    value = evaluate(snapshot, site, written)
+    if isinstance(value, Number) and value.unit is None:
+        named = [setting_name(site.claim.name), *assertion.names]
+        return Number(value.amount, next((name.unit for name in named if name.unit), unit_named(assertion.claim.unit)))
+    return value
+
+
+@remembered
+def users(snapshot: Snapshot, assertion: Assertion) -> list[Assertion]:
+    """For a constant, the reads and fields that it gives a key or a value; reads first."""
+    placed = users_of(snapshot, assertion.placed) if assertion.claim.form == Form.CONSTANT else []
+    found = [user for user in (resolve(snapshot, each) for each in placed) if user and user.claim.form != Form.ARGUMENT]
+    return sorted(found, key=lambda user: (user.claim.form != Form.READ, user.file != assertion.file, user.order))
+
+
+@remembered
+def role_of(snapshot: Snapshot, assertion: Assertion) -> Role:
+    file, claim = assertion.file, assertion.claim
+    if file.purpose == Purpose.TEST or assertion.has(Trait.TEST):
+        return Role.TEST
+    if file.purpose == Purpose.HISTORY:
+        return Role.HISTORY
+    if claim.form == Form.BOUND:
+        return Role.BOUND
+    if claim.form == Form.DOCUMENTED and (file.purpose != Purpose.EXAMPLE or file.type == ContextType.CONFIG):
+        return Role.DOCUMENTED
+    if claim.form in (Form.EXAMPLE, Form.COMMENTED) or file.purpose == Purpose.EXAMPLE:
+        return Role.EXAMPLE
+    if claim.value is None:
+        return Role.READ
+    if file.purpose == Purpose.TOOLING:
+        return Role.OVERRIDE
+    return _role_in_config(assertion) if assertion.is_stated else _role_in_code(snapshot, assertion)
+
+
+def _role_in_config(assertion: Assertion) -> Role:
+    file, form = assertion.file, assertion.claim.form
+    is_chart_default = re.search(r"(?:^|/)values\.ya?ml$", file.path) and form == Form.ENTRY
+    if is_chart_default or form == Form.DECLARED or (file.purpose == Purpose.DEFAULTS and form == Form.ENTRY):
+        return Role.DEFAULT
+    if file.purpose == Purpose.DEPLOYMENT or is_code(file):
+        return Role.OVERRIDE
+    return Role.DEFAULT if form == Form.READ else Role.CONFIGURED
+
+
+def _role_in_code(snapshot: Snapshot, assertion: Assertion) -> Role:
+    file, claim = assertion.file, assertion.claim
+    if claim.form == Form.ARGUMENT:
+        return Role.FIXED
+    if claim.form != Form.CONSTANT or file.purpose == Purpose.DEFAULTS or is_fallback(snapshot, assertion):
+        return Role.DEFAULT
+    if assertion.key.says_default or any(map(_SETTINGS_OWNER.search, claim.qualifiers)):
+        return Role.DEFAULT
+    if file.purpose == Purpose.DEPLOYMENT:
+        return Role.OVERRIDE
+    return Role.CONFIGURED if is_config_module(file.path) else Role.FIXED
+
+
+def is_fallback(snapshot: Snapshot, constant: Assertion) -> bool:
+    """Whether configuration can replace a constant's value."""
+    return constant.has(Trait.GUARDED) or any(
+        user.claim.form == Form.READ
+        or user.has(Trait.GUARDED | Trait.PARAMETER)
+        or user.claim.aliases
+        or _SETTINGS_OWNER.search(user.file.path.rpartition("/")[2])
+        for user in users(snapshot, constant)
+    )

@@ -1,0 +1,61 @@
+"""Which code a config file or a doc applies to."""
+
+import re
+
+from ctx_lsp.analysis.settings.assertions import Assertion
+from ctx_lsp.analysis.settings.constants import is_code
+from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.model.files import FileInfo
+from ctx_lsp.store.claim_lookup import holds_code
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
+
+_DOCS_FOLDER = re.compile(
+    r"(?i)(?:^|/)(?:(?:packages|apps|sites)/)?(?:docs?(?:[_-]\w+)?|documentation|website|site|www|man|manual|wiki|book)/"
+)
+_SHARED_FOLDER = re.compile(
+    r"(?i)(?:^|/)(?:src/main/|(?:src/)?(?:conf(?:igs?|iguration)?|cfg|etc|settings|resources|params?|scripts|include)/)"
+)
+
+
+@remembered
+def home_of(snapshot: Snapshot, file: FileInfo) -> str:
+    """The folder, with its closing slash, whose code the file is about. Empty for the whole workspace."""
+    if is_code(file):
+        return file.scope + "/" if file.path.startswith(file.scope + "/") else ""
+    shared = _DOCS_FOLDER.search(file.path) or _SHARED_FOLDER.search(file.path)
+    folder = file.path[: shared.start()] if shared else file.path.rpartition("/")[0]
+    while folder and not _is_component(snapshot, folder):
+        folder = folder.rpartition("/")[0]
+    return folder and folder + "/"
+
+
+@remembered
+def _is_component(snapshot: Snapshot, folder: str) -> bool:
+    return holds_code(snapshot, folder) or snapshot.file(f"{folder}/Chart.yaml") is not None
+
+
+def nearness(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float | None:
+    """From 0 to 4: how closely the file of `stated` applies to that of `other`. None when it does not."""
+    if stated.file.path == other.file.path:
+        return 4
+    home = home_of(snapshot, stated.file)
+    if other.file.path.startswith(home):
+        is_sibling = stated.file.path.rpartition("/")[0] == other.file.path.rpartition("/")[0]
+        return min(home.count("/"), 3) + (0.5 if is_sibling else 0)
+    if (
+        stated.file.scope
+        and stated.file.scope == other.file.scope
+        and not stated.file.path.startswith(stated.file.scope)
+    ):
+        return 1  # A scope that the settings name.
+    return 0 if _names_component(stated, other, home) else None
+
+
+def _names_component(stated: Assertion, other: Assertion, home: str) -> bool:
+    """Whether a key's outermost qualifier is the name of the other's package, as `amcl:` is for `robot_amcl/`."""
+    component = context_words(other.file.scope.rpartition("/")[2]) - context_words(home)
+    outermost = next(iter((*stated.claim.qualifiers, *stated.key.written.split(".")[:-1])), "")
+    named = context_words(outermost)
+    is_neighbour = other.file.path.startswith(home.rstrip("/").rpartition("/")[0])
+    return is_neighbour and bool(component) and component <= named and named - component <= GENERIC_WORDS

@@ -1,0 +1,132 @@
+"""Follows names to the constants that they stand for, also across files, and evaluates claims."""
+
+import re
+from os.path import commonprefix
+
+from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.extract.formats import CODE_READER, FORMATS
+from ctx_lsp.model.facts import Claim, Form, Trait
+from ctx_lsp.model.files import FileInfo, PlacedClaim
+from ctx_lsp.store.claim_lookup import Shelf, claims_named, claims_using
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.values.expressions import evaluate_expression, sole_constant
+from ctx_lsp.text.values.kinds import Text, Value
+from ctx_lsp.text.values.literals import read_literal, unquote
+from ctx_lsp.text.words import compact
+
+_MAX_STEPS = 8
+_MAX_LOOKUPS = 200
+_OWN_FILE = ("", "self", "Self", "cls", "this")
+_ARITHMETIC = re.compile(r"[\w)] ?(?:\*|<<) ?[\w(]|^[\w.:]+\(\d[^()]*\)$|^time\.[A-Z]")
+
+
+def is_code(file: FileInfo) -> bool:
+    return FORMATS[file.format].reader == CODE_READER
+
+
+def is_expression(placed: PlacedClaim) -> bool:
+    return is_code(placed.file) and placed.file.format != "shell" and placed.claim.form != Form.DOCUMENTED
+
+
+def evaluate(snapshot: Snapshot, placed: PlacedClaim, written: str | None) -> Value | None:
+    """What `written` would mean as the value of this claim."""
+    return _evaluate(snapshot, placed, written, [_MAX_LOOKUPS], _MAX_STEPS)
+
+
+def _evaluate(
+    snapshot: Snapshot, placed: PlacedClaim, written: str | None, budget: list[int], steps: int
+) -> Value | None:
+    if written is None:
+        return None
+    if not is_expression(placed):
+        value = read_literal(written)
+        return (
+            evaluate_expression(unquote(written))
+            if isinstance(value, Text) and _ARITHMETIC.search(value.text)
+            else value
+        )
+
+    def resolve(name: str) -> Value | None:
+        budget[0] -= 1
+        constant = constant_named(snapshot, placed.file, name) if steps and budget[0] > 0 else None
+        return _evaluate(snapshot, constant, constant.claim.value, budget, steps - 1) if constant else None
+
+    return evaluate_expression(written, resolve)
+
+
+def value_site(snapshot: Snapshot, placed: PlacedClaim) -> PlacedClaim:
+    """Where a claim's value is written: at the claim, or at the constant that it passes on."""
+    for _ in range(_MAX_STEPS):
+        name = sole_constant(placed.claim.value) if placed.claim.value and is_expression(placed) else None
+        if name is None or (constant := constant_named(snapshot, placed.file, name)) is None:
+            break
+        placed = constant
+    return placed
+
+
+def key_holder(snapshot: Snapshot, placed: PlacedClaim) -> PlacedClaim | None:
+    """The constant that holds the key of an indirect read."""
+    return constant_named(snapshot, placed.file, placed.claim.name.replace("::", "."))
+
+
+def users_of(snapshot: Snapshot, constant: PlacedClaim) -> list[PlacedClaim]:
+    """The reads and fields that take their key or their value from a constant."""
+    found, names = [], [constant.claim.name]
+    for name in names:
+        for user in claims_using(snapshot, name, constant.file.scope):
+            gives_value = value_site(snapshot, user) == value_site(snapshot, constant)
+            if user.claim.form == Form.CONSTANT:
+                if gives_value and user.claim.name not in names and len(names) < _MAX_STEPS:
+                    names.append(user.claim.name)
+            elif gives_value or (user.claim.traits & Trait.INDIRECT and key_holder(snapshot, user) == constant):
+                found.append(user)
+    return found
+
+
+@remembered
+def constant_named(snapshot: Snapshot, file: FileInfo, dotted: str) -> PlacedClaim | None:
+    """None when there is no such constant, or when the nearest ones of that name differ."""
+    *owners, name = dotted.split(".")
+    owner = owners[-1] if owners else ""
+    candidates = [PlacedClaim(file, claim) for claim in _constants_in(snapshot, file.path).get(name, ())]
+    if owner not in _OWN_FILE:
+        candidates = [placed for placed in candidates if owner in placed.claim.qualifiers]
+    if not candidates:
+        core = setting_name(name).core
+        candidates = [
+            placed
+            for shelf in (Shelf.CODE, Shelf.STATED)
+            for placed in claims_named(snapshot, shelf, core, file.scope)
+            if placed.claim.name == name and placed.claim.form == Form.CONSTANT and _is_visible(placed, file, owner)
+        ]
+    if not candidates:
+        return None
+    nearness = [commonprefix([placed.file.path, file.path]).count("/") for placed in candidates]
+    nearest = [placed for placed, near in zip(candidates, nearness, strict=True) if near == max(nearness)]
+    # A macro that takes a build option where there is one has the other branch as its default.
+    nearest = [placed for placed in nearest if placed.claim.value not in placed.claim.aliases] or nearest
+    return nearest[0] if len({placed.claim.value for placed in nearest}) == 1 else None
+
+
+def _is_visible(constant: PlacedClaim, file: FileInfo, owner: str) -> bool:
+    if constant.file.path.rpartition(".")[2][:1] != file.path.rpartition(".")[2][:1] and not {
+        constant.file.format,
+        file.format,
+    } <= {"c", "cpp"}:
+        return False
+    if owner in _OWN_FILE:
+        is_private = constant.file.path.endswith((".c", ".cc", ".cpp"))
+        is_other_package = file.format == "go" and constant.file.path.rpartition("/")[0] != file.path.rpartition("/")[0]
+        return not is_private and not is_other_package
+    steps = constant.file.path.rpartition(".")[0].split("/")[-2:]
+    return compact(owner) in map(compact, (*constant.claim.qualifiers, *steps))
+
+
+@remembered
+def _constants_in(snapshot: Snapshot, path: str) -> dict[str, list[Claim]]:
+    constants: dict[str, list[Claim]] = {}
+    for claim in snapshot.claims(path):
+        if claim.form == Form.CONSTANT:
+            constants.setdefault(claim.name, []).append(claim)
+    return constants

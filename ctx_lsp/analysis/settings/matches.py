@@ -1,0 +1,80 @@
+"""The places that may speak of the same setting as a given one."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
+from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for, is_called
+from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.model.facts import Trait
+from ctx_lsp.model.files import PlacedClaim
+from ctx_lsp.store.claim_lookup import Shelf, claims_ending_in, claims_named
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import GENERIC_WORDS, SettingName, near_words, setting_name
+
+_MAX_NEAR_WORDS = 6
+
+
+class Match(NamedTuple):
+    other: Assertion
+    evidence: Evidence
+
+    @property
+    def score(self) -> float:
+        return self.evidence.score
+
+
+@remembered
+def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[Match]:
+    """Best first."""
+    joined = [
+        setting_name(name)
+        for group in snapshot.config.conflicts.same
+        if any(is_called(assertion, name) for name in group)
+        for name in group
+    ]
+    around = sorted(near_words(assertion.file.path, assertion.claim.qualifiers))[:_MAX_NEAR_WORDS]
+    found = {
+        placed
+        for name in (*assertion.names, *joined)
+        for placed in candidates(snapshot, name, shelf, around, assertion.file.scope)
+    }
+    others = [other for placed in found if (other := resolve(snapshot, placed)) and other != assertion]
+    matches = [Match(other, evidence) for other in others if (evidence := evidence_for(snapshot, assertion, other))]
+    return sorted(matches, key=lambda match: (-match.score, match.other.order))
+
+
+def candidates(
+    snapshot: Snapshot, name: SettingName, shelf: Shelf, around: list[str], scope: str
+) -> Iterator[PlacedClaim]:
+    """Claims whose name ends like `name`, or with whose name `name` ends."""
+    cores = ["".join(name.words[start:]) for start in range(len(name.words))]
+    if len(cores) > 1 and cores[-1] in GENERIC_WORDS:
+        cores.pop()  # Such a claim is also stored under the word before it.
+    longer = [] if name.is_generic else [name.core]
+    if len(name.words) == 1:
+        longer += [word + name.core for word in around]
+    if name.is_generic and shelf is Shelf.CODE:
+        cores.clear()
+    for core in {*cores, *longer, *([name.exact] if name.exact != name.core else [])}:
+        yield from claims_named(snapshot, shelf, core, scope)
+    for core in longer:
+        yield from claims_ending_in(snapshot, shelf, core, scope)
+    if shelf is Shelf.READ:
+        for holder in claims_named(snapshot, Shelf.KEY_HOLDER, name.core, scope):
+            constant = resolve(snapshot, holder)
+            yield from (
+                user.placed for user in (users(snapshot, constant) if constant else ()) if user.has(Trait.INDIRECT)
+            )
+
+
+def matches_in_code(snapshot: Snapshot, assertion: Assertion) -> list[Match]:
+    found = [
+        match for shelf in (Shelf.READ, Shelf.CODE, Shelf.STATED) for match in matches_on(snapshot, assertion, shelf)
+    ]
+    return sorted((match for match in found if not match.other.is_stated), key=lambda match: -match.score)
+
+
+def best_of(matches: list[Match], margin: float) -> list[Match]:
+    """Those of a sorted list that are about as good as its first."""
+    return [match for match in matches if match.score >= matches[0].score - margin]

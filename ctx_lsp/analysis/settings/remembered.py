@@ -1,0 +1,25 @@
+"""Caches a function of a snapshot for as long as the snapshot's content stays the same."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+from ctx_lsp.store.snapshot import Snapshot
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+_MAX_ENTRIES = 10_000
+_MISSING: Any = object()
+
+
+def remembered(function: Callable[[Snapshot, *Arguments], T]) -> Callable[[Snapshot, *Arguments], T]:
+    @wraps(function)
+    def recall(snapshot: Snapshot, *arguments: *Arguments) -> T:
+        results: dict[Any, T] | None = snapshot.memo.get(function)
+        if results is None or len(results) > _MAX_ENTRIES:
+            results = snapshot.memo[function] = {}
+        if (result := results.get(arguments, _MISSING)) is _MISSING:
+            result = results[arguments] = function(snapshot, *arguments)
+        return result
+
+    return recall

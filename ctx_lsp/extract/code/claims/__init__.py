@@ -1,0 +1,1 @@
+"""What source code says about settings, recognised by shape."""

@@ -1,0 +1,217 @@
+"""Constants, macros, field initialisers, assignments and parameter defaults."""
+
+import re
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.nodes import name_in, parts, receiver_of, unwrap
+from ctx_lsp.extract.code.claims.sheet import MAX_VALUE_BYTES, Sheet
+from ctx_lsp.extract.code.claims.vocabulary import is_constant_name, speaks_of_defaults, speaks_of_settings
+from ctx_lsp.model.facts import Form, Kind, Trait
+
+_IMMUTABLE = re.compile(r"\b(?:const|constexpr|final|readonly)\b")
+_MACRO_VALUE = re.compile(rb"""\s*((?:"(?:[^"\\\n]|\\.)*"|[^/\n"\\]|\\\n|/(?![/*]))*)""")
+_OPTION = re.compile(r"\bCONFIG_\w+")
+_BRANCHES = ("if_statement", "if_expression", "elif_clause", "else_clause", "except_clause", "catch_clause")
+_CASES = ("case", "switch_section", "switch_block_statement_group", "match_arm", "switch_rule")
+_UNSET = r"(?:0|0\.0|-1|nil|null|NULL|nullptr|None|undefined|\"\"|''|\w*UNSET\w*)(?![\w.])"
+_INITIALISING_RUN = 3
+
+
+def read_constants(sheet: Sheet) -> None:
+    """Runs first, since the other readers take the names of constants for static values."""
+    for node in sheet.nodes("claim.macro"):
+        _macro(sheet, node)
+    declared = [(node, True) for node in sheet.nodes("claim.constant")]
+    declared += [(node, False) for node in sheet.nodes("claim.variable")]
+    for node, is_constant in sorted(declared, key=lambda each: each[0].start_byte):
+        _variable(sheet, node, is_constant)
+
+
+def read_initial_values(sheet: Sheet) -> None:
+    for node in sheet.nodes("claim.assignment"):
+        _assignment(sheet, node)
+    for node in sheet.nodes("claim.initializer"):
+        if (found := parts(node)) and found[1].named_child_count == 1:
+            _add_if_static(sheet, Form.INITIAL, found[0], unwrap(found[1].named_children[0]), Trait.STARTING)
+    for node in sheet.nodes("claim.parameter"):
+        if found := parts(node):
+            _add_if_static(sheet, Form.INITIAL, *found, Trait.PARAMETER)
+    for node in sheet.nodes("claim.argument"):
+        _named_argument(sheet, node)
+    for node in sheet.nodes("claim.getter"):
+        _getter(sheet, node)
+
+
+def _add_if_static(sheet: Sheet, form: Form, target: Node, value: Node, traits: int) -> None:
+    if _says_something(sheet, value) and (name := name_in(sheet, target)):
+        sheet.add(form, name, value, traits=traits)
+
+
+def _says_something(sheet: Sheet, value: Node) -> bool:
+    return value.type not in ("none", "null", "nil", "null_literal", "undefined") and sheet.is_static(value)
+
+
+def _macro(sheet: Sheet, node: Node) -> None:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("value")
+    match = _MACRO_VALUE.match(sheet.source, body.start_byte, body.end_byte) if body else None
+    if name is None or match is None or not 0 < len(match[1].rstrip()) <= MAX_VALUE_BYTES:
+        return
+    value = (match.start(1), match.start(1) + len(match[1].rstrip()))
+    written = sheet.text(name)
+    sheet.constants.add(written)
+    if sheet.is_static(value):
+        traits, aliases = _macro_condition(sheet, node, written)
+        sheet.add(Form.CONSTANT, name, value, traits=traits, aliases=aliases)
+
+
+def _macro_condition(sheet: Sheet, node: Node, name: str) -> tuple[int, list[str]]:
+    """A macro is a fallback under `#ifndef` of itself, or where the other branch takes a build option."""
+    branch = node.parent
+    if branch is None or not branch.type.startswith("preproc_"):
+        return 0, []
+    test = branch.parent if branch.type in ("preproc_else", "preproc_elif") and branch.parent else branch
+    block = sheet.text((test.start_byte, min(test.end_byte, test.start_byte + 1500)))
+    condition = block.partition("\n")[0]
+    if test == branch and re.match(rf"#\s*(?:ifndef\s+|if\s+!\s*defined\W+){re.escape(name)}\b", condition):
+        return Trait.GUARDED, []
+    definitions = re.findall(rf"#\s*define\s+{re.escape(name)}\b(.*)", block)
+    options = [option for body in definitions for option in _OPTION.findall(body) if option in condition]
+    if options:
+        return Trait.GUARDED, options[:1]
+    return (Trait.CONDITIONAL if len(definitions) > 1 or test != branch else 0), []
+
+
+def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
+    line = node.start_point[0] + 1
+    owner = sheet.owner(line)
+    is_local = owner is not None and owner.kind != Kind.TYPE
+    head = sheet.source[node.start_byte : node.start_byte + 2]
+    if is_local and not is_constant and head.islower() and not head.startswith(b"de"):
+        return
+    if (found := parts(node)) is None or (name := name_in(sheet, found[0])) is None:
+        return
+    value = found[1]
+    if value.type == "initializer_list" and value.named_child_count == 1:
+        value = value.named_children[0]
+    written = sheet.text(name)
+    looks_constant = is_constant_name("", written)
+    if (is_local and not (is_constant or looks_constant)) or not sheet.is_static(value):
+        return
+    modifiers = sheet.text((sheet.line_start(sheet.span(name).line), name[0]))
+    is_fixed = _IMMUTABLE.search(modifiers) and (owner is None or "static" in modifiers or "const" in modifiers)
+    if (
+        owner
+        and sheet.language == "python"
+        and re.search(r"Enum|Choices|Flag\b", sheet.parsed.lines[owner.name_line - 1])
+    ):
+        return
+    condition = _condition_around(node) if sheet.language == "python" else None
+    traits = Trait.CONDITIONAL if condition else 0
+    if is_constant or looks_constant or is_fixed:
+        sheet.constants.add(written)
+        sheet.add(Form.CONSTANT, name, value, traits=traits)
+    elif _says_something(sheet, value) and (owner or node.start_point[1] < 40):
+        sheet.add(Form.INITIAL, name, value, traits=traits or Trait.STARTING)
+
+
+def read_guarded_locals(sheet: Sheet) -> None:
+    """Python writes `timeout = 30` under `if timeout is None` like any other variable."""
+    for node in sheet.nodes("claim.variable") if sheet.language == "python" else ():
+        row = node.start_point[0]
+        if row and sheet.parsed.lines[row - 1].lstrip().startswith("if "):
+            _assignment(sheet, node)
+
+
+def _assignment(sheet: Sheet, node: Node) -> None:
+    found = parts(node)
+    if found is None or not _says_something(sheet, found[1]) or (name := name_in(sheet, found[0])) is None:
+        return
+    target, value = found
+    written, receiver = sheet.text(name), receiver_of(sheet, target, name)
+    is_member = name[0] > target.start_byte or sheet.language in ("java", "csharp") or written.endswith("_")
+    form, traits = _meaning_of_assignment(sheet, node, written, value)
+    if form is Form.INITIAL and (is_member or traits & Trait.GUARDED or written in sheet.keys_of_variable):
+        sheet.add(form, name, value, qualifiers=receiver, traits=traits)
+
+
+def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> tuple[Form, int]:
+    if re.search(r"\?\?=|\|\|=", sheet.text((node.start_byte, value.start_byte))):
+        return Form.INITIAL, Trait.GUARDED
+    statement = node.parent if node.parent and node.parent.type == "expression_statement" else node
+    condition = _condition_around(node)
+    if condition and (test := condition.child_by_field_name("condition")) and name in (text := sheet.text(test)):
+        subject = re.escape(name)
+        if re.search(rf"{subject}\)?\s*[<>]=?\s*{re.escape(sheet.text(value))}(?![\w.])", text):
+            return Form.BOUND, 0
+        is_unset = rf"{subject}\)?\s*(?:===?|<=|<|is)\s*(?:{_UNSET}|1\b)|(?:!|not\s+)[\w.>-]*{subject}\b|[eE]mpty\([\w.]*{subject}"
+        is_unset += rf"|{subject}\.(?:is_?)?(?:[eE]mpty|[zZ]ero|none)|typeof\s[\w.]*{subject}\s*===?\s*.undefined"
+        return (Form.INITIAL, Trait.GUARDED) if re.search(is_unset, text) else (Form.BOUND, 0)
+    if _is_in_initialising_run(sheet, statement):
+        return Form.INITIAL, Trait.STARTING
+    if condition:
+        return Form.INITIAL, Trait.CONDITIONAL
+    owner = sheet.owner(node.start_point[0] + 1)
+    steps = owner.qualified_name.split(".") if owner else [""]
+    is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init|^new|constructor|default", steps[-1])
+    return Form.INITIAL, Trait.STARTING if is_constructor else 0
+
+
+def _condition_around(node: Node) -> Node | None:
+    parent = node.parent
+    for _ in range(4):
+        if parent is None or "function" in parent.type or "method" in parent.type:
+            return None
+        if parent.type in _BRANCHES or any(word in parent.type for word in _CASES):
+            return parent
+        parent = parent.parent
+    return None
+
+
+def _is_in_initialising_run(sheet: Sheet, statement: Node) -> bool:
+    """Whether the lines around set several fields of one object, as code that fills in defaults does."""
+    row = statement.start_point[0]
+    prefix = re.match(r"\s*\w+(?:->|\.)", sheet.parsed.lines[row])
+    if prefix is None:
+        return False
+    nearby = sheet.parsed.lines[max(0, row - _INITIALISING_RUN - 1) : row + _INITIALISING_RUN + 2]
+    return sum(line.startswith(prefix[0]) and " = " in line for line in nearby) > _INITIALISING_RUN
+
+
+def _named_argument(sheet: Sheet, node: Node) -> None:
+    found = parts(node)
+    if found is None or not sheet.is_static(found[1]) or not re.search(r"\d", sheet.text(found[1])):
+        return
+    call = node.parent.parent if node.parent else None
+    if call and node.parent and not speaks_of_defaults(sheet.text(found[0])):
+        callee = re.findall(
+            r"[A-Za-z_]\w+", sheet.text((max(call.start_byte, node.parent.start_byte - 60), node.parent.start_byte))
+        )
+        sheet.add(Form.ARGUMENT, found[0], found[1], qualifiers=callee[-2:])
+
+
+def _getter(sheet: Sheet, node: Node) -> None:
+    """A function such as `fn default_port() -> u16 { 8080 }` is a constant in all but syntax."""
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name is None or body is None:
+        return
+    written, value = sheet.text(name), body.named_children[0]
+    if written != "default" and (speaks_of_defaults(written) or speaks_of_settings(written)) and sheet.is_static(value):
+        sheet.add(Form.CONSTANT, name, value)
+
+
+def link_variables_to_keys(sheet: Sheet) -> None:
+    """A field that receives a key's value starts with that key's default, whatever the two are called."""
+    for slot, claim in sheet.claims.items():
+        reads = sheet.keys_of_variable.get(claim.name, []) if claim.form == Form.INITIAL else []
+        if len({read.name for read in reads}) > 1:
+            reads = [read for read in reads if read.qualifiers[:2] == claim.qualifiers[:2]]
+        if len({read.name for read in reads}) == 1 and not reads[0].traits & Trait.INDIRECT:
+            # The read's own fallback replaces whatever the field started with.
+            replaced = reads[0].value is not None and reads[0].value.strip("\"'") not in ("", claim.name)
+            traits = (
+                claim.traits & ~Trait.STARTING | Trait.CONDITIONAL
+                if replaced and not claim.traits & Trait.GUARDED
+                else claim.traits
+            )
+            sheet.claims[slot] = claim._replace(aliases=(*claim.aliases, reads[0].name), traits=int(traits))

@@ -1,0 +1,261 @@
+"""Calls that read or declare a key, and setters that are given a literal."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.comments import add_stated_defaults
+from ctx_lsp.extract.code.claims.fallbacks import read_chain
+from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, name_in, parts, string_content, unwrap
+from ctx_lsp.extract.code.claims.sheet import MAX_VALUE_BYTES, Range, Sheet
+from ctx_lsp.extract.code.claims.vocabulary import (
+    Callee,
+    classify_callee,
+    is_constant_name,
+    is_key,
+    is_telling_key,
+    speaks_of_defaults,
+    speaks_of_settings,
+)
+from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.text.words import compact, split_identifier
+
+# Matched against the text before the arguments, read backwards.
+_CALLEE_BACKWARDS = re.compile(rb"\s*(?:>(?:[^<>]|>[^<>]*<)*<(?:::)?)?(\w+)(?:\s*(?:\.|>-|::)\s*(?:\)\()?(\w+))?")
+_MAY_HOLD_A_CLAIM = re.compile(rb"""["'`][A-Za-z-]\w*[._:-]\w|[dD]efault""")
+_MAY_HOLD_A_KEY = re.compile(rb"""["'`]|[A-Z]|efault""")
+_NUMBER_FIRST = re.compile(rb"\((?:[\w&.>-]+,\s*)?(?:[\w.:]+\(|time\.\w+ ?\* ?)?\d")
+_LONG_FLAG = re.compile(rb"(?:-\w[, |]+)?--(\w[\w.-]+)(?:[ =][<\[].*)?$")
+_KEY_TAIL = re.compile(rb"""\+\s*["'][._]?([A-Za-z][\w.]+)["']$""")
+_CONSTANT_REFERENCE = re.compile(r"((?:\w+(?:\.|::))*)(\w+)")
+_NOT_A_DEFAULT = re.compile(
+    r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.|\.class$"
+)
+_ALIAS_KEYWORDS = frozenset({"env", "envvar", "envname", "alias", "validationalias"})
+_HELP_KEYWORDS = frozenset({"help", "description", "desc", "usage", "doc"})
+_DEFAULT_KEYWORD = re.compile(r"default(?:value|val)?|fallback|defval|missing|loaddefault")
+
+
+class _Key(NamedTuple):
+    where: Range
+    position: int
+    traits: int = 0
+
+
+class _Call(NamedTuple):
+    node: Node
+    """The list of arguments."""
+    callee: str
+    receiver: str
+    positional: list[Node]
+    named: dict[str, Node]
+
+
+def read_calls(sheet: Sheet) -> None:
+    source = sheet.source
+    for node in sheet.nodes("claim.arguments"):
+        start, end = node.byte_range
+        if end - start <= 2 or not (before := _CALLEE_BACKWARDS.match(source[max(0, start - 90) : start][::-1])):
+            continue
+        callee = before[1][::-1].decode()
+        kind = classify_callee(callee)
+        if kind is Callee.UNRELATED or end - start > 2000:
+            continue
+        has_number = _NUMBER_FIRST.match(source, start, end)
+        gate = _MAY_HOLD_A_KEY if kind is Callee.READER else _MAY_HOLD_A_CLAIM
+        if not (kind is Callee.DEFAULT or has_number or gate.search(source, start, end)):
+            continue
+        call = _Call(node, callee, (before[2] or b"")[::-1].decode(), *_arguments(sheet, node))
+        if kind is Callee.DEFAULT and len(call.positional) == 1:
+            read_chain(sheet, node, call.positional[0], speaks_of_defaults(callee))
+        elif kind is Callee.SETTER and not speaks_of_defaults(callee):
+            _setter(sheet, call, start - before.end(1))
+        elif not _read(sheet, call, kind is not Callee.OTHER):
+            _field_default(sheet, call)
+            if has_number and call.receiver != "" or source[start - before.end(1) - 1 : start - before.end(1)] == b".":
+                _setter(sheet, call, start - before.end(1))
+
+
+def _arguments(sheet: Sheet, node: Node) -> tuple[list[Node], dict[str, Node]]:
+    positional, named = [], {}
+    for child in node.named_children:
+        if child.type == "keyword_argument" or (child.type == "argument" and child.child_by_field_name("name")):
+            pairs = [child]
+        elif child.type == "object":
+            pairs = [pair for pair in child.named_children if pair.type == "pair"]
+        else:
+            pairs = []
+            if "comment" not in child.type:
+                positional.append(unwrap(child))
+        named |= {compact(sheet.text(found[0])): found[1] for found in map(parts, pairs) if found}
+    return positional, named
+
+
+def _named_default(call: _Call) -> Node | None:
+    return next((value for name, value in call.named.items() if _DEFAULT_KEYWORD.fullmatch(name)), None)
+
+
+def _key(sheet: Sheet, call: _Call, is_reader: bool) -> _Key | None:
+    keys = []
+    for position, node in enumerate(call.positional[:4]):
+        start, end = node.byte_range
+        if content := string_content(sheet, node):
+            if flag := _LONG_FLAG.match(sheet.source, *content):
+                return _Key(flag.span(1), position, Trait.FLAG)
+            text = sheet.text(content)
+            if is_key(text) and text[0] != "-" and (is_reader or is_telling_key(text) or _named_default(call)):
+                keys.append(_Key(content, position))
+            elif len(text) > 2:
+                break
+        elif is_reader and (tail := _KEY_TAIL.search(sheet.source, start, end)):
+            keys.append(_Key(tail.span(1), position, Trait.PARTIAL))
+        elif is_reader and not keys and (match := _CONSTANT_REFERENCE.fullmatch(sheet.text(node))):
+            is_exported = match[1] and match[2][0].isupper() and re.search("(?i)key|env|flag|opt|conf", match[0])
+            is_upper = match[2].isupper() and len(match[2]) > 3 and is_constant_name(match[1], match[2])
+            if match[2] in sheet.constants or is_upper or (is_exported and not match[2].isupper()):
+                keys.append(_Key((start, end), position, Trait.INDIRECT))
+    # An INI reader takes a section before the key.
+    if len(keys) > 1 and keys[1].position == keys[0].position + 1 and _takes_section(sheet, call, keys[1]):
+        return keys[1]
+    return keys[0] if keys else None
+
+
+def _takes_section(sheet: Sheet, call: _Call, second: _Key) -> bool:
+    after = call.positional[second.position + 1 :]
+    has_default = _named_default(call) or (len(after) == 1 and not string_content(sheet, after[0]))
+    return bool(has_default) and second.where[1] - second.where[0] > 2 and not second.traits
+
+
+def _read(sheet: Sheet, call: _Call, is_reader: bool) -> bool:
+    if (key := _key(sheet, call, is_reader)) is None:
+        return False
+    written = sheet.text(key.where)
+    is_about_settings = speaks_of_settings(f"{call.receiver} {call.callee}") or key.traits & Trait.FLAG
+    values = _fallbacks(sheet, call, key)
+    is_plain_lookup = len(split_identifier(call.callee)) == 1 and sheet.language != "go" and not _named_default(call)
+    if not is_about_settings and not is_telling_key(written) and (not values or is_plain_lookup):
+        if not _is_out_parameter_read(sheet, call, key):
+            return False
+    if not is_reader and not any(not string_content(sheet, value) for value in values) and not _named_default(call):
+        return False
+    help = _help(sheet, call, key)
+    is_flag = help is not None or re.search("(?i)flag|argument", call.receiver + call.callee)
+    traits = key.traits | (Trait.FLAG if is_flag else 0) | (Trait.CONDITIONAL if len(values) > 1 else 0)
+    traits |= 0 if is_reader and (is_about_settings or is_telling_key(written)) or is_flag else Trait.LOOSE
+    target = _target(sheet, call, key)
+    aliases = [
+        sheet.text(text)
+        for name in _ALIAS_KEYWORDS & call.named.keys()
+        if (text := string_content(sheet, call.named[name]))
+    ]
+    aliases = sorted(aliases) + ([target] if is_constant_name("", target or "_") and target != written else [])
+    section = call.positional[key.position - 1] if key.position else None
+    qualifiers = [sheet.text(content)] if section and (content := string_content(sheet, section)) else []
+    note = sheet.text(help)[:240] if help else ""
+    for value in values or [None]:
+        claim = sheet.add(Form.READ, key.where, value, qualifiers=qualifiers, aliases=aliases, note=note, traits=traits)
+    if target:
+        sheet.keys_of_variable.setdefault(target, []).append(claim)
+    if help and not key.traits & Trait.INDIRECT:
+        add_stated_defaults(sheet, key.where, help, written)
+    return True
+
+
+def _is_out_parameter_read(sheet: Sheet, call: _Call, key: _Key) -> bool:
+    """`parse_int(line, "retries", &config->retries)`."""
+    after = call.positional[key.position + 1 : key.position + 2]
+    return bool(after) and sheet.text(after[0]).startswith("&") and not key.traits
+
+
+def _fallbacks(sheet: Sheet, call: _Call, key: _Key) -> list[Node]:
+    """The argument that is the default, or all that could be where their order doesn't tell."""
+    if named := _named_default(call):
+        return [named] if named.end_byte - named.start_byte <= MAX_VALUE_BYTES else []
+    after = call.positional[key.position + 1 :]
+    if len(after) > 2 and (short := string_content(sheet, after[0])) and short[1] - short[0] <= 1:
+        after = after[1:]
+    if len(after) > 1 and string_content(sheet, after[-1]) and not key.traits & Trait.FLAG:
+        after = after[:-1]
+    if key.traits & Trait.FLAG or len(after) > 1:
+        after = [node for node in after if not (string_content(sheet, node) and re.search(r"\s|^.-", sheet.text(node)))]
+    static = [node for node in after if sheet.is_static(node) and not _NOT_A_DEFAULT.search(sheet.text(node))]
+    if len(static) <= 1:
+        return static
+    for test in (speaks_of_defaults, re.compile(r"^\W*\d|\d\W*$|(?i:^true$|^false$)").search):
+        if chosen := [node for node in static if test(sheet.text(node))]:
+            return chosen[:4]
+    return static[:1]
+
+
+def _help(sheet: Sheet, call: _Call, key: _Key) -> Range | None:
+    named = [call.named[name] for name in sorted(_HELP_KEYWORDS & call.named.keys())]
+    after = call.positional[key.position + 1 :]
+    for node in named or (after if len(after) > 1 or key.traits & Trait.FLAG else []):
+        text = sheet.text(node)
+        if text[:1] in "\"'`" and text.count(" ") >= (0 if named else 1) and (named or node != after[0] or key.traits):
+            return node.start_byte + 1, node.end_byte - 1
+    return None
+
+
+def _target(sheet: Sheet, call: _Call, key: _Key) -> str:
+    """The variable that receives the value: an out-parameter, or the one that the call is assigned to."""
+    for node in call.positional[max(0, key.position - 1) : key.position + 2][::-1]:
+        text = sheet.text(node)
+        is_out = text.startswith("&") or (sheet.language == "cpp" and text.endswith("_"))
+        if is_out and (name := name_in(sheet, node)):
+            return sheet.text(name)
+    name = bound_name(sheet, call.node)
+    return sheet.text(name) if name else ""
+
+
+def _field_default(sheet: Sheet, call: _Call) -> None:
+    """`port = Field(default=8080)`, and `timeout = or_default(timeout, 30)`."""
+    default = _named_default(call)
+    if (
+        default is None
+        and call.positional
+        and re.fullmatch(r"Field|Option|Int|Integer|Float|Bool|Unicode", call.callee)
+    ):
+        default = call.positional[0] if sheet.language == "python" else None
+    if (default is None and len(call.positional) != 2) or (name := bound_name(sheet, call.node)) is None:
+        return
+    if default is None:
+        first = name_in(sheet, call.positional[0])
+        is_clamp = re.search(r"(?i)min|max|clamp|add|sub|mul|div|pow|round|shift|append|trim|pad", call.callee)
+        if first is None or compact(sheet.text(first)) != compact(sheet.text(name)) or is_clamp:
+            return
+        if not re.search(r"(?i)or$|^or|default|coalesce|else|first|fallback|unset|empty|zero|nil|null", call.callee):
+            return
+        default = call.positional[1]
+    if sheet.is_static(default):
+        aliases = [
+            sheet.text(text)
+            for key in sorted(_ALIAS_KEYWORDS & call.named.keys())
+            if (text := string_content(sheet, call.named[key]))
+        ]
+        qualifiers = labels_of(sheet, call.node)[:-1]
+        sheet.add(Form.INITIAL, name, default, qualifiers=qualifiers, aliases=aliases, traits=Trait.GUARDED)
+        if help := _help(sheet, call, _Key(name, len(call.positional))):
+            add_stated_defaults(sheet, name, help, sheet.text(name))
+
+
+def _setter(sheet: Sheet, call: _Call, callee_start: int) -> None:
+    """`uart.set_timeout(500)`, `uart_set_timeout(port, 500)`, `WithTimeout(5 * time.Second)`, `.timeout(500)`."""
+    value = call.positional[-1] if call.positional else None
+    if value is None or call.named or len(call.positional) > 2 or not sheet.is_static(value):
+        return
+    prefix = re.match(r"(?:(\w*)_)?(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))", call.callee)
+    has_handle = len(call.positional) == 2
+    if (has_handle and (prefix is None or sheet.is_static(call.positional[0]))) or not re.search(
+        r"\d", sheet.text(value)
+    ):
+        return
+    if string_content(sheet, value) or (
+        prefix is None and not re.search(r"(?i)timeout|interval|max.|size|retr|port|ttl", call.callee)
+    ):
+        return
+    name = (callee_start + (prefix.end() if prefix else 0), callee_start + len(call.callee))
+    if name[0] < name[1]:
+        qualifiers = [step for step in (call.receiver, prefix and prefix[1]) if step and step not in ("self", "this")]
+        sheet.add(Form.ARGUMENT, name, value, qualifiers=qualifiers)

@@ -1,0 +1,61 @@
+"""Defaults that doc comments and help texts state."""
+
+import re
+
+from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.extract.code.claims.vocabulary import is_telling_key
+from ctx_lsp.extract.prose.defaults import stated_defaults
+from ctx_lsp.model.facts import Form, Kind, Region, Trait
+from ctx_lsp.text.words import compact
+
+_MENTIONS_A_DEFAULT = re.compile("efault|默认|缺省".encode())
+_ACCESSOR = re.compile(r"(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))(\w+)")
+_HOLDS_A_VALUE = (Kind.FIELD, Kind.CONSTANT, Kind.VARIABLE, Kind.MACRO)
+
+
+def add_stated_defaults(sheet: Sheet, name: Range, text: Range, written: str) -> None:
+    if not _MENTIONS_A_DEFAULT.search(sheet.source, *text):
+        return
+    prose = sheet.text(text)
+    for stated in stated_defaults(prose):
+        subject = compact(stated.subject)
+        if stated.form != Form.DOCUMENTED or not (
+            compact(written).endswith(subject) or subject.endswith(compact(written))
+        ):
+            continue
+        start = text[0] + len(prose[: stated.start].encode())
+        value = (start, start + len(prose[stated.start : stated.end].encode()))
+        traits = Trait.CONDITIONAL if stated.conditional else 0
+        sheet.add(Form.DOCUMENTED, name, value, written=written, note=stated.sentence, unit=stated.unit, traits=traits)
+
+
+def read_doc_comments(sheet: Sheet) -> None:
+    comments = [node for node in sheet.nodes("comment") if _MENTIONS_A_DEFAULT.search(sheet.source, *node.byte_range)]
+    if not comments:
+        return
+    described = [region for region in sheet.regions if _described_name(region)]
+    on_line = {region.name_line: region for region in described}
+    above = {line: region for region in described for line in range(region.line, region.name_line)}
+    keys = {claim.name_span.line: claim.value or "" for claim in sheet.claims.values() if claim.form == Form.CONSTANT}
+    for node in comments:
+        line = node.start_point[0] + 1
+        if region := on_line.get(line):
+            text = node.byte_range
+        elif region := above.get(line):
+            text = (sheet.line_start(region.line), sheet.line_start(region.name_line))
+        else:
+            continue
+        start = sheet.line_start(region.name_line) + len(
+            sheet.parsed.lines[region.name_line - 1][: region.name_column - 1].encode()
+        )
+        # The comment on a constant that holds a key is about that key.
+        key = keys.get(region.name_line, "").strip("\"'")
+        written = key if is_telling_key(key) else _described_name(region)
+        add_stated_defaults(sheet, (start, start + len(region.name.encode())), text, written)
+
+
+def _described_name(region: Region) -> str:
+    if region.kind in _HOLDS_A_VALUE:
+        return region.name
+    accessor = _ACCESSOR.fullmatch(region.name) if region.kind in (Kind.METHOD, Kind.FUNCTION) else None
+    return accessor[1] if accessor else ""

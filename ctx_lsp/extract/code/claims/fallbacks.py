@@ -1,0 +1,99 @@
+"""Defaults that follow a read: `env("X") or 5`, `x ?? 5`, `.default(5)`, `.unwrap_or(5)`."""
+
+import re
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, unwrap
+from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.extract.code.claims.vocabulary import KEY, Callee, classify_callee, is_telling_key, speaks_of_settings
+from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.text.words import compact
+
+_KEY_IN_TEXT = re.compile(
+    rf"""(?P<callee>[\w.:]+)\s*(?:<[^<>]*>)?[(\[]\s*(?:["'`](?:--)?(?P<key>{KEY})["'`]|(?P<constant>[\w.:]*[A-Z]{{2}}\w*)\s*\))"""
+    r"|\benv\.(?P<variable>[A-Z][A-Z\d_]+)".encode()
+)
+_NAMES_THE_KEY = re.compile(r"(?i)(?:^|[.:_])(?:name|long|envar|key|new|with_name|alias|builder|named)$")
+_MEMBER = re.compile(rb"(?:(\w+)(?:\?\.|\.|->))?([A-Za-z_]\w*)(?:\.(?:as_ref|clone|as_deref)\(\))?\W*$")
+_CHAIN_LINKS = frozenset(
+    "call call_expression method_invocation invocation_expression attribute member_expression field_expression"
+    " selector_expression member_access_expression try_expression".split()
+)
+_CLOSURE_HEAD = re.compile(rb"\|\w*\|\s*|\(\)\s*[-=]>\s*|lambda:\s*")
+
+
+def read_operators(sheet: Sheet) -> None:
+    for node in sheet.nodes("claim.fallback"):
+        operands = [child for child in node.named_children if "comment" not in child.type]
+        if len(operands) == 2 and sheet.is_static(unwrap(operands[1])):
+            _add(sheet, node, [operands[0].byte_range], unwrap(operands[1]).byte_range, False)
+        elif len(operands) == 3:
+            _ternary(sheet, node, operands)
+
+
+def _ternary(sheet: Sheet, node: Node, operands: list[Node]) -> None:
+    """`x ? x : 5`: one branch is static, and the other is what the condition tests."""
+    test = operands.pop(1 if sheet.language == "python" else 0)
+    for read, value in (operands, operands[::-1]):
+        if read.end_byte - read.start_byte > 200 or not sheet.is_static(value):
+            continue
+        names = re.findall(r"[A-Za-z_][\w.]{2,}", sheet.text(read))
+        condition = sheet.text(test)
+        is_clamp = re.search(r"[^-][<>]=?\s*(?!0\b)[\w(]", condition)
+        if names and names[-1] in condition and not is_clamp and not sheet.is_static(read):
+            _add(sheet, node, [read.byte_range], value.byte_range, False)
+
+
+def read_chain(sheet: Sheet, arguments: Node, value: Node, declares: bool) -> None:
+    """`declares` is true for a schema's `.default(5)`, which needs no key to be about the name it is bound to."""
+    start, end = value.byte_range
+    if head := _CLOSURE_HEAD.match(sheet.source, start, end):
+        start = head.end()
+    chain = arguments.parent
+    if chain is None or not sheet.is_static((start, end)):
+        return
+    while chain.parent and chain.parent.type in _CHAIN_LINKS and chain.parent.start_byte == chain.start_byte:
+        chain = chain.parent
+    callee_start = sheet.source.rfind(b".", chain.start_byte, arguments.start_byte)
+    before = (chain.start_byte, max(chain.start_byte, callee_start))
+    if chain.end_byte - chain.start_byte < 2000:
+        _add(sheet, chain, [before, (arguments.end_byte, chain.end_byte)][: 1 + declares], (start, end), declares)
+
+
+def _add(sheet: Sheet, node: Node, subject: list[Range], value: Range, declares: bool) -> None:
+    if subject[0][1] - subject[0][0] > 1000 or sheet.text(value) in ("None", "null", "undefined", "nil", "[]"):
+        return
+    keys = [key for where in subject for key in _keys_in(sheet, where)]
+    target = bound_name(sheet, node)
+    if keys:
+        where, traits = keys[0]
+        aliases = [sheet.text(other) for other, _ in keys[1:3]]
+        if target and sheet.text(target).isupper():
+            aliases.append(sheet.text(target))
+        sheet.add(Form.READ, where, value, aliases=aliases, traits=traits)
+    elif declares and target:
+        sheet.add(Form.INITIAL, target, value, qualifiers=labels_of(sheet, node)[:-1], traits=Trait.GUARDED)
+    elif member := _MEMBER.search(sheet.source, max(subject[0][0], subject[0][1] - 80), subject[0][1]):
+        receiver, name = (member[1] or b"").decode(), member[2].decode()
+        is_call = b"(" in sheet.source[member.end(2) : member.end(2) + 1]
+        if not is_call and (speaks_of_settings(receiver) or (target and compact(sheet.text(target)) == compact(name))):
+            traits = Trait.GUARDED if speaks_of_settings(receiver) else Trait.PARAMETER
+            sheet.add(Form.INITIAL, member.span(2), value, qualifiers=[receiver] if receiver else [], traits=traits)
+
+
+def _keys_in(sheet: Sheet, where: Range) -> list[tuple[Range, int]]:
+    keys = []
+    for match in _KEY_IN_TEXT.finditer(sheet.source, *where):
+        callee = (match["callee"] or b"").decode()
+        is_reader = speaks_of_settings(callee) or re.search(r"(?i)flag|\barg", callee)
+        if match["variable"]:
+            keys.append((match.span("variable"), 0))
+        elif match["constant"] and is_reader:
+            keys.append((match.span("constant"), int(Trait.INDIRECT)))
+        elif match["key"]:
+            kind = classify_callee(re.split(r"[.:]", callee)[-1])
+            is_telling = is_telling_key(match["key"].decode()) and kind is not Callee.UNRELATED
+            if is_telling or (is_reader and kind is not Callee.UNRELATED) or _NAMES_THE_KEY.search(callee):
+                keys.append((match.span("key"), 0))
+    return keys

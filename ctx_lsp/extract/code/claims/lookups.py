@@ -1,0 +1,38 @@
+"""Keys that are read without a call: `environ["X"]`, `process.env.X`, `settings.X`, `CONFIG_X`."""
+
+import re
+
+from ctx_lsp.extract.code.claims.nodes import bound_name
+from ctx_lsp.extract.code.claims.sheet import Sheet
+from ctx_lsp.extract.code.claims.vocabulary import KEY
+from ctx_lsp.model.facts import Form
+
+# Each pattern starts with a literal, which lets the search skip ahead quickly.
+_SUBSCRIPTS = re.compile(rf"""\[["']({KEY})["']\](?!\s*=[^=])""".encode())
+_RECEIVER = re.compile(rb"""(?i)(?:environ|env|settings|conf|config|configuration|cfg)((?:\[["'][\w-]+["']\])*)$""")
+_MEMBERS = [
+    re.compile(receiver + rb"\.([A-Z][A-Z\d]*_[A-Z\d_]+|PORT|HOST|DEBUG)\b(?!\s*=[^=])")
+    for receiver in (b"env", b"settings", b"config")
+]
+_BUILD_OPTION = re.compile(rb"(CONFIG_[A-Z\d_]+)\b")
+
+
+def read_lookups(sheet: Sheet) -> None:
+    source, found = sheet.source, {}
+    for match in _SUBSCRIPTS.finditer(source):
+        if receiver := _RECEIVER.search(source[max(0, match.start() - 60) : match.start()]):
+            found[match.span(1)] = re.findall(r"[\w-]+", receiver[1].decode())
+    for pattern in [_BUILD_OPTION] if sheet.language in ("c", "cpp") else _MEMBERS:
+        found |= {
+            match.span(1): [] for match in pattern.finditer(source) if source[match.start() - 1 : match.start()] != b"_"
+        }
+    seen = {claim.name for claim in sheet.claims.values() if claim.form in (Form.READ, Form.CONSTANT)}
+    for where, qualifiers in sorted(found.items()):
+        name = sheet.text(where)
+        node = None if name in seen else sheet.parsed.tree.root_node.descendant_for_byte_range(*where)
+        if node and "comment" not in node.type:
+            seen.add(name)
+            target = sheet.text(bound) if (bound := bound_name(sheet, node)) else ""
+            aliases = [target] if target.isupper() and target != name else []
+            claim = sheet.add(Form.READ, where, None, qualifiers=qualifiers, aliases=aliases)
+            sheet.keys_of_variable.setdefault(target, []).append(claim)

@@ -1,0 +1,91 @@
+"""The parts that the grammars' nodes have in common under different names."""
+
+import re
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+
+_NAME_FIELDS = ("name", "left", "key", "declarator", "designator", "field", "pattern", "property")
+_VALUE_FIELDS = ("value", "right", "default_value")
+_WRAPPERS = frozenset(
+    "parenthesized_expression expression_list literal_element argument attribute_argument arrow_expression_clause"
+    " as_expression satisfies_expression".split()
+)
+PAIRS = frozenset({"pair", "keyed_element", "initializer_pair", "field_initializer", "keyword_argument"})
+BINDINGS = PAIRS | frozenset(
+    "assignment assignment_expression assignment_statement short_var_declaration variable_declarator init_declarator"
+    " var_spec const_spec let_declaration const_item static_item field_declaration public_field_definition"
+    " field_definition property_declaration default_parameter typed_default_parameter".split()
+)
+_BOUNDARIES = ("block", "statement", "body", "program", "module", "unit", "source_file")
+_TARGET = re.compile(rb"""(?:^|[^\w$])([A-Za-z_$][\w$]*)(?:\[\w*\])?$|^["'`]([^"'`\s]+)["'`]$""")
+_RECEIVER_STEP = re.compile(r"[A-Za-z_]\w+")
+
+
+def unwrap(node: Node) -> Node:
+    while node.type in _WRAPPERS and node.named_child_count:
+        if node.type == "expression_list" and node.named_child_count > 1:
+            break
+        node = node.named_children[-1 if node.type.endswith("argument") else 0]
+    return node
+
+
+def parts(binding: Node) -> tuple[Node, Node] | None:
+    """The target and the value of anything that binds one to the other."""
+    target = next(filter(None, map(binding.child_by_field_name, _NAME_FIELDS)), None)
+    value = next(filter(None, map(binding.child_by_field_name, _VALUE_FIELDS)), None)
+    if target is None or value is None:
+        children = binding.named_children
+        if len(children) < 2:
+            return None
+        target, value = target or children[0], value or children[-1]
+    return None if target == value else (target, unwrap(value))
+
+
+def name_in(sheet: Sheet, target: Node) -> Range | None:
+    """The last identifier of a target such as `cfg->limit` or `*name[]`, or the content of a quoted key."""
+    start, end = target.byte_range
+    match = _TARGET.search(sheet.source[start:end]) if end - start < 160 else None
+    return (start + match.start(match.lastindex or 1), start + match.end(match.lastindex or 1)) if match else None
+
+
+def receiver_of(sheet: Sheet, target: Node, name: Range) -> list[str]:
+    steps = _RECEIVER_STEP.findall(sheet.text((target.start_byte, name[0])))
+    return [step for step in steps if step not in ("self", "this")][-2:]
+
+
+def enclosing_binding(node: Node, steps: int = 5) -> Node | None:
+    """The assignment, declaration or pair whose value `node` is part of."""
+    parent = node.parent
+    for _ in range(steps):
+        if parent is None or parent.type in BINDINGS:
+            return parent
+        if parent.type.endswith(_BOUNDARIES):
+            return None
+        parent = parent.parent
+    return None
+
+
+def bound_name(sheet: Sheet, node: Node) -> Range | None:
+    """The name that the expression around `node` is given."""
+    binding = enclosing_binding(node)
+    found = parts(binding) if binding else None
+    return name_in(sheet, found[0]) if found and found[0].end_byte <= node.start_byte else None
+
+
+def labels_of(sheet: Sheet, node: Node) -> list[str]:
+    """The names that lead to `node` through nested literals, outermost first."""
+    labels: list[str] = []
+    while len(labels) < 6 and (binding := enclosing_binding(node)):
+        if (found := parts(binding)) and (name := name_in(sheet, found[0])):
+            labels.append(sheet.text(name))
+        node = binding
+    return labels[::-1]
+
+
+def string_content(sheet: Sheet, node: Node) -> Range | None:
+    start, end = node.byte_range
+    quote = sheet.source[start : start + 1]
+    is_string = quote in b"\"'`" and end - start >= 2 and sheet.source.find(quote, start + 1, end) == end - 1
+    return (start + 1, end - 1) if is_string else None

@@ -1,0 +1,6 @@
+(preproc_def value: (_)) @claim.macro
+(init_declarator) @claim.variable
+(assignment_expression operator: "=") @claim.assignment
+(argument_list) @claim.arguments
+(initializer_list) @claim.record
+(conditional_expression) @claim.fallback

@@ -1,0 +1,6 @@
+[(const_item value: (_)) (static_item value: (_))] @claim.constant
+(assignment_expression) @claim.assignment
+(arguments) @claim.arguments
+(field_initializer_list) @claim.record
+(attribute_item) @claim.annotation
+(function_item body: (block . (_) .)) @claim.getter

@@ -1,0 +1,2 @@
+(variable_assignment value: (_)) @claim.shell_variable
+(expansion) @claim.expansion

@@ -1,0 +1,120 @@
+"""Maps, struct literals and table rows that hold keys and their defaults."""
+
+import re
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.comments import add_stated_defaults
+from ctx_lsp.extract.code.claims.nodes import PAIRS, labels_of, name_in, parts, string_content, unwrap
+from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.extract.code.claims.vocabulary import is_key, is_telling_key, speaks_of_defaults, speaks_of_settings
+from ctx_lsp.model.facts import Form, Kind, Trait
+from ctx_lsp.text.words import compact
+
+_MAX_RECORD_BYTES = 100_000
+_KEY_FIELDS = ("key", "name", "long", "flag", "option", "env", "envvar", "envvars", "sources")
+_HELP_FIELDS = ("usage", "help", "description", "describe", "desc", "doc")
+_DEFAULT_FIELD = re.compile(r"default(?:value|val)?|def(?:val|value)?|dflt|fallback")
+_VALUE_FIELD = re.compile(r"(?!.*(?:min|max|type))\w*(?:value|val|duration|initial|list)")
+_FIRST_KEY = re.compile(rb"""["'`](-{0,2}[A-Za-z][\w.:-]+)["'`]""")
+_HOLDS_A_LITERAL = re.compile(rb"""[\d"'`]|[A-Z]|true|false""")
+_NUMBER = re.compile(r"\d")
+
+Fields = dict[str, tuple[Range, Node]]
+
+
+def read_records(sheet: Sheet) -> None:
+    for node in sheet.nodes("claim.record"):
+        start, end = node.byte_range
+        if end - start > _MAX_RECORD_BYTES or not _HOLDS_A_LITERAL.search(sheet.source, start, end):
+            continue
+        children = node.named_children
+        pairs = [found for child in children if child.type in PAIRS and (found := parts(child))]
+        if not pairs:
+            _row(sheet, node, children)
+            continue
+        fields = {compact(sheet.text(name)): (name, value) for key, value in pairs if (name := name_in(sheet, key))}
+        if not _declaration(sheet, node, fields):
+            _values(sheet, node, fields)
+
+
+def _own_key(sheet: Sheet, node: Node) -> Range | None:
+    """The key under which a record stands in a map."""
+    parent = node.parent
+    while parent and parent.type in ("literal_element", "composite_literal", "unary_expression"):
+        parent = parent.parent
+    found = parts(parent) if parent and parent.type in PAIRS else None
+    return name_in(sheet, found[0]) if found else None
+
+
+def _declaration(sheet: Sheet, node: Node, fields: Fields) -> bool:
+    """A record that describes one setting: `{name: "port", default: 80}`, or `"PORT": {value: 80}`."""
+    default = next((value for name, (_, value) in fields.items() if _DEFAULT_FIELD.fullmatch(name)), None)
+    help = next((fields[name][1] for name in _HELP_FIELDS if name in fields), None)
+    keys = [
+        match.span(1)
+        for name in _KEY_FIELDS
+        if name in fields and (match := _FIRST_KEY.search(sheet.source, *fields[name][1].byte_range))
+    ]
+    value = next((value for name, (_, value) in fields.items() if _VALUE_FIELD.fullmatch(name)), None)
+    if default is None and value is None and not (help and keys):
+        return False
+    if own := _own_key(sheet, node):
+        keys.insert(len(keys) if "key" in fields or "name" in fields else 0, own)
+    if not keys or not is_key(sheet.text(keys[0])):
+        return False
+    if default is None and not (is_telling_key(sheet.text(keys[0])) or "usage" in fields):
+        return False
+    default = default or value
+    content = string_content(sheet, help) if help else None
+    sheet.add(
+        Form.READ,
+        keys[0],
+        default if default and sheet.is_static(default) else None,
+        qualifiers=labels_of(sheet, node)[: -1 if own else None],
+        aliases=[sheet.text(key) for key in keys[1:]],
+        note=sheet.text(content)[:240] if content else "",
+        traits=Trait.FLAG,
+    )
+    if content:
+        add_stated_defaults(sheet, keys[0], content, sheet.text(keys[0]))
+    return True
+
+
+def _values(sheet: Sheet, node: Node, fields: Fields) -> None:
+    """A record of values is about settings when its name, its type or its function says so."""
+    static = [(name, value) for name, value in fields.values() if sheet.is_static(value)]
+    if not static:
+        return
+    line = node.start_point[0] + 1
+    owner, labels = sheet.owner(line), labels_of(sheet, node)
+    head = re.findall(r"[A-Za-z_]\w+", sheet.text((sheet.line_start(line), node.start_byte)))
+    type = head[-1:] if sheet.language in ("go", "rust") else []
+    function = owner.name if owner else ""
+    is_argument = node.parent is not None and node.parent.type in ("arguments", "argument_list")
+    if speaks_of_defaults(" ".join([*labels[:1], function])) or "default" in head[-2:]:
+        form, traits = Form.INITIAL, int(Trait.STARTING)
+    elif is_argument:
+        form, traits, labels = Form.ARGUMENT, 0, head[-2:]
+    elif (
+        speaks_of_settings(" ".join([*labels[:1], *type])) or labels[:1] == ["exports"] or re.match("(?i)new", function)
+    ):
+        is_starting = owner is None or owner.kind == Kind.TYPE or re.match("(?i)new", function)
+        form, traits = (Form.INITIAL, int(Trait.STARTING)) if is_starting else (Form.ARGUMENT, 0)
+    else:
+        return
+    for name, value in static:
+        if is_key(sheet.text(name)) and (form is Form.INITIAL or _NUMBER.match(sheet.text(value))):
+            sheet.add(form, name, value, qualifiers=[*labels, *type], traits=traits)
+
+
+def _row(sheet: Sheet, node: Node, children: list[Node]) -> None:
+    """A row of a table of options: `{"retries", TYPE_INT, &retries, 3}`."""
+    content = string_content(sheet, unwrap(children[0])) if 1 < len(children) <= 12 else None
+    if content is None or not is_key(sheet.text(content)):
+        return
+    values = [cell for cell in map(unwrap, children[1:]) if re.match(r'-?\d|"\d|true$|false$', sheet.text(cell))]
+    if values and speaks_of_settings(" ".join(labels_of(sheet, node))):
+        for value in values[:4]:
+            traits = Trait.LOOSE | (Trait.CONDITIONAL if len(values) > 1 else 0)
+            sheet.add(Form.READ, content, value, traits=traits)

@@ -1,0 +1,108 @@
+"""The words of a setting's name that tell it from others."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ctx_lsp.text.values.units import SIZE, TIME, Unit, unit_of_suffix
+from ctx_lsp.text.words import split_identifier
+
+_SHORT_FORMS = dict(
+    pair.split(":")
+    for pair in (
+        "maximum:max minimum:min number:num connection:conn message:msg length:len address:addr directory:dir"
+        " buffer:buf buff:buf database:db enabled:enable disabled:disable retrie:retry entrie:entry request:req"
+        " response:resp configuration:config cfg:config conf:config priority:prio frequency:freq initial:init"
+        " temporary:tmp temp:tmp parameter:param authentication:auth cnt:count sz:size"
+    ).split()
+)
+_DEFAULT_WORDS = frozenset({"default", "defaults", "def", "dflt", "deflt", "fallback"})
+_LEADING_NOISE = frozenset({"is", "k", "m", "s", "g", "config", "cfg"})
+_NEEDS_ITS_UNIT = frozenset({"max", "min", "num", "n", "total", "per", "of"})
+_PLACEHOLDER = re.compile(r"\$\{\w+\}|\$[A-Z]+|<\w+>|\{\w+\}|\[\w*\]|%[sd]")
+_TIME_WORDS = re.compile(r"time|interval|delay|duration|period|ttl|expir|age$|wait|alive|backoff|retention|sleep|after")
+_SIZE_WORDS = re.compile(r"size|mem|buf|limit|len|capacity|quota")
+
+GENERIC_WORDS = frozenset(
+    "timeout port name host size enable disable type mode level path url uri id key value count max min limit interval"
+    " delay retry version file dir addr user username password format debug verbose default len width height time"
+    " duration rate prefix suffix index offset status state title description label text data output input source"
+    " target method protocol encoding color scale weight prio period threshold num buf ttl tag language locale domain"
+    " server client db log cache config option setting param base root start end step order page kind class style"
+    " force quiet help all test env image region token secret endpoint driver provider strategy policy filter pattern"
+    " schema scheme group role action command arg code error msg topic queue thread worker capacity depth speed freq"
+    " item list map set flag result range unit active required optional visible hidden strict auto use".split()
+)
+_COMMON_WORDS = GENERIC_WORDS | frozenset(
+    "conn connect attempt batch pool read write req resp http api app idle wait poll init total line block chunk frame"
+    " entry packet send receive time home work tmp content body header query check show allow no on per to".split()
+)
+FILLER_WORDS = frozenset(
+    "src main java lib include internal pkg app com org io py cpp config setting option opt param property prop default"
+    " constant const value env var variable doc md readme index reference the a of and for in to new get set init self"
+    " this ros impl base common core util type def define complete load parse c h v1 v2 resource environment".split()
+)
+"""Words of paths, types and headings that say nothing about which component is meant."""
+_SILENT_NEAR_WORDS = frozenset({"application", "appsetting", "test"})
+
+
+class SettingName(NamedTuple):
+    written: str
+    words: tuple[str, ...]
+    """Without `default`, a member prefix or a unit; singular, and abbreviated alike."""
+    core: str
+    """Those words joined, since `keepalive` and `keep_alive` are one name."""
+    exact: str
+    """All the words joined."""
+    unit: Unit | None
+    says_default: bool
+
+    @property
+    def is_generic(self) -> bool:
+        return len(self.words) == 1 and (self.core in GENERIC_WORDS or len(self.core) <= 2)
+
+    @property
+    def weight(self) -> float:
+        """How unlikely it is that two unrelated settings share the name: a common word counts half."""
+        return sum([0.5 if word in _COMMON_WORDS or len(word) < 3 else 1.0 for word in self.words])
+
+    @property
+    def dimension(self) -> str | None:
+        tail = "".join(self.words[-2:])
+        return TIME if _TIME_WORDS.search(tail) else SIZE if _SIZE_WORDS.search(tail) else None
+
+
+@lru_cache(maxsize=32768)
+def setting_name(written: str) -> SettingName:
+    all_words = split_identifier(_PLACEHOLDER.sub("_", written))
+    words = [word for word in all_words if word not in _DEFAULT_WORDS] or list(all_words)
+    says_default = len(words) < len(all_words)
+    if len(words) > 1 and words[0] in _LEADING_NOISE:
+        del words[0]
+    unit = unit_of_suffix(words[-1]) if len(words) > 1 else None
+    if unit and _stem(words[-2]) not in _NEEDS_ITS_UNIT:
+        del words[-2 if len(words) > 2 and words[-2] == "in" else -1 :]
+    elif unit and words[-2] == "per":
+        unit = None
+    stems = tuple([_stem(word) for word in words])
+    return SettingName(written, stems, "".join(stems), "".join(all_words), unit, says_default)
+
+
+@lru_cache(maxsize=32768)
+def context_words(text: str) -> frozenset[str]:
+    """The telling words of a qualifier or a path step, in the spelling of `SettingName.words`."""
+    return frozenset([_stem(word) for word in split_identifier(text) if not word.isdigit()]) - FILLER_WORDS
+
+
+@lru_cache(maxsize=4096)
+def near_words(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
+    """The words that complete a one-word name: those of its nearest qualifiers and of its file's name."""
+    stem = path.rpartition("/")[2].lstrip(".").partition(".")[0]
+    return frozenset().union(*map(context_words, (stem, *qualifiers[-2:]))) - _SILENT_NEAR_WORDS
+
+
+def _stem(word: str) -> str:
+    # `https` is not the plural of `http`.
+    if len(word) > 3 and word[-1] == "s" and word[-2] not in "su" and not word.endswith(("tps", "qs", "tls")):
+        word = word[:-1]
+    return _SHORT_FORMS.get(word, word)

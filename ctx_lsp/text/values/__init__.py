@@ -1,0 +1,1 @@
+"""Values as written, evaluated without running anything."""

@@ -1,0 +1,125 @@
+"""Whether two values say the same."""
+
+import math
+import re
+
+from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
+from ctx_lsp.text.values.literals import as_items
+from ctx_lsp.text.values.units import SIZE, TIME, units_of
+from ctx_lsp.text.words import compact, split_identifier
+
+_KIND_ORDER = (Unset, Member, Items, Flag, Number, Text)
+_SAME_HOST = re.compile(r"\blocalhost\b")
+_OTHER_KEY = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+_WORD = re.compile(r"[\w-]+")
+
+
+def agree(first: Value | None, second: Value | None, dimension: str | None = None, exact: bool = False) -> bool | None:
+    """None when the two cannot be compared.
+
+    `dimension` is what the setting's name suggests that it measures; it lets 30 agree with 30000.
+    With `exact`, two bare numbers pass through the same read, so no unit is assumed for either.
+    """
+    if first is None or second is None:
+        return None
+    if _KIND_ORDER.index(type(first)) > _KIND_ORDER.index(type(second)):
+        first, second = second, first
+    match first, second:
+        case Unset(), _:
+            return second in (first, Items(()), Flag(False), Number(0)) or None
+        case Member(), _:
+            return _member_agrees(first, second)
+        case Items(), _:
+            return _items_agree(first, second)
+        case Flag(on), Flag(other):
+            return on == other
+        case Flag(on), Number(amount, unit):
+            if amount in (0, 1) and unit is None:
+                return on == bool(amount)
+            return (not on and amount <= 0) or None
+        case Number(), Number():
+            return _numbers_agree(first, second, None if exact else dimension)
+        case Text(text), Text(other):
+            return _texts_agree(text, other)
+    return None
+
+
+def is_sentinel(value: Value | None) -> bool:
+    """Whether the value often means "not set"."""
+    return value in (Unset(), Items(())) or (isinstance(value, Number) and value.amount in (0, -1))
+
+
+def _close(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=1e-9)
+
+
+def _numbers_agree(first: Number, second: Number, dimension: str | None) -> bool | None:
+    if first.unit and second.unit:
+        if first.unit.dimension != second.unit.dimension:
+            return _close(first.amount, second.amount) or None
+        return any(_close(first.amount * a, second.amount * b) for a in first.unit.factors for b in second.unit.factors)
+    if _close(first.amount, second.amount):
+        return True
+    if stated := first.unit or second.unit:
+        measured, bare = (first, second) if first.unit else (second, first)
+        usual = [factor for unit in units_of(stated.dimension) for factor in unit.factors]
+        return any(_close(measured.amount * own, bare.amount * factor) for own in stated.factors for factor in usual)
+    small, large = sorted((first.amount, second.amount), key=abs)
+    ratios = {TIME: (60, 1e3, 3600, 6e4, 86400, 1e6, 3.6e6, 1e9), SIZE: (2**10, 2**20, 2**30)}
+    if any(_close(small * ratio, large) for ratio in ratios.get(dimension or "", ())):
+        return True
+    # A share against a percentage, a rounded fraction, or a file mode that is octal on one side.
+    is_share = 0 < small < 1 and _close(small * 100, large)
+    is_rounded = small != int(small) and large != int(large) and math.isclose(small, large, rel_tol=2e-3)
+    is_mode = small == int(small) and 0o400 <= small <= 0o777 and f"{int(small):o}" == f"{large:g}"
+    return None if is_share or is_rounded or is_mode else False
+
+
+def _texts_agree(first: str, second: str) -> bool | None:
+    a, b = (_SAME_HOST.sub("127.0.0.1", text.lower()).removeprefix("./").rstrip("/") for text in (first, second))
+    if a == b or (compact(a) and compact(a) == compact(b) and not any(char.isdigit() for char in a)):
+        return True
+    if "," in a and "," in b:
+        return agree(as_items(a), as_items(b))
+    shorter, longer = sorted((a, b), key=len)
+    # The rest of a path, address or qualified name may be added elsewhere.
+    is_completed = not longer.startswith(("/usr/", "/bin/")) and re.search(
+        rf"(?:^|[/\\.:@]){re.escape(shorter.lstrip('/.:'))}(?:$|[/:(])", longer
+    )
+    is_description = (" " in a) != (" " in b) or a.isascii() != b.isascii() or "(" in a + b or "\\" in a + b
+    names_a_key = bool(_OTHER_KEY.fullmatch(first)) != bool(_OTHER_KEY.fullmatch(second))
+    if _WORD.fullmatch(a) and _WORD.fullmatch(b) and compact(a) == compact(b):
+        return True
+    return None if is_completed or is_description or names_a_key else False
+
+
+def _member_agrees(member: Member, other: Value) -> bool | None:
+    by_value = agree(member.value, other.value if isinstance(other, Member) else other)
+    own = member.name.rpartition(".")[2]
+    if isinstance(other, Flag):
+        return by_value or own.lower().endswith(("on", "enabled") if other.on else ("off", "disabled", "none")) or None
+    if by_value or not isinstance(other, Text | Member):
+        return by_value
+    name = (other.text if isinstance(other, Text) else other.name).rpartition(".")[2]
+    words, other_words = set(split_identifier(own)), set(split_identifier(name))
+    if compact(own).endswith(compact(name)) or words <= other_words or other_words <= words:
+        return True
+    is_plain = _WORD.fullmatch(name) and name.isascii() and len(words) <= 2 and not re.search(r"\d", own + name)
+    return False if is_plain else by_value
+
+
+def _items_agree(items: Items, other: Value) -> bool | None:
+    others = other if isinstance(other, Items) else as_items(other.text) if isinstance(other, Text) else Items((other,))
+    if others is None or (isinstance(other, Flag | Number) and len(items.items) != 1):
+        return None
+    if not items.items and not isinstance(other, Items):
+        return None
+    # Order rarely matters in a list of defaults, and docs often sort it.
+    verdicts = [
+        [agree(item, candidate) for candidate in candidates.items]
+        for own, candidates in ((items, others), (others, items))
+        for item in own.items
+    ]
+    if all(True in row for row in verdicts):
+        return True
+    return False if any(all(verdict is False for verdict in row) for row in verdicts) else None

@@ -1,0 +1,46 @@
+"""Values, worded for a reader."""
+
+from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Value
+from ctx_lsp.text.values.units import SIZE, TIME, UNITS
+
+_LARGER_UNITS = {TIME: ("weeks", "days", "h", "min", "s"), SIZE: ("GiB", "MiB", "KiB")}
+
+
+def show_amount(amount: float) -> str:
+    return str(int(amount)) if amount == int(amount) else f"{amount:.12g}"
+
+
+def show(value: Value) -> str:
+    match value:
+        case Number(amount, None):
+            return show_amount(amount)
+        case Number(amount, unit) if unit:
+            is_word = len(unit.symbol) > 3
+            return f"{show_amount(amount)} {unit.symbol.removesuffix('s') if is_word and amount == 1 else unit.symbol}"
+        case Flag(on):
+            return str(on).lower()
+        case Text(text):
+            return f'"{text}"'
+        case Member(name):
+            return name
+        case Items(items):
+            return f"[{', '.join(map(show, items))}]"
+    return "not set"
+
+
+def explain(value: Value) -> str:
+    """Like `show`, and in the largest unit that holds it whole: "1814400 s = 3 weeks"."""
+    if isinstance(value, Number) and value.unit and value.amount > 0:
+        for symbol in _LARGER_UNITS.get(value.unit.dimension, ()):
+            larger = value.to(UNITS[symbol])
+            if larger.amount < value.amount and larger.amount == int(larger.amount):
+                return f"{show(value)} = {show(larger)}"
+    return show(value)
+
+
+def in_one_unit(first: Value, second: Value) -> tuple[Value, Value]:
+    """The two in the finer of their units, so that the difference can be seen."""
+    if isinstance(first, Number) and isinstance(second, Number) and first.unit and second.unit:
+        unit = min(first.unit, second.unit, key=lambda unit: unit.factor)
+        return first.to(unit), second.to(unit)
+    return first, second

@@ -1,0 +1,54 @@
+"""Rewrites a constant expression of any supported language so that Python's parser can read it."""
+
+import ast
+import re
+
+_STRING = re.compile(r"""(?:\b(?:[rbLu]|u8)|@)?("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)""")
+_DIGIT_QUOTE = re.compile(r"(?<=\d)'(?=\d{3}\b)")
+_SLOT = re.compile(r"__(\d+)__")
+_CAST_TYPE = (
+    r"(?:(?:const|unsigned|signed|long|short|char|int|float|double|byte|bool|[ui]?int\d*|u?long|\w+_t)\s*\*?\s*){1,4}"
+)
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"/\*.*?\*/|//.*|#.*", " "),
+        (r"\\?\n", " "),
+        (rf"\({_CAST_TYPE}\)(?=\s*[-\w(.])", ""),
+        (r"\s+as\s+\w+", ""),
+        (r"^(?:&?\[\w*\][\w.*]+|new\s*[\w<>.]*\s*(?:\[\]|\(\))?|(?=\{))\s*\{(.*)\}$", r"[\1]"),
+        (r"\bvec!|^&", ""),
+        (r"\bnew\s+", ""),
+        (r"(?:::)?<[\w:, *]+>(?=\()", ""),
+        (r"::|->", "."),
+        (r"\b(0[xX][\da-fA-F_]+)[uUlL]+\b", r"\1"),
+        (
+            r"(?<![\w.])(\d[\d_]*\.?\d*(?:[eE]-?\d+)?|\.\d+)(?:_?[uif](?:8|16|32|64|128|size)|[uUlL]{1,3}|[fFdDn])\b",
+            r"\1",
+        ),
+        (r"(?<![\w.])(\d+(?:\.\d+)?)(ns|us|ms|s|min|h)\b", r"__quantity__(\1, '\2')"),
+        (r"(?<![\w.])0([0-7]+)\b(?!\.)", r"0o\1"),
+        (r"\.(from|lambda|None|True|False|in|is|and|or|not)\b", r".\1_"),
+        (r"(?<=[(,])\s*(\w+):(?=\s)", r"\1="),
+    )
+]
+
+
+def parse_expression(written: str) -> ast.expr | None:
+    strings: list[str] = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        strings.append(re.sub(r"""\\([\\"'])""", r"\1", match[1][1:-1]))
+        return f" __{len(strings) - 1}__ "
+
+    text = _STRING.sub(set_aside, _DIGIT_QUOTE.sub("", written))
+    # Python's tokenizer warns on standard error about a number that runs into a word.
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text).strip()
+    if re.search(r"""(?<![\w.])(?!0[xXbBoO])\d[\d_.]*(?![eE][-+]?\d)[A-Za-z]|["`\\]""", text):
+        return None
+    try:
+        text = _SLOT.sub(lambda slot: repr(strings[int(slot[1])]), text)
+        return ast.parse(text, mode="eval").body
+    except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
+        return None

@@ -12,8 +12,8 @@ from ctx_lsp.extract.docs.properties import read_choice, read_properties
 from ctx_lsp.extract.docs.running_text import keys_before, loose_claims
 from ctx_lsp.extract.docs.tables import table_entries
 from ctx_lsp.extract.docs.terms import Key, Sequel, Term, read_term, with_spelling
-from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults, stated_defaults
-from ctx_lsp.extract.prose.markup import as_one_line, without_markup
+from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults, may_state_default, stated_defaults
+from ctx_lsp.extract.prose.markup import without_markup
 from ctx_lsp.extract.prose.names import keys_in, same_key
 from ctx_lsp.extract.prose.wordings import Directness
 from ctx_lsp.model.facts import Claim, Form, Trait
@@ -23,10 +23,12 @@ MAX_NESTING = 32
 LINES_BELOW_TERM = {Directness.LABEL: 100, Directness.SENTENCE: 40, Directness.ASIDE: 30}
 _HEADING_DEPTH = -1000
 _MAY_START_WITH_KEY = re.compile(
-    r"[`*_<&:$@\u2000-\u2bff\U0001f000-\U0001ffff-]|\[[`*]|\[?[A-Za-z][a-z\d]*+(?:[_.-]?[A-Z]|[_.-][a-z\d]|\s?[:：]|\s[-–(])"
+    r"""(?P<word>\[?[A-Za-z][a-z\d]*+(?:\s?[:：]|\s[-–(])|[A-Z][a-z]*+[A-Z][A-Za-z]*+\ [a-z])
+    |[`*_<&:$@-]|[^\w\x00-\x7f]|\[[`*]|\[?[A-Za-z][a-z\d]*+(?:[_.-]?[A-Z]|[_.-][a-z\d])""",
+    re.VERBOSE,
 )
 _LONE_BOLD_LINE = re.compile(r"\*\*[^*\n]++\*\*\s*+")
-_NAME_IN_WORDS = re.compile(r"[A-Za-z][a-z]*+(?:[ -][A-Za-z]++){1,4}")
+_NAME_IN_WORDS = re.compile(r"(?!.*(?i:config|options|settings|parameters))[A-Za-z][a-z]*+(?:[ -][A-Za-z]++){1,4}")
 
 
 class _Reach(Enum):
@@ -102,7 +104,7 @@ class _Walk:
 
     def _visit_title(self, block: Block) -> None:
         written = self.text[block.start : min(block.end, block.start + 400)]
-        title = as_one_line(without_markup(written).text, 120)
+        title = self.outline.title(block.start, block.end)
         is_heading = block.part is Part.HEADING
         depth = block.depth + _HEADING_DEPTH * is_heading
         term = None if block.part is Part.SYMBOL else read_term(self.text, block.start, block.end)
@@ -117,7 +119,7 @@ class _Walk:
             self._scopes.append(_Scope(depth, self._scopes[-1].start, "", None if label is Label.EXAMPLE else owner))
             self._awaits_default = owner if label is Label.DEFAULT else None
             return
-        if term:
+        if term and not (label and not title.islower()):
             is_one_case = term.keys[0].name.islower() or term.keys[0].name.isupper()
             is_certain = term.is_distinct or (term.is_marked and "`" in written) or (not is_heading and is_one_case)
             entry = Entry(term.keys, self._qualifiers(), is_certain, term.unit)
@@ -163,7 +165,8 @@ class _Walk:
         text = self.text
         label = label_at(text, block.start, block.end)
         term = None
-        if not label and _MAY_START_WITH_KEY.match(text, block.start):
+        start = None if label else _MAY_START_WITH_KEY.match(text, block.start)
+        if start and (not start["word"] or start["word"].islower() or may_state_default(text[block.start : block.end])):
             term = read_term(text, block.start, block.end)
         is_label = label or text.startswith(("Default", "默认"), block.start)
         self._leave(block.depth, (_Reach.ALL, _Reach.LABELS) if is_label else (_Reach.ALL,))
@@ -202,6 +205,8 @@ class _Walk:
         reach = _Reach.NONE
         if not is_item and term.sequel is not Sequel.WORDS and not (parent and parent.is_certain):
             reach = _Reach.ALL if is_alone else _Reach.LABELS
+        elif is_item and term.sequel is Sequel.NOTHING and term.is_distinct and not (parent and parent.is_certain):
+            reach = _Reach.LABELS
         self._enter(block, block.depth, name, entry, reach)
         if term.sequel is not Sequel.NOTHING:
             entry.description = block.start if term.sequel is Sequel.WORDS else term.end, block.end
@@ -210,12 +215,12 @@ class _Walk:
 
     def _describe(self, block: Block, label: tuple[Label, int] | None, is_about_other: bool) -> None:
         written = self.text[block.start : block.end]
-        statements = shifted(stated_defaults(written), block.start)
+        statements = stated_defaults(written)
         owner = self._owner()
         if self._scopes and not owner:
             return
         if owner:
-            if ":" in written or "：" in written:
+            if (":" in written or "：" in written) and (owner.keys or len(written) < 200):
                 read_properties(owner, self.text, block.start, block.end)
             if label and label[0] is Label.DEFAULT and not self.text[label[1] : block.end].strip(" :"):
                 self._awaits_default = owner
@@ -223,6 +228,7 @@ class _Walk:
                 owner.description = label[1] if label else block.start, block.end
         if not statements:
             return
+        statements = shifted(statements, block.start)
         if owner and not owner.keys and any(each.directness == Directness.LABEL for each in statements):
             self._name_after_title(owner)
         is_about_other = is_about_other and not (owner and any(name in written[:200] for name in owner.names))

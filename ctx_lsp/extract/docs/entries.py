@@ -41,7 +41,7 @@ class Entry:
             " :：-–—`*"
         )
         summary = as_one_line(first_sentence(description.lstrip()))
-        for key in self.keys:
+        for key in [key for key in self.keys if len(key.name) > 1]:
             claim = Claim(
                 key.name, Form.DOCUMENTED, outline.span(key.start, key.end), None, None,
                 self.qualifiers, self.unit, summary, key.aliases, self.traits,

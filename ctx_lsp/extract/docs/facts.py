@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ctx_lsp.extract.docs.descriptions import find_claims
 from ctx_lsp.extract.docs.outline import Block, Outline, Part
-from ctx_lsp.extract.prose.markup import as_one_line, without_markup
+from ctx_lsp.extract.prose.markup import MAX_TITLE_LENGTH, as_one_line
 from ctx_lsp.extract.prose.mentions import mentions
 from ctx_lsp.model.facts import Facts, Kind, Reference, Region
 
-MAX_NAME_LENGTH = 120
+_NAMED = (Part.HEADING, Part.TERM, Part.SYMBOL)
 _SLUG_GAP = re.compile(r"[^\w.-]++")
 
 
@@ -31,14 +32,17 @@ def _sections(outline: Outline) -> list[Region]:
             last -= 1
         regions[number] = region._replace(end_line=max(last, region.name_line))
 
+    heading = Part.HEADING
     for index, block in enumerate(blocks):
-        is_named = block.part in (Part.HEADING, Part.TERM, Part.SYMBOL)
-        if not is_named and not (unfinished and _ends(unfinished[-1][1], block)):
+        is_named = block.part in _NAMED
+        if not is_named and not (
+            unfinished and unfinished[-1][1].part is not heading and _ends(unfinished[-1][1], block)
+        ):
             continue
         previous = blocks[index - 1] if index else None
         if previous and block.part is Part.TERM is previous.part and block.depth == previous.depth and unfinished:
             number = unfinished[-1][0]
-            name = as_one_line(f"{regions[number].name}, {_name(outline, block)}", MAX_NAME_LENGTH)
+            name = as_one_line(f"{regions[number].name}, {outline.title(block.start, block.end)}", MAX_TITLE_LENGTH)
             regions[number] = regions[number]._replace(name=name)
             continue
         name_line, name_column, _, _ = outline.span(block.start, block.end)
@@ -48,7 +52,7 @@ def _sections(outline: Outline) -> list[Region]:
         while unfinished and _ends(unfinished[-1][1], block):
             finish(line)
         if is_named:
-            name = _name(outline, block) or "untitled"
+            name = outline.title(block.start, block.end) or "untitled"
             slug = _SLUG_GAP.sub("-", name.lower()).strip("-.") or "section"
             unfinished.append((len(regions), block))
             regions.append(Region(Kind.SECTION, name, slug, line, line, name_line, name_column))
@@ -63,13 +67,8 @@ def _ends(section: Block, block: Block) -> bool:
     return block.part is Part.HEADING or block.depth <= section.depth
 
 
-def _name(outline: Outline, block: Block) -> str:
-    written = outline.text[block.start : min(block.end, block.start + 5 * MAX_NAME_LENGTH)]
-    return as_one_line(without_markup(written).text, MAX_NAME_LENGTH)
-
-
 def _references(outline: Outline, regions: list[Region]) -> Iterator[Reference]:
     lines = outline.text.split("\n")
     cuts = sorted({1, len(lines) + 1, *[region.line for region in regions]})
-    for first, following in zip(cuts, cuts[1:], strict=False):
+    for first, following in pairwise(cuts):
         yield from mentions("\n".join(lines[first - 1 : following - 1]), first)

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class Label(Enum):
@@ -28,11 +29,12 @@ _LABEL = re.compile(
         |.{0,2}类型|是否必[填须选需]|必[填须选需]项?|可选值|.{0,2}范围|注意?|版本)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_AT_START = re.compile(r"[\s*_>]*+([^\W\d][^:：*\n`<]{0,30}?)[*_]*+\s?(?:[:：][*_]*+|\s*+\Z)")
+_AT_START = re.compile(r"[\s*_>]*+([^\W\d][^:：*\n`<]{0,30}+)\**+\s?(?:[:：][*_]*+|\s*+\Z)")
 
 
+@lru_cache(maxsize=2048)
 def label_named(words: str) -> Label | None:
-    found = _LABEL.fullmatch(words.strip(" :：`"))
+    found = _LABEL.fullmatch(words.strip(" :：`_"))
     return Label[found.lastgroup or ""] if found else None
 
 

@@ -39,6 +39,7 @@ _SPECIALS |= {"mi": "-", "hy": "-", "ti": "~", "ha": "^", "rs": "\\"}
 _WRAPPERS = {"phrase": "`{}`", "literal": "`{}`", "flag": "-{}", "argument": "<{}>", "quoted": "{}"}
 _REQUEST = re.compile(r"^[.'][ \t]*+(\w*+)[ \t]*+([^\n]*+)\n?|(?:[^\n]++\n?(?![.'])){1,500}+[^\n]*+", re.MULTILINE)
 _IS_MDOC = re.compile(r"^\.Sh ", re.MULTILINE)
+_KEYWORD = re.compile(r"`[^`]++`")
 _IP_TAG = re.compile(r'"([^"\n]*+)"|(\S*+)')
 _CODE_EDGES = {"nf": True, "EX": True, "Bd": True, "fi": False, "EE": False, "Ed": False}
 
@@ -89,7 +90,10 @@ class _Page:
         elif name in ("TP", "TQ"):
             self._in_entry, self._next = True, Part.TERM
         elif name == "It":
-            self._start_entry(start, end)
+            # Of the keywords in "`queue` `max-age` <days>", the last one names the setting.
+            keywords = list(_KEYWORD.finditer(self.text, start, end))
+            is_phrase = keywords and keywords[0].start() == start and not any(c in request[2] for c in ",|=")
+            self._start_entry(keywords[-1].start() if is_phrase else start, end)
         elif name == "IP" and (tag := _IP_TAG.match(self.text, start, end)) and tag[tag.lastindex or 0]:
             self._start_entry(*tag.span(tag.lastindex or 0))
         elif name in ("PP", "LP", "P"):

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ctx_lsp.extract.prose.markup import MAX_TITLE_LENGTH, plain_title
 from ctx_lsp.extract.prose.rewriting import Rewritten
 from ctx_lsp.model.facts import Span
 from ctx_lsp.text.positions import LineIndex
@@ -47,6 +48,9 @@ class Outline:
         self._rewritten = None if isinstance(content, str) else content
         self.text = content if isinstance(content, str) else content.text
         self.source = LineIndex(content if isinstance(content, str) else content.source)
+
+    def title(self, start: int, end: int) -> str:
+        return plain_title(self.text[start : min(end, start + 4 * MAX_TITLE_LENGTH)])
 
     def span(self, start: int, end: int) -> Span:
         """Where a part of `text` stands in the file."""

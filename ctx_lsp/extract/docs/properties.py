@@ -12,7 +12,7 @@ from ctx_lsp.extract.prose.wordings import Directness
 from ctx_lsp.model.facts import Trait
 
 _PROPERTY = re.compile(
-    rf"(?:\A|[\n(\[]|<br\s?/?>)[ \t*_>]*+(?:(?P<unit>[Uu]nits?|单位)|{ALIAS_LABEL})[*_]*+[ ]?[:：][*_]*+\s*+"
+    rf"(?:\A|[\n(\[]|<br\s?/?>)[ \t*_>]*+(?=[\w -]{{2,40}}+\**+[ ]?[:：])(?:(?P<unit>[Uu]nits?|单位)|{ALIAS_LABEL})[*_]*+[ ]?[:：][*_]*+\s*+"
 )
 _CHOICE = re.compile(
     r"""\s*+(?P<value>`[^`\n]{1,60}+`|"[^"\n]{1,60}+"|[\w.-]{1,40}+)

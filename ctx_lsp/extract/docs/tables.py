@@ -9,7 +9,7 @@ from ctx_lsp.extract.docs.outline import Cell, Row
 from ctx_lsp.extract.docs.properties import add_spellings
 from ctx_lsp.extract.docs.terms import ALIAS_LABEL, Sequel, read_term, with_spelling
 from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults, stated_defaults
-from ctx_lsp.extract.prose.markup import as_one_line, without_markup
+from ctx_lsp.extract.prose.markup import plain_title
 from ctx_lsp.extract.prose.names import same_key
 from ctx_lsp.extract.prose.units import UNIT, stated_unit, unit_alone
 from ctx_lsp.extract.prose.wordings import Directness
@@ -145,4 +145,4 @@ def _add_trailing_value(text: str, entry: Entry, description: Cell) -> None:
 
 
 def _plain(text: str, cell: Cell) -> str:
-    return as_one_line(without_markup(text[cell[0] : min(cell[1], cell[0] + 200)]).text)
+    return plain_title(text[cell[0] : min(cell[1], cell[0] + 200)])

@@ -42,12 +42,13 @@ ALIAS_LABEL = (
     r"(?:env(?:ironment)?(?:\s?var(?:iable)?s?)?|flags?|options?|propert(?:y|ies)|key|argument|cli|command[ -]line"
     r"|variable|toml|yaml|json|ini|setting|alias(?:es)?|config|path)(?:\sname)?|环境变量|配置项|命令行参数|参数名称?)"
 )
-_REACH = 400
+_REACH = 300
+_CANNOT_BE_A_KEY = re.compile(r"\[?(?:[A-Z][a-z]++ [a-z]++ |v?\d++\.[\d.]++(?:\]|\Z))")
 _LEAD = re.compile(
-    rf"(?:\s++|:[a-z_]++:(?!\w)|@@\w++@@|[^\w\s`$<\"'(\[/.@%~-]|\d++(?:\.\d++)*+[.)、]?(?=[\s`])|{ALIAS_LABEL}:\s(?=`))*+"
+    rf"(?:\s++|:[a-z_]++:(?!\w)|\[[A-Z][a-z]++\]\s|[^\w\s`$<\"'(\[/.%~-]|\d++(?:\.\d++)*+[.)、]?(?=[\s`])|{ALIAS_LABEL}:\s(?=`))*+"
 )
 _SPELLING = re.compile(
-    rf"""(?P<tick>`?)(?P<dashes>--(?:\[no-?\])?|-(?:D(?=[a-z]++\.))?|\$(?=[A-Z]))?(?P<key>{KEY})(?![(/@]|\.\w)"""
+    rf"""(?P<tick>`?)(?P<dashes>--(?:\[no-?\])?|-(?:D(?=[a-z]++\.|[A-Z]\w))?|\$(?=[A-Z]))?(?P<key>{KEY})(?![(/@]|\.\w)"""
 )
 _ARGUMENT = r"[ ]?=[ ]?(?:[^\s`,<\[{(]++)?|:?[ ]*+(?:<[^<>\n]*+>|\[(?![Dd]efault)[^\]\n]*+\]|\{[^{}\n]*+\}|\.\.\.)"
 _ARGUMENTS = re.compile(rf"(?:{_ARGUMENT})*+")
@@ -57,13 +58,15 @@ _AFTER_SPAN = re.compile(rf"(?:[ ]?=[ ]?`[^`]*+`|[ ]`[\w -]++`(?=\s*+(?:\Z|[`\[]
 _NEXT = re.compile(rf"\s*+(?:(?P<bracket>[(（])|[,/|、]|or\b|and\b|(?<=\n)|(?<=\s)(?=`?-))\s*+(?:{ALIAS_LABEL}:\s++)?")
 _SEQUEL = re.compile(
     r"""(?P<NOTHING>[\s:：*†¶)）]*+\Z)|(?P<LINE_END>[ \t:：*)]*+\n)
-    |(?P<SEPARATOR>[\s*)）]*+(?:[:：(（\[=—–→]|-++\s|--)|[ ]{2}|[ ]?(?:option|setting|directive|parameter|参数|配置项?)\s*+\Z)""",
+    |(?P<SEPARATOR>[\s*)）]*+(?:[:：，(（\[=—–→]|-++\s|--)|[ ]{2}|[ ]?(?:option|setting|directive|parameter|参数|配置项?)\s*+\Z)""",
     re.VERBOSE,
 )
 _EMPHASIS = re.compile(r"(?:<a\s[^<>]*+>(?:</a>)?|[^\w*_<])*+(?:\*|_[^\W_]|__|<(?:b|strong|em|i)>)")
 
 
 def read_term(text: str, start: int, end: int) -> Term | None:
+    if _CANNOT_BE_A_KEY.match(text, start, end):
+        return None
     written = text[start : min(end, start + _REACH)]
     prose = without_markup(written)
     plain = prose.text
@@ -77,7 +80,7 @@ def read_term(text: str, start: int, end: int) -> Term | None:
         if keys and not (found["tick"] or is_flag or is_compound(name)):
             break
         after, in_span = _past_arguments(plain, found, in_span or bool(found["tick"]))
-        if after < 0 or (is_alias and not plain.startswith((")", "）"), after)):
+        if after < 0 or (is_alias and not plain.startswith((")", "）", ",", " or "), after)):
             break
         key_start, key_end = prose.source_range(*found.span("key"))
         if not is_alias or is_flag or name.isupper() or (is_compound(name) and same_key(name, keys[0].name)):
@@ -121,7 +124,7 @@ def _past_arguments(plain: str, spelling: re.Match[str], in_span: bool) -> tuple
     """Where a spelling ends, or -1 if its code span is a command or an expression; and whether that span goes on."""
     arguments = (_FLAG_ARGUMENTS if spelling["dashes"] else _ARGUMENTS).match(plain, spelling.end())
     after = arguments.end() if arguments else spelling.end()
-    if not in_span or plain.startswith((", -", " -", "|-", "/-", " | -"), after):
+    if not in_span or plain.startswith((", -", " -", "|-", "/-", " | -", " ("), after):
         return after, in_span
     inside = _INSIDE_SPAN.match(plain, after)
     if not inside or (inside[0][0] == " " and inside[0][1] not in "=:" and not is_compound(spelling["key"])):

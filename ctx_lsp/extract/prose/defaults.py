@@ -38,7 +38,7 @@ _BOUND = re.compile(
     r"(?:(?:\svalue)?(?:\sof|:|\sallowed\sis)|(?:\s[a-z]++){0,5}?\sis)|最[大小]值?[为是:：]?)\s*+(?=`?-?\d)"
 )
 _NOT_NOW = re.compile(
-    r"""\bused\s+to\s+\Z|\b(?:old|former|previous|original|legacy|[Ii]f\s+the|[Ww]hen\s+the|no|not)\s+\Z
+    r"""\bused\s+to\s+\Z|\b(?:old|former|previous|original|legacy|[Ii]f\s+the|[Ww]hen\s+the|case\s+the|no|not)\s+\Z
     |\b(?:[Pp]reviously|[Ff]ormerly|[Hh]istorically|[Oo]riginally|[Pp]rior\s+to|[Ss]uppose|[Aa]ssuming|[Cc]hanged\s+in
       |(?:[Bb]efore|[Uu]ntil|[Uu]p\s+to)\s+(?:\w++\s+)?v?\d++\.\d
       |(?:[Oo]lder|[Ee]arlier|[Pp]revious|[Ff]uture|next|upcoming)\s+(?:\w++\s+)?(?:version|release)s?|the\s+future)
@@ -150,8 +150,10 @@ def _with_alternatives(prose: Rewritten, first: StatedDefault, literal: Literal,
         other = literal_at(plain, link.end())
         if not other or other.is_bare or plain.count("`", literal.after, link.start()) % 2:
             continue
-        is_next = not plain[literal.after : link.start()].strip(" ,(\n")
-        is_qualified = (is_next or has_condition) and _QUALIFIED.match(plain, other.after)
+        between = plain[literal.after : link.start()].strip(" ,(\n")
+        is_parallel = not between or has_condition or _QUALIFIED.match(between)
+        is_qualified = is_parallel and _QUALIFIED.match(plain, other.after)
+        is_qualified = is_qualified or (between.endswith(")") and plain.startswith(" (", other.after))
         if is_qualified or link[0].startswith(("otherwise", "else", "fallback", "否则")):
             others.append(other)
     yield first._replace(conditional=first.conditional or bool(others or has_condition))
@@ -181,5 +183,6 @@ def _subject_and_topic(about: str) -> tuple[str, str]:
     for found in _NAMED.finditer(about):
         name = found[1] or found[2]
         if is_key(name) and (found[1] or (is_compound(name) and ("_" in name or name[0].islower()))):
-            return name, ""
+            rest = _GENERIC.sub(" ", about.replace(found[0], " ")).split()
+            return (name, "") if len(rest) < 3 else ("", about)
     return "", " ".join(_GENERIC.sub(" ", about).split())

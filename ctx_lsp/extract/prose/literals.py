@@ -33,20 +33,20 @@ _LITERAL = re.compile(
 )
 _UNIT_APART = re.compile(rf"\s*+({UNIT})")
 _CLAUSE_END = re.compile(
-    r"""[ \t]*+(?:\Z|[.!](?![A-Za-z0-9])|[,;)\]|`。，；、（）！]|\n(?![a-z])|[-–—]\s)|\s++[(\[]
+    r"""[ \t]*+(?:\Z|[.!](?![A-Za-z0-9{<$\[])|[,;)\]|`。，；、（）！]|\n(?![a-z])|[-–—]\s)|\s++[(\[]
     | \s++(?:if|when|which|unless|otherwise|meaning|i\.e\.|so|but|by\s+default|is\s+(?:used|assumed))\b
     | \s*+(?:即|表示|代表|状态|的?[。，])""",
     re.VERBOSE,
 )
 _SWITCH_END = re.compile(r"\s++(?:for|on|in|and|since|because|as|with|to)\s")
 _COMPUTED = re.compile(
-    r"""\s*+(?:[*×+^/]\s*+[\w`(]|x\s|-\s*+[\d`]|[~～]\s*+\d|'s\b|倍|[万亿千百]|[到至]\s*+\d|分之|的(?![。，])|目录下|[加乘除减]
+    r"""\s*+(?:[*×+^/]\s*+[\w`(]|x\s|-\s*+[\d`]|[~～]\s*+\d|`[^`\n]{1,40}+`\s*+[.,]|'s\b|倍|[万亿千百]|[到至]\s*+\d|分之|的(?![。，])|目录下|[加乘除减]
     | (?:times|plus|minus|multiplied|divided|percent|million|billion|thousand|less|more|greater|higher|lower|per
         |(?:sub)?(?:directory|folder|file)\s+(?:in|of|under|inside)|of|under|inside|within|followed|to\s+`?\d)\b
     | (?:setting|option|value|parameter|property|(?:environment\s+)?variable)\b)""",
     re.VERBOSE,
 )
-_LIST_GOES_ON = re.compile(r"(?:,\s*+|\s*+、\s*+|,?\s++and\s++|\s*+和\s*+|[ ])[`\"'][^`\"'\n]*+[`\"']|, \d++[,.]")
+_LIST_GOES_ON = re.compile(r"(?:,\s*+|\s*+、\s*+|,?\s++and\s++|\s*+和\s*+)[`\"'][^`\"'\n]*+[`\"']|, \d++[,.]")
 _LIST_END = re.compile(r"[ \t]*+(?:\Z|[.,)\n、。，和`\"']|and\b)")
 _WORD_LIST = re.compile(r", [\w.-]++(?:,| and \w++\.|\s*+\Z)")
 _DESCRIBING = re.compile(
@@ -60,7 +60,7 @@ _DESCRIBING = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _RANGE = re.compile(r"\d++-\d++|\d++(?:st|nd|rd|th|x)|\d++-[a-z]++")
-_PLACEHOLDER = re.compile(r"<[^<>]*+>|\(.*\)|-|(?i:not set|unset|empty|n/a|required)")
+_PLACEHOLDER = re.compile(r"<[^<>]*+>|\([^,]*+\)|-|(?i:unset|empty|n/a|required)|[A-Za-z][a-z]*+ [a-z]++(?: .*)?")
 
 
 def literal_at(plain: str, offset: int) -> Literal | None:

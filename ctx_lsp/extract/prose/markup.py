@@ -2,9 +2,11 @@
 
 import html
 import re
+from functools import lru_cache
 
 from ctx_lsp.extract.prose.rewriting import Rewritten
 
+MAX_TITLE_LENGTH = 120
 _CODE_TAGS = (
     "code|tt|c|kbd|samp|literal|option|varname|envar|constant|filename|parameter|replaceable|command|symbol|property"
     "|userinput|computeroutput|systemitem|structfield|function|quote"
@@ -17,9 +19,9 @@ _OTHER_TAGS = (
 _COMMENT_MARK = r"(?://[/!]*+<?|/\*[*!]*+<?|\*(?=\s)|\#++(?![0-9a-fA-F]{3,8}\b)|;++|--(?=\s)|>[> ]*+(?<=[> ])|:(?=\s))"
 _MARKUP = re.compile(
     rf"""
-    \A[ \t]*+{_COMMENT_MARK}[ \t]*+
+    \A[ \t]*+(?:{_COMMENT_MARK}[ \t]*+){{1,2}}
     | (?=[\n`:{{!\[\]<&\\*_\u00a0\u200b\ufeff\u3000])(?:
-      (?P<line>\n)[ \t]*+(?:{_COMMENT_MARK}[ \t]*+)?
+      (?P<line>\n)[ \t]*+(?:{_COMMENT_MARK}[ \t]*+){{0,2}}
     | :(?:ref|doc|term|abbr):`(?P<label>[^`<]{{1,200}}?)(?:\s?<[^`]{{1,200}}+)?`
     | (?::[\w:+-]{{2,30}}:|\{{[a-z:]{{2,20}}\}})`[~!]?(?P<role>[^`<]{{1,200}}+)(?:<[^`]{{1,200}}+)?`
     | `(?P<link>[^`<]{{1,200}}+)(?:<[^`]{{1,300}}+)?`__?(?!\w)
@@ -43,7 +45,7 @@ _MARKUP = re.compile(
     | \{{(?::\s*+|/\*\s*+)?\#[^{{}}\n]{{1,120}}+\}}
     | \*++/(?!\S) | (?<![\d*])\*{{2,3}}+(?!\*) | (?<=\d)\*\*(?![\d*])
     | (?<![\w*])\*(?=[\w`"<-][^*]{{0,200}}+\*) | (?<=[\w`".):>])\*(?![\w*])
-    | [\u200b\ufeff]
+    | </[A-Z]\w++> | <[A-Z][a-z]\w*+\s++\w++=[^<>]{{0,400}}+> | \\(?=\n) | [\u200b\ufeff]
     )""",
     re.VERBOSE,
 )
@@ -54,6 +56,12 @@ _FIXED = {None: "", "tick": "`", "break": "\n", "space": " "}
 def without_markup(text: str) -> Rewritten:
     """Keeps line breaks. Each kind of code span gets single backticks."""
     return Rewritten(text, _MARKUP, _replacement)
+
+
+@lru_cache(maxsize=2048)
+def plain_title(written: str) -> str:
+    """A heading or a column header as it is shown. These repeat, and several passes ask for each."""
+    return as_one_line(without_markup(written).text, MAX_TITLE_LENGTH)
 
 
 def as_one_line(plain: str, limit: int = 240) -> str:

@@ -1,50 +1,63 @@
 """The identifiers, keys and files that a text names."""
 
 import re
+from functools import lru_cache
 
+from ctx_lsp.extract.prose.names import is_compound, is_file_name
 from ctx_lsp.model.facts import Reference, ReferenceKind
 
-MAX_MENTIONS = 200
-_FILE_SUFFIXES = """py pyi c h cc cpp cxx hh hpp java go js jsx mjs cjs ts tsx rs cs sh bash xml yaml yml toml json
-jsonc ini conf cfg cnf properties env sql md mdx rst adoc txt cmake proto gradle csproj kt rb php lua html css vue"""
-_SUFFIXES = frozenset(_FILE_SUFFIXES.split())
-_NOT_NAMES = frozenset(["true", "false", "null", "None", "True", "False", "GitHub", "JavaScript", "macOS"])
-_HOST_ENDINGS = frozenset(["com", "org", "net", "io", "cn", "dev"])
-_TOKEN = re.compile(r"`?[\w./:-]++`?", re.ASCII)
-_PLAIN_WORD = re.compile(r"[A-Za-z][a-z-]*+[.:]?|[A-Z]++s?[.:]?|[\d./:-]++")
-_NAME = re.compile(r"_*+[A-Za-z]\w*+(?:(?:[.-]|::)\w++)*+", re.ASCII)
-_NAME_SHAPE = re.compile(r"[A-Za-z\d]_|_[A-Za-z]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\w\w(?:\.|::)[A-Za-z]\w")
-_PATH = re.compile(r"((?:[\w.-]*+/)*+[\w.-]++)(?::(\d++)(?::\d++)?)?", re.ASCII)
+MAX_MENTIONS = 500
+_MAX_TOKEN_LENGTH = 200
+# Cutting bytes into words with `translate` and `split` is several times faster than any regular expression.
+_SPACE_OUT = bytes(
+    byte if byte < 128 and (chr(byte).isalnum() or chr(byte) in "\n`_./:-#?=&%") else ord(" ") for byte in range(256)
+)
+_PIECE = re.compile(r":[\w:+-]++(?=`)|#[\w-]++|(`*+)([\w./:-]++)")
+_NAME = re.compile(r"_*+[A-Za-z]\w*+(?:(?:[.-]|::)\w++)*+")
+_TICKET = re.compile(r"(?!(?:UTF|SHA|ISO|AES|GPL|BSD)-)[A-Z]{2,10}-\d++")
+_PATH = re.compile(r"([\w./-]++)(?::(\d++)(?::\d++)?)?")
+_NOT_A_NAME = re.compile(r"(?i:true|false|null|none)|GitHub|JavaScript|TypeScript|macOS|[\w.-]+\.(?:com|org|net|io|cn)")
 
 
 def mentions(text: str, first_line: int = 1) -> list[Reference]:
     """Each name and path once, at its first line: those in code spans, and those that no English word looks like."""
+    words = text.encode(errors="replace").translate(_SPACE_OUT)
     found: dict[str, Reference] = {}
-    for token in dict.fromkeys(_TOKEN.findall(text)):
-        if len(token) < 4 or (token.islower() and token.isalpha()) or _PLAIN_WORD.fullmatch(token):
+    offset, line = 0, first_line
+    for token in dict.fromkeys(words.split()):
+        if (token.isalpha() and token[1:].islower()) or not 2 < len(token) <= _MAX_TOKEN_LENGTH:
             continue
-        named = _classify(token)
-        if named and named[1] not in found:
-            line = first_line + text.count("\n", 0, text.find(token))
-            found[named[1]] = Reference(named[0], named[1], line, named[2])
-            if len(found) == MAX_MENTIONS:
-                break
+        for kind, target, detail in _named_in(token):
+            if target not in found:
+                start = _find_word(words, token, offset)
+                offset, line = start, line + words.count(b"\n", offset, start)
+                found[target] = Reference(kind, target, line, detail)
+        if len(found) >= MAX_MENTIONS:
+            break
     return list(found.values())
 
 
-def _classify(token: str) -> tuple[str, str, str] | None:
-    """The kind, target and detail of a reference."""
-    if "//" in token or len(token) > 200:
-        return None
-    is_code = token[0] == "`" == token[-1]
-    word = token.strip("`").rstrip(".:-")
-    path = _PATH.fullmatch(word)
-    if path and "." in path[1] and path[1].rpartition(".")[2].lower() in _SUFFIXES and len(path[1]) > 3:
-        return ReferenceKind.PATH, path[1], path[2] or ""
-    is_flag = word.startswith("--")
-    word = word.lstrip(".:-")
-    if len(word) < 3 or word in _NOT_NAMES or not _NAME.fullmatch(word):
-        return None
-    if is_code or is_flag or (_NAME_SHAPE.search(word) and word.rpartition(".")[2] not in _HOST_ENDINGS):
-        return ReferenceKind.MENTION, word, ""
-    return None
+def _find_word(words: bytes, token: bytes, offset: int) -> int:
+    start = words.find(token, offset)
+    while words[start - 1 : start].strip() or words[start + len(token) : start + len(token) + 1].strip():
+        start = words.find(token, start + 1)
+    return start
+
+
+@lru_cache(maxsize=16384)
+def _named_in(token: bytes) -> tuple[tuple[str, str, str], ...]:
+    """The kind, target and detail of each reference in a run of text without spaces."""
+    if b"//" in token:
+        return ()
+    text, named = token.decode(), []
+    for piece in _PIECE.finditer(text):
+        word = (piece[2] or "").rstrip(".:-")
+        if (path := _PATH.fullmatch(word)) and is_file_name(path[1]):
+            named.append((ReferenceKind.PATH.value, path[1], path[2] or ""))
+            continue
+        is_marked = word.startswith("--") or (piece[1] and text.startswith(("`", "="), piece.end()))
+        name = word.lstrip(".:-")
+        is_name = len(name) > 2 and _NAME.fullmatch(name) and not _NOT_A_NAME.fullmatch(name)
+        if is_name and (is_marked or is_compound(name) or _TICKET.fullmatch(name)):
+            named.append((ReferenceKind.MENTION.value, name, ""))
+    return tuple(named)

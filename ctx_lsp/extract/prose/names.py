@@ -17,8 +17,12 @@ FILE_SUFFIXES = frozenset(
 )
 _KEY = re.compile(KEY)
 _COMPOUND = re.compile(r"[A-Za-z\d]_|_[A-Za-z]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\w\w(?:\.|::)[A-Za-z<{*$]")
-_FLAG_OR_SPAN = re.compile(rf"`(?:--?|\$)?({KEY})(?:=[^`]*+)?`|`[^`]*+`|(?<![\w-])--({KEY})|(?<![\w./-])({KEY})", re.A)
-_NOT_KEYS = frozenset(["true", "false", "null", "none", "nil", "yes", "no", "on", "off", "undefined"])
+_FLAG_OR_SPAN = re.compile(
+    rf"`(?:-D(?=\w\w)|--?|\$)?({KEY})(?:=[^`]*+)?`|`[^`]*+`|(?<![\w-])--({KEY})|(?<![\w./-])({KEY})", re.A
+)
+_NOT_A_KEY = re.compile(
+    r"true|false|null|none|nil|yes|no|on|off|undefined|bool(?:ean)?|u?int\d*|integer|float|str(?:ing)?"
+)
 
 
 def is_compound(name: str) -> bool:
@@ -32,7 +36,7 @@ def is_file_name(name: str) -> bool:
 
 
 def is_key(name: str) -> bool:
-    return _KEY.fullmatch(name) is not None and name.lower() not in _NOT_KEYS and not is_file_name(name)
+    return _KEY.fullmatch(name) is not None and not _NOT_A_KEY.fullmatch(name.lower()) and not is_file_name(name)
 
 
 def keys_in(plain: str) -> list[tuple[str, int]]:
@@ -45,7 +49,7 @@ def keys_in(plain: str) -> list[tuple[str, int]]:
         if group == 3:
             named = is_compound(name) and ("_" in name or (name[0].islower() and len(name) > 5))
         else:
-            named = is_key(name) and (is_compound(name) or "-" in name or "--" in found[0] or name.isupper())
+            named = is_key(name) and (is_compound(name) or name.count("-") > 1 or "--" in found[0] or name.isupper())
         if named:
             keys.append((name, found.start(group)))
     return keys

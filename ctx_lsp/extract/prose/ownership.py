@@ -36,6 +36,8 @@ def own_defaults(names: Sequence[str], statements: Sequence[StatedDefault]) -> l
 
 
 def is_about(names: Sequence[str], statement: StatedDefault) -> bool:
+    if statement.value.strip("\"'") in names:
+        return False
     words = {word for name in names for word in split_identifier(name)}
     is_state = _STATE.fullmatch(statement.value) is not None
     if statement.subject:
@@ -44,11 +46,20 @@ def is_about(names: Sequence[str], statement: StatedDefault) -> bool:
     if is_state and statement.directness != Directness.LABEL and words & _NEGATIONS:
         return False
     topic = statement.topic.lower()
-    if not topic or (not is_state and _MEASURE.fullmatch(topic)):
+    if not topic or (not is_state and _MEASURE.fullmatch(topic) and _is_direct(statement)):
         return True
+    spelled = " ".join(names).lower()
     stems = {word[:4] for word in words}
-    shared = [word[:4] in stems for word in split_identifier(_TRANSLATIONS.get(topic, topic))]
+    shared = [
+        word[:4] in stems or (len(word) > 3 and word in spelled)
+        for word in split_identifier(_TRANSLATIONS.get(topic, topic))
+    ]
     return bool(shared) and (shared[-1] or (2 * sum(shared) >= len(shared) and len(shared) < 5))
+
+
+def _is_direct(statement: StatedDefault) -> bool:
+    """Chinese joins with commas what English parts into sentences."""
+    return statement.directness != Directness.ASIDE or not statement.topic.isascii()
 
 
 def _directness(statement: StatedDefault) -> int:

@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import cached_property
+
+_Pieces = tuple[list[int], list[tuple[int, int]]]
+"""Where each piece starts in the new text; and its start in the source with, unless it is a copy, its end."""
 
 
 class Rewritten:
@@ -12,12 +14,13 @@ class Rewritten:
     def __init__(self, source: str, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> None:
         self.source, self._pattern, self._replace = source, pattern, replace
         self.text = pattern.sub(replace, source)
+        self._pieces: _Pieces | None = None
 
     def source_range(self, start: int, end: int) -> tuple[int, int]:
         return self._origin(start)[0], self._origin(max(start, end - 1))[1]
 
     def _origin(self, offset: int) -> tuple[int, int]:
-        starts, origins = self._pieces
+        starts, origins = self._pieces = self._pieces or self._find_pieces()
         index = bisect_right(starts, offset) - 1
         origin, replaced_end = origins[index]
         if replaced_end:
@@ -25,9 +28,7 @@ class Rewritten:
         origin += offset - starts[index]
         return origin, origin + 1
 
-    @cached_property
-    def _pieces(self) -> tuple[list[int], list[tuple[int, int]]]:
-        """Where each piece starts in `text`, with its start in the source and, unless it is a copy, its end."""
+    def _find_pieces(self) -> _Pieces:
         starts, origins, shift = [0], [(0, 0)], 0
         for found in self._pattern.finditer(self.source):
             start, end = found.span()

@@ -11,10 +11,10 @@ UNIT = rf"(?:(?:{_WORDS}|[shdBKMGk]|(?<=\d)m)(?![A-Za-z0-9_/'-])|{_CHINESE})"
 """A pattern for the unit after a number."""
 
 _STATED = re.compile(
-    rf"""(?:\b(?:[Ii]n|(?<!per\ )[Nn]umber\s+of|[Hh]ow\s+many|[Uu]nits?(?::|\s+is|\s+are|\s+of))\s+`?({_WORDS})\b
+    rf"""(?=[IiNnHhUu(（\[单毫秒分小天字])(?:\b(?:[Ii]n|(?<!per\ )[Nn]umber\s+of|[Hh]ow\s+many|[Uu]nits?(?::|\s+is|\s+are|\s+of))\s+`?({_WORDS})\b
     | [(（\[]\s*+(?:in\s+)?({_WORDS}|s|{_CHINESE})\s*+[)）\],，]
     | 单位\s*+[为是:：]?\s*+`?({UNIT})
-    | 以\s*+({UNIT})\s*+为单位
+    | ({_CHINESE})\s*+为单位
     | (毫秒|秒|分钟|小时|天|字节)数)""",
     re.VERBOSE,
 )

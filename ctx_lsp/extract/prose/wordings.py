@@ -42,6 +42,8 @@ _IS = re.compile(
 )
 _OF = re.compile(rf"(?P<about>(?:\s++{_WORD}){{0,2}}?)\s++of\s++")
 _DIRECT = re.compile(r"(?:[ ](?:value|port))?\s++")
+_BRACKETED = re.compile(r"(?:\s++value)?\s++\(")
+_WITH_VALUE = re.compile(r"[\s,(]++with\s++(?:(?:a|the)\s++)?value\s++(?:of\s++)?")
 _OPENS_CLAUSE = re.compile(r"(?:\A|[(\[（,;，.:|\n-]|\b[Tt]he)\s*+\Z")
 _NOT_A_NOUN_PHRASE = re.compile(
     r"\b(?:that|which|if|when|and|but|or|it|you|we|there|is|are|was|as|to|so|like|unless|because|where|then|not|with)\b"
@@ -55,14 +57,16 @@ _VALUE = rf"(?P<value>(?:{_MARKED})(?:\s?{UNIT})?)"
 _BEFORE_BY = re.compile(rf"(?:(?P<verb>\b{_VERB})|(?:\A|[(,;]|\b[Ss]et\s+to|\bTurned)\s*+){_VALUE},?\s+by\s+\Z")
 _MARK_LINK = re.compile(r"\s*+(?:[(\[（]\s*+(?:the\s+|by\s+)?|,?\s*+(?:which\s+)?is\s+the\s+|,\s+the\s+|[为是])\Z")
 _VALUE_AT_END = re.compile(rf"{_VALUE}\Z|(?:(?<=[:,|] )|(?<=\bor ))[a-z][\w-]*+\Z")
+_COMPARED = re.compile(r"(?:[<>≤≥]=?|!=|\bthan|\bnot)\s*+\Z")
 _MARK_END = re.compile(r"(?:\s+(?:value|setting|behaviou?r)|值|配置)?\s*+(?:[)\]）.,;。，]|\Z)")
 _USED = re.compile(r"\s++(?:\w++\s++)?(?:is|are|will\s+be)\s+(?:used|assumed)\b")
 _SET_TO = re.compile(rf"(?P<about>(?:{_WORD}\s++){{1,3}}?)(?:is|are)\s+(?:set\s+to\s+)?\Z|(?:\w++\s+)?set\s+to\s+\Z")
 _SUBJECT = re.compile(
-    rf"(?:`(?:--?|\$)?(?P<marked>{KEY})(?:=[^`]*+)?`|(?<![A-Za-z0-9_./-])(?:--)?(?P<bare>{KEY}))"
+    rf"(?:`(?:--?|\$)?(?P<marked>{KEY})(?:=[^`]*+)?`|(?<![A-Za-z0-9_./=-])(?:--)?(?P<bare>{KEY}))"
     r"(?:'s|\s+(?:option|setting|parameter|property|flag|field|argument|attribute|(?:environment\s+)?variable)"
     r"|\s*+(?:参数|配置项?|选项|属性|字段|宏))?(?:,?\s+(?:which|that|whose)|\s+(?:will|has\s+a)|\s*+的)?\s*+[(（\[]?\s*+\Z"
 )
+_ENDS_A_PHRASE = re.compile(r"(?:\b(?:to|for|from|of|in|into|on|or|and|as|an?|e\.g\.)(?:\s+the)?|[,/|:或和、])\s*+\Z")
 _CHINESE = re.compile(
     r"(?:情况下|状态下)?[，,]?的?(?P<about>[^\W\dA-Za-z_]{0,8}?|\s*+`?[A-Za-z][\w.-]*+`?\s*+[^\W\dA-Za-z_]{0,4}?)\s*+"
     r"(?P<link>(?:设置|配置|设|[均都])?[为是](?!否)\s*+[:：]?|[:：=]|使用|采用|等于|取(?!值))\s*+"
@@ -87,6 +91,7 @@ def read_wording(plain: str, cue: re.Match[str], sentence_start: int) -> Wording
 
 def _english(plain: str, cue: re.Match[str], before: str) -> Wording | None:
     opens = before.strip(" \t\n([`-+").lower() in ("", "the", "its", "it", "this", "optional,")
+    opens = opens or (cue[0].istitle() and not before.rstrip().endswith(("(", "[")))
     directness = Directness.SENTENCE if opens else Directness.ASIDE
     if link := _TO.match(plain, cue.end()):
         literal = None if cue[0] == "default" and _NOT_A_VERB.search(before) else literal_at(plain, link.end())
@@ -104,10 +109,15 @@ def _english(plain: str, cue: re.Match[str], before: str) -> Wording | None:
         is_subject = literal and plain[literal.start].isalpha() and not ends_clause(plain, literal.after)
         if literal and not literal.is_bare and not is_subject:
             return Wording(literal, directness, link["about"] + " " + _subject(before))
-    if (link := _DIRECT.match(plain, cue.end())) and _OPENS_CLAUSE.search(before):
+    if (link := _DIRECT.match(plain, cue.end())) and (opens or _OPENS_CLAUSE.search(before)):
         literal = literal_at(plain, link.end())
         if literal and _stands_alone(plain, literal, before):
-            return Wording(literal, directness, link[0] + _subject(before))
+            is_label = opens and cue[0] == "Default" and not link[0].strip()
+            return Wording(literal, Directness.LABEL if is_label else directness, link[0] + _subject(before))
+    if (link := _BRACKETED.match(plain, cue.end())) and _NOT_A_VERB.search(before):
+        literal = literal_at(plain, link.end())
+        if literal and not literal.is_bare and plain.startswith(")", literal.after):
+            return Wording(literal, Directness.ASIDE)
     return None
 
 
@@ -122,6 +132,8 @@ def _stands_alone(plain: str, literal: Literal, before: str) -> bool:
 
 
 def _by_default(plain: str, cue: re.Match[str], before: str) -> Wording | None:
+    if (link := _WITH_VALUE.match(plain, cue.end())) and (literal := literal_at(plain, link.end())):
+        return Wording(literal, Directness.SENTENCE)
     if found := _BEFORE_BY.search(before):
         start = cue.start() - len(before) + found.start("value")
         literal = literal_at(plain, start)
@@ -135,6 +147,8 @@ def _by_default(plain: str, cue: re.Match[str], before: str) -> Wording | None:
         return None
     if not link[0].strip(",: \n") and not ends_clause(plain, literal.after):
         return None
+    if _NOT_A_NOUN_PHRASE.search((link["about"] or "").removeprefix("it")):
+        return None
     lead = before.rstrip()[:-2]
     directness = Directness.ASIDE if lead.strip(" (") else Directness.SENTENCE
     return Wording(literal, directness, link["about"] or _subject(lead.rstrip().removesuffix(" is")))
@@ -144,7 +158,7 @@ def _marked_choice(plain: str, cue: re.Match[str], before: str) -> Wording | Non
     """ "`fast` (default)", "5 is the default"."""
     link = _MARK_LINK.search(before) if _MARK_END.match(plain, cue.end()) else None
     value = link and _VALUE_AT_END.search(before, 0, link.start())
-    if not value:
+    if not value or _COMPARED.search(before, 0, value.start()):
         return None
     literal = literal_at(plain, cue.start() - len(before) + value.start())
     owner = _SET_TO.search(before, 0, value.start())
@@ -166,9 +180,15 @@ def _chinese(plain: str, offset: int, before: str) -> Wording | None:
 
 def _subject(before: str) -> str:
     """The key that stands right before the statement, as a code span."""
-    found = _SUBJECT.search(before[-100:]) if before.strip() else None
+    before = before[-100:]
+    found = _SUBJECT.search(before) if before.strip() else None
     if not found:
         return ""
     name = found["marked"] or found["bare"]
+    # In "format, `json` or `text` (default: text)" the brackets go with the whole phrase, not with its last word.
+    if before.rstrip()[-1] in "(（[" and (
+        _ENDS_A_PHRASE.search(before, 0, found.start()) or name.isalpha() and name.islower()
+    ):
+        return ""
     is_named = found["marked"] or (is_compound(name) and ("_" in name or name[0].islower()))
     return f"`{name}`" if is_named and is_key(name) else ""

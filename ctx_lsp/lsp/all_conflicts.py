@@ -18,7 +18,6 @@ from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.session import Session
 from ctx_lsp.lsp.tasks import Chore
 from ctx_lsp.model.settings import Severity
-from ctx_lsp.wire import finding_json
 
 REST_FACTOR = 4
 """After a check, the next one that nobody waits for is put off by this many times its duration."""
@@ -66,6 +65,8 @@ class AllConflicts:
         ]
 
     def _of(self, root: Root, open_files: list[Checked]) -> Iterator[Mapping[str, Any]]:
+        from ctx_lsp.wire import finding_json
+
         yield from map(finding_json, dict.fromkeys(finding for file in open_files for finding in file.findings))
         open_paths = {file.path for file in open_files}
         for finding in self._saved.get(root, _Check(0, None)).findings or ():

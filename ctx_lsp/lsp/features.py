@@ -1,36 +1,19 @@
 """Which handler serves which method."""
 
 from collections.abc import Awaitable, Callable
-from functools import wraps
+from importlib import import_module
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ctx_lsp.lsp import lifecycle, synchronization
+from ctx_lsp.lsp.diagnostics import SOURCE
 from ctx_lsp.lsp.lanes import Lanes
-from ctx_lsp.lsp.protocol import NoParams
-from ctx_lsp.lsp.requests import (
-    code_action,
-    code_lens,
-    commands,
-    conflicts,
-    diagnostic,
-    graph,
-    hover,
-    inlay_hint,
-    navigation,
-    overview,
-    related,
-    search,
-    status,
-    workspace_symbol,
-)
+from ctx_lsp.lsp.requests import commands, params
 from ctx_lsp.lsp.roots import Roots
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.model.errors import UserError
-
-Request = Callable[..., Awaitable[Any]]
 
 _IN_ORDER: dict[str, Callable[[Server, Any], None]] = {
     types.INITIALIZE: lifecycle.initialize,
@@ -45,54 +28,74 @@ _IN_ORDER: dict[str, Callable[[Server, Any], None]] = {
     types.TEXT_DOCUMENT_DID_SAVE: synchronization.did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: synchronization.did_close,
 }
-_REQUESTS: dict[str, Request] = {
-    types.TEXT_DOCUMENT_HOVER: hover.hover,
-    types.TEXT_DOCUMENT_CODE_LENS: code_lens.code_lens,
-    types.TEXT_DOCUMENT_INLAY_HINT: inlay_hint.inlay_hint,
-    types.TEXT_DOCUMENT_CODE_ACTION: code_action.code_action,
-    types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
-    types.TEXT_DOCUMENT_REFERENCES: navigation.references,
-    types.TEXT_DOCUMENT_DIAGNOSTIC: diagnostic.diagnostic,
-    types.WORKSPACE_SYMBOL: workspace_symbol.workspace_symbol,
+_REQUESTS = {
+    types.TEXT_DOCUMENT_HOVER: "hover:hover",
+    types.TEXT_DOCUMENT_CODE_LENS: "code_lens:code_lens",
+    types.TEXT_DOCUMENT_INLAY_HINT: "inlay_hint:inlay_hint",
+    types.TEXT_DOCUMENT_CODE_ACTION: "code_action:code_action",
+    types.TEXT_DOCUMENT_DEFINITION: "navigation:definition",
+    types.TEXT_DOCUMENT_REFERENCES: "navigation:references",
+    types.TEXT_DOCUMENT_DIAGNOSTIC: "diagnostic:diagnostic",
+    types.WORKSPACE_SYMBOL: "workspace_symbol:workspace_symbol",
+    "ctxLsp/overview": "overview:overview",
+    "ctxLsp/related": "related:related",
+    "ctxLsp/search": "search:search",
+    "ctxLsp/graph": "graph:graph",
+    "ctxLsp/conflicts": "conflicts:conflicts",
+    "ctxLsp/status": "status:status",
 }
-_OPTIONS = {
-    types.TEXT_DOCUMENT_CODE_ACTION: code_action.OPTIONS,
-    types.TEXT_DOCUMENT_DIAGNOSTIC: diagnostic.OPTIONS,
+"""`module:function` below requests/. They import the analysis, which `initialize` should not wait for."""
+OWN_REQUESTS = {
+    "ctxLsp/overview": params.OverviewParams,
+    "ctxLsp/related": types.TextDocumentPositionParams,
+    "ctxLsp/search": params.SearchParams,
+    "ctxLsp/graph": params.GraphParams,
+    "ctxLsp/conflicts": params.NoParams,
+    "ctxLsp/status": params.NoParams,
 }
-OWN_REQUESTS: dict[str, tuple[Request, type]] = {
-    "ctxLsp/overview": (overview.overview, overview.OverviewParams),
-    "ctxLsp/related": (related.related, types.TextDocumentPositionParams),
-    "ctxLsp/search": (search.search, search.SearchParams),
-    "ctxLsp/graph": (graph.graph, graph.GraphParams),
-    "ctxLsp/status": (status.status, NoParams),
-    "ctxLsp/conflicts": (conflicts.conflicts, NoParams),
-}
-COMMANDS: dict[str, Request] = {
+COMMANDS: dict[str, Callable[..., Awaitable[None]]] = {
     commands.OPEN_RELATED: commands.open_related,
     commands.OPEN_PLACE: commands.open_place,
     commands.REINDEX: commands.reindex,
 }
+_OPTIONS = {
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
+        [types.CodeActionKind.Empty, types.CodeActionKind.QuickFix]
+    ),
+    types.TEXT_DOCUMENT_DIAGNOSTIC: types.DiagnosticOptions(
+        identifier=SOURCE, inter_file_dependencies=True, workspace_diagnostics=False
+    ),
+}
 
 
 def build_server(roots: Roots, lanes: Lanes) -> Server:
-    server = Server(roots, lanes)
+    server = Server(roots, lanes, warm_up=_import_requests)
     for method, handler in _IN_ORDER.items():
         server.feature(method)(handler)
-    for method, request in _REQUESTS.items():
-        server.feature(method, _OPTIONS.get(method))(_with_plain_errors(request))
-    for method, (request, params) in OWN_REQUESTS.items():
-        server.protocol.add_request_type(method, params)
-        server.feature(method)(_with_plain_errors(request))
+    for method, name in _REQUESTS.items():
+        server.feature(method, _OPTIONS.get(method))(_request(name))
+    for method, kind in OWN_REQUESTS.items():
+        server.protocol.add_request_type(method, kind)
     for name, command in COMMANDS.items():
-        server.command(name)(_with_plain_errors(command))
+        server.command(name)(command)
     return server
 
 
-def _with_plain_errors(request: Request) -> Request:
-    @wraps(request)
-    async def answer(*arguments: Any) -> Any:
+def _imported(name: str) -> Any:
+    module, _, function = name.partition(":")
+    return getattr(import_module(f"ctx_lsp.lsp.requests.{module}"), function)
+
+
+def _import_requests() -> None:
+    for name in _REQUESTS.values():
+        _imported(name)
+
+
+def _request(name: str) -> Callable[[Server, Any], Awaitable[Any]]:
+    async def answer(server: Server, params: Any) -> Any:
+        await server.warmed_up()
         try:
-            return await request(*arguments)
+            return await _imported(name)(server, params)
         except UserError as error:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.lsp.markup import PlainText, one_line
 from ctx_lsp.lsp.uris import child_uri
 from ctx_lsp.model.contexts import Commit, Hit, Related
@@ -52,19 +53,10 @@ def summary_of(statement: Statement) -> str:
     return f"{statement.role}: {value}" if value else str(statement.role)
 
 
-def stands_at(statement: Statement, path: str, line: int) -> bool:
-    return statement.path == path and line in (statement.name_span.line, statement.span.line)
-
-
-def is_worth_showing(related: Related, path: str, line: int) -> bool:
-    statements = related.setting.statements if related.setting else ()
-    return bool(related.hits) or not all(stands_at(each, path, line) for each in statements)
-
-
 def dated_statement(related: Related, path: str, line: int) -> Statement | None:
     """The value whose last change a hover tells: the one under the cursor, else the first."""
     valued = [each for each in related.setting.statements if each.value_span] if related.setting else []
-    here = (each for each in valued if stands_at(each, path, line))
+    here = (each for each in valued if stands_on(each, path, line))
     return next(here, valued[0] if valued else None)
 
 
@@ -88,7 +80,7 @@ class HoverText:
         return "\n\n".join(filter(None, blocks))
 
     def _is_here(self, statement: Statement) -> bool:
-        return stands_at(statement, self.path, self.line)
+        return stands_on(statement, self.path, self.line)
 
     def _link(self, path: str, line: int) -> str:
         label = "this line" if (path, line) == (self.path, self.line) else place_label(path, line)

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from ctx_lsp.analysis.history import last_change
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.tasks import Chore
 from ctx_lsp.model.contexts import Commit
@@ -35,6 +34,12 @@ class LastChanges:
         while self._waiting:
             root, _, statement = key = self._waiting.pop()
             if key not in self._known:
-                self._known[key] = await asyncio.to_thread(last_change, root.workspace.root, statement)
+                self._known[key] = await asyncio.to_thread(_ask_git, root, statement)
             if len(self._known) > MOST_KEPT:
                 del self._known[next(iter(self._known))]
+
+
+def _ask_git(root: Root, statement: Statement) -> Commit | None:
+    from ctx_lsp.analysis.history import last_change
+
+    return last_change(root.workspace.root, statement)

@@ -3,8 +3,9 @@
 import attrs
 from lsprotocol import types
 
+from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.analysis.related.queries import linked_at, related_at
-from ctx_lsp.lsp.hover_text import hit_kind, place_label, stands_at, summary_of
+from ctx_lsp.lsp.hover_text import hit_kind, place_label, summary_of
 from ctx_lsp.lsp.markup import one_line
 from ctx_lsp.lsp.view import View
 
@@ -32,7 +33,7 @@ def places_at(view: View, path: str, position: types.Position) -> list[Place]:
     found = [
         (each.path, each.span.line, summary_of(each), view.location(each.path, each.span))
         for each in statements
-        if not stands_at(each, path, line)
+        if not stands_on(each, path, line)
     ]
     found += [
         (there, hit.snippet_line, f"{hit_kind(hit)}: {hit.context.name}", view.line_location(there, hit.snippet_line))

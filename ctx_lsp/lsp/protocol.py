@@ -11,11 +11,6 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 
-@attrs.frozen
-class NoParams:
-    pass
-
-
 class Protocol(LanguageServerProtocol):
     def __init__(self, server: LanguageServer, converter: Converter) -> None:
         super().__init__(server, converter)
@@ -31,10 +26,9 @@ class Protocol(LanguageServerProtocol):
 
     def add_request_type(self, method: str, params: Any) -> None:
         """Has the parameters of one of the server's own requests checked and typed like those of LSP."""
-        fields = {"id": int | str, "params": params, "method": str, "jsonrpc": str}
-        self._own_requests[method] = attrs.make_class(
-            "Request", {name: attrs.field(type=kind) for name, kind in fields.items()}
-        )
+        kinds = {"id": int | str, "params": params, "method": str, "jsonrpc": str}
+        fields = {name: attrs.field(type=kind) for name, kind in kinds.items()}
+        self._own_requests[method] = attrs.make_class("Request", fields)
 
     def get_message_type(self, method: str) -> type[Any] | None:
         return self._own_requests.get(method) or super().get_message_type(method)
@@ -70,7 +64,7 @@ class Protocol(LanguageServerProtocol):
         if method != types.INITIALIZE and self._workspace is None:
             raise exceptions.JsonRpcServerNotInitialized()
         self._get_handler(method)
-        if is_request != hasattr(self.get_message_type(method), "id"):
+        if (kind := self.get_message_type(method)) and is_request != ("id" in attrs.fields_dict(kind)):
             raise exceptions.JsonRpcInvalidRequest()
         if method == types.WORKSPACE_EXECUTE_COMMAND and isinstance(params := message.get("params"), dict):
             params["arguments"] = params.get("arguments") or []  # Else pygls does not count them.

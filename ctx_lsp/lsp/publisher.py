@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from ctx_lsp.analysis.conflicts.queries import findings_in_file
 from ctx_lsp.lsp.diagnostics import diagnostics_in
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.session import Session
@@ -80,6 +79,8 @@ class Publisher:
         return result
 
     def _findings_of(self, view: View, path: str) -> Checked | None:
+        from ctx_lsp.analysis.conflicts.queries import findings_in_file
+
         if (document := view.document(path)) is None:
             return None
         findings = self._session.options.shown(findings_in_file(view.snapshot, path))

@@ -1,7 +1,8 @@
 """The server's parts, and how news travels between them."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
 from pygls.lsp.server import LanguageServer
@@ -20,6 +21,8 @@ from ctx_lsp.version import __version__
 
 STATUS_CHANGED = "ctxLsp/statusChanged"
 CHANGED = "ctxLsp/changed"
+WARM_UP_DELAY = 0.02
+"""Seconds in which the end of the progress goes out first."""
 
 
 class Server(LanguageServer):
@@ -27,7 +30,7 @@ class Server(LanguageServer):
 
     protocol: Protocol
 
-    def __init__(self, roots: Roots, lanes: Lanes) -> None:
+    def __init__(self, roots: Roots, lanes: Lanes, warm_up: Callable[[], None]) -> None:
         super().__init__("ctx-lsp", __version__, protocol_cls=Protocol)
         client = Client(self.protocol)
         self.session = Session(client, roots, Buffers(roots, self.content_changed), lanes)
@@ -38,6 +41,8 @@ class Server(LanguageServer):
         self.is_listening = False
         """From `initialized` until `shutdown`, the client takes messages that it did not ask for."""
         self.publisher = Publisher(self.session, self._checked)
+        self._warm_up = partial(lanes.quick, warm_up)
+        self._warming: asyncio.Future[None] | None = None
         self._seen: dict[Root, tuple[int, bool]] = {}
         self._sent_status: dict[str, Any] = {}
         self._follow_ups: set[asyncio.Task[None]] = set()
@@ -53,9 +58,16 @@ class Server(LanguageServer):
         seen, self._seen = self._seen, {root: (root.changes, root.work is None) for root in roots}
         if seen != self._seen:
             self.content_changed()
+        if self._warming is None and files_indexed(roots) is None:
+            asyncio.get_running_loop().call_later(WARM_UP_DELAY, lambda: self.follow_up(self.warmed_up()))
         if self.session.options.notifications:
             self.all_conflicts.update_soon()
         self._send_status()
+
+    async def warmed_up(self) -> None:
+        """Waits for the imports that the start has put off. They begin with the first request, or once indexed."""
+        self._warming = self._warming or asyncio.ensure_future(self._warm_up())
+        await asyncio.shield(self._warming)
 
     def content_changed(self) -> None:
         if self.is_listening:

@@ -10,6 +10,7 @@ from ctx_lsp.lsp.options import Options
 from ctx_lsp.lsp.roots import Root, Roots
 from ctx_lsp.lsp.uris import path_of
 from ctx_lsp.lsp.view import View
+from ctx_lsp.store.connection import DamagedIndex
 
 T = TypeVar("T")
 
@@ -45,4 +46,8 @@ class Session:
             with root.workspace.snapshot() as snapshot:
                 return question(View(root, snapshot, documents, encoding))
 
-        return await (self._lanes.quick(answer) if quick else self._lanes.slow(answer))
+        lane = self._lanes.quick if quick else self._lanes.slow
+        try:
+            return await lane(answer)
+        except DamagedIndex:  # The workspace has said so, and is building a new one.
+            return await lane(answer)

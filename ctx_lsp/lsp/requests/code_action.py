@@ -13,7 +13,6 @@ from ctx_lsp.lsp.view import View
 from ctx_lsp.model.settings import Finding, Fix
 from ctx_lsp.text.secrets import MASK
 
-OPTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.Empty, types.CodeActionKind.QuickFix])
 MOST_OPEN_ACTIONS = 6
 _TITLE_WIDTH = 120
 

@@ -3,11 +3,10 @@
 import asyncio
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
-from ctx_lsp.lsp.places import Place, places_at
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
-from ctx_lsp.model.errors import UserError
 
 OPEN_RELATED = "ctxLsp.openRelated"
 OPEN_PLACE = "ctxLsp.openPlace"
@@ -16,10 +15,12 @@ MOST_CHOICES = 12
 
 
 async def open_related(server: Server, at: types.TextDocumentPositionParams) -> None:
-    def answer(view: View, path: str) -> list[Place]:
-        return places_at(view, path, at.position)[:MOST_CHOICES]
+    def answer(view: View, path: str) -> dict[str, types.Location]:
+        from ctx_lsp.lsp.places import places_at
 
-    places = await server.session.ask_file(at.text_document.uri, answer, quick=True)
+        return {place.title: place.location for place in places_at(view, path, at.position)[:MOST_CHOICES]}
+
+    places = await server.session.ask_file(at.text_document.uri, answer, quick=False)
     if places:
         server.follow_up(_offer(server, places))
     else:
@@ -28,7 +29,7 @@ async def open_related(server: Server, at: types.TextDocumentPositionParams) -> 
 
 async def open_place(server: Server, location: types.Location) -> None:
     if server.session.locate(location.uri) is None:
-        raise UserError(f"{location.uri} is not in the workspace")
+        raise JsonRpcInvalidParams(f"{location.uri} is not in the workspace")
     server.follow_up(_show(server, location))
 
 
@@ -39,18 +40,17 @@ async def reindex(server: Server) -> None:
         server.follow_up(asyncio.to_thread(root.rebuild))
 
 
-async def _offer(server: Server, places: list[Place]) -> None:
-    chosen = places[0]
+async def _offer(server: Server, places: dict[str, types.Location]) -> None:
+    chosen = next(iter(places))
     if len(places) > 1:
-        by_title = {place.title: place for place in places}
-        actions = [types.MessageActionItem(title) for title in by_title]
+        actions = [types.MessageActionItem(title) for title in places]
         question = types.ShowMessageRequestParams(types.MessageType.Info, "Open a related place", actions)
         was_asked, answer = await server.session.client.request(types.WINDOW_SHOW_MESSAGE_REQUEST, question)
         if was_asked:
-            if answer is None or answer.title not in by_title:
+            if answer is None or answer.title not in places:
                 return
-            chosen = by_title[answer.title]
-    await _show(server, chosen.location)
+            chosen = answer.title
+    await _show(server, places[chosen])
 
 
 async def _show(server: Server, location: types.Location) -> None:

@@ -1,6 +1,6 @@
 from typing import Any
 
-from ctx_lsp.lsp.protocol import NoParams
+from ctx_lsp.lsp.requests.params import NoParams
 from ctx_lsp.lsp.server import Server
 
 

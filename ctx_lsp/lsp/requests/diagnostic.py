@@ -1,11 +1,9 @@
 from lsprotocol import types
 
 from ctx_lsp.analysis.conflicts.queries import findings_in_file
-from ctx_lsp.lsp.diagnostics import SOURCE, diagnostics_in
+from ctx_lsp.lsp.diagnostics import diagnostics_in
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
-
-OPTIONS = types.DiagnosticOptions(identifier=SOURCE, inter_file_dependencies=True, workspace_diagnostics=False)
 
 
 async def diagnostic(

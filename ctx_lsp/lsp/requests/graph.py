@@ -1,22 +1,13 @@
 from typing import Any
 
-import attrs
-from lsprotocol import types
-
 from ctx_lsp.analysis.graph.walk import neighbourhood
+from ctx_lsp.lsp.requests.params import GraphParams
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
 from ctx_lsp.text.ids import context_id
 from ctx_lsp.wire import graph_json
 
 MOST_DEPTH = 3
-
-
-@attrs.frozen
-class GraphParams:
-    text_document: types.TextDocumentIdentifier
-    id: str | None = None
-    depth: int = 1
 
 
 async def graph(server: Server, params: GraphParams) -> dict[str, Any] | None:

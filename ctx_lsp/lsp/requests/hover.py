@@ -1,7 +1,7 @@
 from lsprotocol import types
 
 from ctx_lsp.analysis.related.queries import related_at
-from ctx_lsp.lsp.hover_text import HoverText, dated_statement, is_worth_showing
+from ctx_lsp.lsp.hover_text import HoverText, dated_statement
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
@@ -16,7 +16,7 @@ async def hover(server: Server, params: types.HoverParams) -> types.Hover | None
         text = view.text(path)
         line, column = text.cursor(params.position)
         related = related_at(view.snapshot, path, line, column)
-        if related is None or not is_worth_showing(related, path, line):
+        if related is None:
             return None
         change = None
         if dated := dated_statement(related, path, line):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from lsprotocol import types
 
+from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.analysis.related.queries import related_at
-from ctx_lsp.lsp.hover_text import stands_at
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
 from ctx_lsp.model.settings import Role, Statement
@@ -41,7 +41,7 @@ async def _locations(server: Server, uri: str, position: types.Position, choose:
         line, column = view.text(path).cursor(position)
         related = related_at(view.snapshot, path, line, column)
         statements = related.setting.statements if related and related.setting else ()
-        chosen = choose(statements, [each for each in statements if not stands_at(each, path, line)])
+        chosen = choose(statements, [each for each in statements if not stands_on(each, path, line)])
         places = dict.fromkeys((each.path, each.name_span) for each in chosen[:MOST_LOCATIONS])
         return [view.location(*place) for place in places] or None
 

@@ -1,17 +1,10 @@
 from typing import Any
 
-import attrs
-from lsprotocol import types
-
 from ctx_lsp.analysis.related.queries import file_overview
+from ctx_lsp.lsp.requests.params import OverviewParams
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
 from ctx_lsp.wire import overview_json
-
-
-@attrs.frozen
-class OverviewParams:
-    text_document: types.TextDocumentIdentifier
 
 
 async def overview(server: Server, params: OverviewParams) -> dict[str, Any] | None:

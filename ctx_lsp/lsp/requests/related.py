@@ -18,4 +18,4 @@ async def related(server: Server, params: types.TextDocumentPositionParams) -> d
         shown = server.session.options.shown_in_related(found)
         return {"rootUri": view.root.uri, **related_json(shown), "places": places_at(view, path, params.position)}
 
-    return await server.session.ask_file(params.text_document.uri, answer, quick=True)
+    return await server.session.ask_file(params.text_document.uri, answer, quick=False)

@@ -1,24 +1,13 @@
 from typing import Any
 
-import attrs
-
 from ctx_lsp.analysis.search import engine
+from ctx_lsp.lsp.requests.params import SearchParams
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
 from ctx_lsp.model.contexts import SearchResult
 from ctx_lsp.wire import hit_json
 
 MOST_RESULTS = 200
-
-
-@attrs.frozen
-class SearchParams:
-    query: str
-    limit: int = 20
-    types: tuple[str, ...] = ()
-    scope: str | None = None
-    tag: str | None = None
-    path: str | None = None
 
 
 async def search(server: Server, params: SearchParams) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 import asyncio
 from typing import Any
 
-from ctx_lsp.lsp.protocol import NoParams
+from ctx_lsp.lsp.requests.params import NoParams
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.wire import status_json
 

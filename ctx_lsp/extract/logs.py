@@ -17,7 +17,8 @@ MAX_NAME_CHARS = 120
 
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?"
 _PREFIX = re.compile(
-    rf"^(?:(?:[^\t\n]*\t[^\t\n]*\t\ufeff?)?\[?\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK}\]? ?|\[?{_CLOCK}\]? ?|#\d+ \d+\.\d+ )?"
+    rf"^(?:(?:[^\t\n]*\t[^\t\n]*\t\ufeff?)?\[?\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK}\]? ?"
+    rf"|\[?{_CLOCK}\]? ?|#\d+ \d+\.\d+ )?"
     r"(?:##\[error\](?=\S*[:(]\d))?",
     re.MULTILINE,
 )
@@ -38,7 +39,8 @@ _OPENINGS = (
     ("line", r"\S+:\d+:(?: Failure|\w+:FAIL| FAILED| ERROR)|.*undefined reference to "),
     ("line", r"\s*\S+\.go:\d+:\d+: (?P<name>.*)"),
     ("line", r"\[ERROR\] \S+:\[\d+,\d+\] (?P<name>.*)"),
-    ("line", r"(?:\[ERROR\] )?(?P<name>\S+) .*<<< (?:FAILURE|ERROR)!\s*$(?<!\d, )"),
+    ("surefire", r"(?:\[ERROR\] )?(?!Tests run)(?P<name>\S+) .*<<< (?:FAILURE|ERROR)!\s*$"),
+    ("line", r".{0,300}\.\w+:\d+: .*?(?P<name>Assertion .* failed.*)"),
     ("line", r"(?P<name>\S+ > .*) FAILED\s*$"),
     ("line", r"(?:Exception in thread \S+ |Unhandled exception\. )?(?:[\w$]+\.)*\w*(?:Exception|Error)(?: \[\w+\])?:"),
     ("line", r"(?:##\[error\]|::error\b.*?::|(?:fatal |FATAL )?(?:error|ERROR)(?:\[\w+\])?: )(?P<name>.*)"),
@@ -117,6 +119,8 @@ def _stops(lines: list[str], index: int, start: int, style: str) -> bool:
     match style:
         case "block":
             return bool(_BLOCK_END.match(line))
+        case "surefire":
+            return index > start + 1 and not _CONTINUES.match(line)
         case "jest":
             return bool(_JEST_END.match(line))
         case "panic":

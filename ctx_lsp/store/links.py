@@ -1,7 +1,7 @@
 """The rows from which links are joined: what each file seeks, offers, names and declares."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
@@ -10,7 +10,7 @@ from ctx_lsp.extract.commit import author_and_date
 from ctx_lsp.extract.links.declared import declared_links
 from ctx_lsp.extract.links.keys import Way
 from ctx_lsp.extract.links.matching import offers_of, seeks_of
-from ctx_lsp.model.facts import ContextType, Reference, ReferenceKind
+from ctx_lsp.model.facts import ContextType, ReferenceKind
 from ctx_lsp.model.files import FileRecord
 from ctx_lsp.store import tags
 from ctx_lsp.store.derived import DerivedTable
@@ -32,13 +32,6 @@ def split_mention(target: str) -> tuple[str, str]:
     return steps[-2], steps[-1]
 
 
-def mentions_of(references: Iterable[Reference]) -> Iterator[tuple[int, str, str]]:
-    """The line, the qualifier and the name."""
-    for kind, target, line, _ in references:
-        if kind == ReferenceKind.MENTION:
-            yield line, *split_mention(target)
-
-
 def _offer_rows(record: FileRecord) -> Rows:
     rows = {(offer.ordinal, key_hash(offer.key)): (int(offer.reach), offer.cut) for offer in offers_of(record)}
     return (key + rest for key, rest in rows.items())
@@ -55,14 +48,17 @@ def _seek_rows(record: FileRecord) -> Rows:
             yield ordinal, key_hash(key), item, rank, int(seek.way), seek.line
 
 
-def _mention_rows(record: FileRecord) -> Rows:
+def mention_rows(record: FileRecord) -> list[tuple[int, str, str, int]]:
+    """What each section of a doc names: the section's ordinal, the name, its qualifier and its first line."""
     if record.info.type != ContextType.DOCUMENTATION or not record.facts.references:
-        return iter(())
+        return []
     index = RegionIndex(record.facts.regions)
     lines: dict[tuple[int, str, str], int] = {}
-    for line, qualifier, name in mentions_of(record.facts.references):
-        lines.setdefault((index.ordinal_at(line), name, qualifier), line)
-    return ((*key, line) for key, line in lines.items())
+    for kind, target, line, _ in record.facts.references:
+        if kind == ReferenceKind.MENTION:
+            qualifier, name = split_mention(target)
+            lines.setdefault((index.ordinal_at(line), name, qualifier), line)
+    return [(*key, line) for key, line in lines.items()]
 
 
 def _declared_rows(record: FileRecord) -> Rows:
@@ -76,7 +72,7 @@ def _commit_rows(record: FileRecord) -> Rows:
         yield 0, record.text.partition("\n")[0], author_and_date(record.text)[1]
 
 
-def _table(name: str, columns: str, rows: Any) -> DerivedTable:
+def _table(name: str, columns: str, rows: Callable[[FileRecord], Iterable[tuple[Any, ...]]]) -> DerivedTable:
     names = columns.split()
     return DerivedTable(
         f"INSERT INTO {name} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})",
@@ -88,7 +84,7 @@ def _table(name: str, columns: str, rows: Any) -> DerivedTable:
 TABLES = (
     _table("link_offers", "id key reach cut", _offer_rows),
     _table("link_seeks", "id key item rank way line", _seek_rows),
-    _table("link_mentions", "id name qualifier line", _mention_rows),
+    _table("link_mentions", "id name qualifier line", mention_rows),
     _table("declared_links", "id line source_path source_name target_path target_name type reason", _declared_rows),
     _table("commit_subjects", "id subject date", _commit_rows),
     _table("value_tags", "id tags", lambda record: tags.value_tags(record).items()),

@@ -13,8 +13,8 @@ from ctx_lsp.model.files import FileRecord, Purpose
 Keys = tuple[str, ...]
 
 _C_LIBRARY = re.compile(
-    r"<(?:\w+|(?:sys|linux|arpa|netinet)/.*|(?:assert|ctype|dirent|errno|fcntl|float|inttypes|limits|locale|math|netdb"
-    r"|poll|pthread|signal|std\w+|strings?|syslog|time|unistd|wchar|windows)\.h)>"
+    r"<?(?:\w+|(?:sys|linux|arpa|netinet)/.*|(?:assert|ctype|dirent|errno|fcntl|float|inttypes|limits|locale|math|netdb"
+    r"|poll|pthread|signal|std\w+|strings?|syslog|time|unistd|wchar|windows)\.h)>?"
 )
 _GO_LIBRARY = re.compile(
     r"(?:archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|io|log|math|mime|net|os|path"

@@ -1,0 +1,1 @@
+"""Typed links between contexts, and walks along them."""

@@ -1,0 +1,108 @@
+"""Which definitions and keys a name in a doc means."""
+
+from collections.abc import Iterable, Iterator
+
+from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.model.facts import ContextType, Kind
+from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.store.link_lookup import Mention, Place, mentions_named, places_named
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import FILLER_WORDS, GENERIC_WORDS
+from ctx_lsp.text.words import compact, split_identifier
+
+MAX_NAMESAKES = 24
+FEW_NAMESAKES = 3
+"""With more definitions of a name than this, a doc must also name the owner."""
+_NAMEABLE_TYPES = (ContextType.SOURCE_CODE, ContextType.CONFIG)
+_UNNAMEABLE_KINDS = frozenset({Kind.FILE, Kind.CHUNK, Kind.MODULE})
+_LEADING_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS)
+
+
+def is_telling(name: str, kind: str = "") -> bool:
+    """Whether the name, standing alone, is unlikely to be an ordinary word or a language's own hook."""
+    words = split_identifier(name)
+    if len(words) != 1 or name.endswith("__"):
+        return len(words) > 1 and not name.endswith("__")
+    is_common = words[0] in GENERIC_WORDS or words[0] in FILLER_WORDS or len(name) < 4
+    return not is_common and (name.isupper() or kind == Kind.TYPE or not name.isascii())
+
+
+def is_nameable(place: Place) -> bool:
+    """A constructor is not: its name means its type."""
+    region = place.region
+    is_constructor = region.kind == Kind.METHOD and owner_name(place) == region.name
+    return place.type in _NAMEABLE_TYPES and region.kind not in _UNNAMEABLE_KINDS and not is_constructor
+
+
+def owner_name(place: Place) -> str:
+    """The enclosing type or table; at the top of a file, the file's name without its extension."""
+    outer = place.region.qualified_name.rpartition(place.region.name)[0].rstrip(".")
+    return outer.rpartition(".")[2] or place.path.rpartition("/")[2].partition(".")[0]
+
+
+def is_qualified_by(place: Place, qualifier: str) -> bool:
+    wanted = compact(qualifier)
+    if wanted == compact(owner_name(place)):
+        return True
+    is_member = place.region.kind in (Kind.METHOD, Kind.FIELD, Kind.KEY)
+    return not is_member and any(wanted == compact(folder) for folder in place.path.split("/")[:-1])
+
+
+@remembered
+def namesakes(snapshot: Snapshot, name: str) -> list[Place]:
+    return [place for place in places_named(snapshot, name, MAX_NAMESAKES) if is_nameable(place)]
+
+
+def meant_by(snapshot: Snapshot, name: str, mention: Mention) -> list[Place]:
+    return [place for place in namesakes(snapshot, name) if _means(snapshot, mention, place)]
+
+
+def docs_naming(snapshot: Snapshot, places: Iterable[Place]) -> Iterator[tuple[Place, Mention]]:
+    """Each place with each section that names it."""
+    nameable = list(filter(is_nameable, places))
+    mentions = mentions_named(snapshot, {place.region.name for place in nameable}) if nameable else {}
+    for place in nameable:
+        sections = set()
+        for mention in mentions.get(place.region.name, ()):
+            if mention.section not in sections and _means(snapshot, mention, place):
+                sections.add(mention.section)
+                yield place, mention
+
+
+def _means(snapshot: Snapshot, mention: Mention, place: Place) -> bool:
+    region, doc = place.region, mention.section.file
+    rivals = namesakes(snapshot, region.name)
+    if not _is_in_scope(doc, place.file) and any(_is_in_scope(doc, rival.file) for rival in rivals):
+        return False
+    if mention.qualifier:
+        if is_qualified_by(place, mention.qualifier):
+            return True
+        # A lower-case qualifier may be a variable that holds the owner; any other names a different one.
+        is_variable = mention.qualifier[0].islower() and region.kind in (Kind.METHOD, Kind.FIELD)
+        if not is_variable or any(is_qualified_by(rival, mention.qualifier) for rival in rivals):
+            return False
+    if _is_about_owner(mention.section, place):
+        return not region.name.endswith("__")
+    if not is_telling(region.name, region.kind):
+        return False
+    leading = [rival for rival in rivals if rival.file.purpose in _LEADING_PURPOSES]
+    if leading and place.file.purpose not in _LEADING_PURPOSES and not _is_in_scope(place.file, doc):
+        return False
+    if region.kind in (Kind.METHOD, Kind.FIELD) and region.name[0].isupper() and _has_type(rivals):
+        return False
+    return region.kind == Kind.KEY or sum(rival.region.kind != Kind.KEY for rival in leading) <= FEW_NAMESAKES
+
+
+def _has_type(places: list[Place]) -> bool:
+    return any(place.region.kind == Kind.TYPE for place in places)
+
+
+def _is_in_scope(outer: FileInfo, inner: FileInfo) -> bool:
+    return not outer.scope or f"{inner.scope}/".startswith(f"{outer.scope}/")
+
+
+def _is_about_owner(section: Place, place: Place) -> bool:
+    """Whether a heading above the mention, or the doc's own name, is the name of the place's owner."""
+    owner = compact(owner_name(place))
+    titles = [section.path.rpartition("/")[2].partition(".")[0], *section.region.qualified_name.split(".")]
+    return any(compact(title).removesuffix("s") == owner.removesuffix("s") for title in titles)

@@ -1,0 +1,134 @@
+"""The graph around one context, and the whole graph."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
+
+from ctx_lsp.analysis.graph.configuration import indirect_edges, setting_edges
+from ctx_lsp.analysis.graph.edges import Edge, declared_edges, edges_from, edges_to, place_named, places_in
+from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.model.contexts import Context, Graph, Link, LinkType
+from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.facts import ContextType, Kind
+from ctx_lsp.model.files import FileInfo
+from ctx_lsp.store.link_lookup import Place, files_of_format, place_of
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.ids import context_id, parse_context_id
+
+MAX_CONTEXTS_PER_STEP = 50
+MAX_EXPANDED_PER_STEP = 25
+_VALUE_KINDS = (Kind.CONSTANT, Kind.MACRO, Kind.VARIABLE, Kind.FIELD)
+
+
+def neighbourhood(snapshot: Snapshot, context_id: str, depth: int = 1) -> Graph:
+    """The contexts within `depth` links in either direction. A link of an inner context counts as its outer one's."""
+    parsed = parse_context_id(context_id)
+    root = parsed and place_named(snapshot, *parsed)
+    if not root:
+        raise UserError(f"no context has the id {context_id}; search for it to get its current id")
+    nodes = {root: None}
+    expanded: list[Place] = []
+    edges: list[Edge] = []
+    frontier, truncated = [root], False
+    for _ in range(depth):
+        # A commit or a package touches files that have nothing else in common.
+        frontier = [place for place in frontier if place == root or not _is_hub(place)]
+        truncated |= len(frontier) > MAX_EXPANDED_PER_STEP
+        expanded += frontier[:MAX_EXPANDED_PER_STEP]
+        found = _in_turns([_edges_around(snapshot, place) for place in frontier[:MAX_EXPANDED_PER_STEP]])
+        frontier = []
+        for edge in found:
+            edge = edge._replace(source=_outer(edge.source, expanded), target=_outer(edge.target, expanded))
+            new = [end for end in edge[:2] if end not in nodes]
+            if new and len(frontier) >= MAX_CONTEXTS_PER_STEP:
+                truncated = True
+            elif edge.source != edge.target:
+                nodes |= dict.fromkeys(new)
+                frontier += new
+                edges.append(edge)
+        if not frontier:
+            break
+    return Graph(_id(snapshot, root), _contexts(snapshot, nodes), _links(snapshot, edges), truncated)
+
+
+def whole_graph(snapshot: Snapshot) -> Graph:
+    """Every file and described context, every link, and the contexts at its ends. It has no root."""
+    nodes: dict[Place, None] = {}
+    edges: list[Edge] = []
+    for file in [*snapshot.files(), *files_of_format(snapshot, "commit")]:
+        own = places_in(snapshot, file) if file.format == "descriptor" else [place_of(snapshot, file)]
+        nodes |= dict.fromkeys(own)
+        edges += chain(edges_from(snapshot, file), setting_edges(snapshot, file), declared_edges(snapshot, file.path))
+    nodes |= dict.fromkeys(end for edge in edges for end in edge[:2])
+    ordered = sorted(nodes, key=lambda place: (place.path, place.region.line, place.region.qualified_name))
+    return Graph("", _contexts(snapshot, ordered), _links(snapshot, edges))
+
+
+@remembered
+def _edges_of_file(snapshot: Snapshot, file: FileInfo) -> list[Edge]:
+    return [
+        *declared_edges(snapshot, file.path),
+        *setting_edges(snapshot, file),
+        *edges_from(snapshot, file),
+        *edges_to(snapshot, file),
+    ]
+
+
+def _edges_around(snapshot: Snapshot, place: Place) -> list[Edge]:
+    """Conflicts first, and then each kind of neighbour in turn, so that a cut leaves some of each."""
+    edges = _edges_of_file(snapshot, place.file)
+    if place.region.kind == Kind.FILE:
+        edges = [*edges, *indirect_edges(snapshot, place.file)]
+    else:
+        inner = [edge for edge in edges if any(_is_inside(end, place) for end in edge[:2])]
+        edges = [*inner, *_reads_by_use(snapshot, place, edges)]
+    kinds: dict[tuple[bool, str, str, str], list[Edge]] = {}
+    for edge in sorted(edges, key=lambda edge: not edge.conflicting):
+        kinds.setdefault((edge.conflicting, edge.type, edge.source.type, edge.target.type), []).append(edge)
+    return list(_in_turns(kinds.values()))
+
+
+def _reads_by_use(snapshot: Snapshot, place: Place, edges: list[Edge]) -> Iterator[Edge]:
+    """A function reads the config behind the constants that it uses."""
+    body = "\n".join(snapshot.lines(place.path)[place.region.line - 1 : place.region.end_line])
+    words = set(re.findall(r"\w+", body))
+    for edge in edges:
+        constant = edge.source.region
+        is_read = edge.type == LinkType.READS and edge.source.path == place.path and constant.kind in _VALUE_KINDS
+        if is_read and constant.name in words and not _is_inside(edge.source, place):
+            yield edge._replace(source=place, reason=f"uses {constant.name}; {edge.reason}")
+
+
+def _is_inside(inner: Place, outer: Place) -> bool:
+    return outer.holds(inner) and (inner.region.kind != Kind.FILE or inner == outer)
+
+
+def _is_hub(place: Place) -> bool:
+    return place.type == ContextType.COMMIT or place.region.kind == Kind.DEPENDENCY
+
+
+def _outer(place: Place, expanded: list[Place]) -> Place:
+    return place if place in expanded else next((outer for outer in expanded if _is_inside(place, outer)), place)
+
+
+def _in_turns(groups: Iterable[list[Edge]]) -> Iterator[Edge]:
+    return (edge for turn in zip_longest(*groups) for edge in turn if edge)
+
+
+def _id(snapshot: Snapshot, place: Place) -> str:
+    return context_id(snapshot.config.namespace, place.path, place.region.qualified_name)
+
+
+def _contexts(snapshot: Snapshot, places: Iterable[Place]) -> tuple[Context, ...]:
+    return tuple(snapshot.context(place.path, place.region) for place in places)
+
+
+def _links(snapshot: Snapshot, edges: Iterable[Edge]) -> tuple[Link, ...]:
+    """One for each pair of ends and type, with the first reason."""
+    links: dict[tuple[str, str, str], Link] = {}
+    for edge in edges:
+        source, target = _id(snapshot, edge.source), _id(snapshot, edge.target)
+        key = source, target, edge.type
+        if key not in links or edge.conflicting > links[key].conflicting:
+            links[key] = Link(source, target, edge.type, edge.reason, edge.conflicting)
+    return tuple(links.values())

@@ -1,0 +1,116 @@
+"""What git knows of a context and of a setting's value."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from ctx_lsp.extract.dispatch import extract
+from ctx_lsp.extract.formats import describe_file
+from ctx_lsp.git import read_blobs, run_git
+from ctx_lsp.model.contexts import Commit, Version
+from ctx_lsp.model.limits import MAX_FILE_BYTES
+from ctx_lsp.model.settings import Statement
+from ctx_lsp.store.records import region_version
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.ids import context_id, parse_context_id
+from ctx_lsp.text.positions import unify_line_ends
+from ctx_lsp.text.secrets import MASK, mask_secrets
+
+MAX_COMMITS = 200
+LAST_CHANGE_SECONDS = 10
+_ID_HASH_LENGTH = 12
+_LOG = (
+    *("log", "--format=%x00%x00%H%n%cI%n%an%n%s", "--encoding=UTF-8", f"--max-count={MAX_COMMITS}"),
+    *("--no-ext-diff", "--no-textconv", "--no-color", "--no-notes"),
+)
+
+
+def versions(snapshot: Snapshot, id: str, revision: str = "HEAD") -> list[Version]:
+    """Newest first, along first parents and through renames of the file. Empty for an id that never existed."""
+    if (parsed := parse_context_id(id)) is None:
+        return []
+    path, name = parsed
+    id = context_id(snapshot.config.namespace, path, name)
+    states = [*_committed_states(snapshot, path, name, revision)][::-1]
+    if context := snapshot.context_by_id(id):
+        states.append((None, context.version, "\n".join(snapshot.lines(path)[context.line - 1 : context.end_line])))
+    found = [
+        Version(f"{id}@{commit.hash[:_ID_HASH_LENGTH]}" if commit else id, version, commit, text, None)
+        for (_, before, _), (commit, version, text) in pairwise([(None, "", ""), *states])
+        if version and version != before
+    ]
+    return [*found[:1], *(replace(newer, supersedes=older.id) for older, newer in pairwise(found))][::-1]
+
+
+def last_change(root: Path, statement: Statement) -> Commit | None:
+    """The commit that gave the statement its value. None where that is not committed, or git cannot tell."""
+    value = (statement.value or "").partition("\n")[0]
+    if not value or MASK in value:
+        return None
+    # ASCII alone is compared, since git gives the file's bytes in whatever encoding it has.
+    written = re.compile(rf"(?<![\w.]){_ascii_pattern(value)}(?!\.?\w)", re.ASCII)
+    (blob,) = read_blobs(root, [f"HEAD:./{statement.path}"])
+    line = blob and _committed_line(blob.decode("latin-1").split("\n"), statement, written)
+    if not line:
+        return None
+    output = run_git(root, *_LOG, f"-L{line},{line}:{statement.path}", "HEAD", timeout=LAST_CHANGE_SECONDS)
+    for entry in (output or b"").decode("utf-8", "replace").split("\0\0")[1:]:
+        header, _, patch = entry.partition("\n@@")
+        removed = [each[1:] for each in patch.split("\n") if each.startswith("-")]
+        if patch and not any(map(written.search, removed)):
+            commit = _commit(header)
+            return commit if removed or not _is_shallow_boundary(root, commit) else None
+    return None
+
+
+def _committed_states(
+    snapshot: Snapshot, path: str, name: str, revision: str
+) -> Iterator[tuple[Commit | None, str, str]]:
+    """The version and the text after each commit, newest first; both are empty where there was no such context."""
+    options = ("-z", "--name-only", "--follow", "--first-parent", "--end-of-options")
+    output = run_git(snapshot.root, *_LOG, *options, revision, "--", path) or b""
+    entries = [entry.strip("\0").partition("\0") for entry in output.decode("utf-8", "replace").split("\0\0")]
+    changes = [(_commit(header), files.removeprefix("\n").partition("\0")[0]) for header, _, files in entries if files]
+    blobs = read_blobs(snapshot.root, [f"{commit.hash}:{then}" for commit, then in changes]) if changes else []
+    for (commit, _), blob in zip(changes, blobs, strict=True):
+        is_readable = blob is not None and len(blob) <= MAX_FILE_BYTES and b"\0\0" not in blob
+        text = blob.decode(snapshot.config.encoding_of(path), "replace") if blob and is_readable else ""
+        yield commit, *(_state(path, name, unify_line_ends(text)) if is_readable else ("", ""))
+
+
+def _state(path: str, name: str, text: str) -> tuple[str, str]:
+    format = describe_file(path, text).format
+    text = mask_secrets(text, format)
+    regions = extract(format if name else "text", text).regions
+    region = next((each for each in regions if each.qualified_name == name), None)
+    lines = text.split("\n")
+    return (region_version(lines, region), "\n".join(lines[region.line - 1 : region.end_line])) if region else ("", "")
+
+
+def _commit(header: str) -> Commit:
+    hash, date, author, subject, *_ = [*header.split("\n"), ""]
+    return Commit(hash, date, author, mask_secrets(subject, "commit"))
+
+
+def _ascii_pattern(text: str) -> str:
+    return ".+".join(map(re.escape, re.split(r"[^\x00-\x7f]+", text)))
+
+
+def _committed_line(lines: list[str], statement: Statement, written: re.Pattern[str]) -> int | None:
+    """Where the value stands under its name in the committed file, which edits since then may have shifted."""
+    offset = statement.name_span.line - statement.span.line
+    name = re.compile(_ascii_pattern(statement.name))
+    candidates = [
+        index + 1
+        for index, line in enumerate(lines)
+        if written.search(line) and 0 <= index + offset < len(lines) and name.search(lines[index + offset])
+    ]
+    return min(candidates, key=lambda line: abs(line - statement.span.line), default=None)
+
+
+def _is_shallow_boundary(root: Path, commit: Commit) -> bool:
+    """The oldest commit of a shallow clone seems to add every line."""
+    is_shallow = run_git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
+    return is_shallow and run_git(root, "rev-parse", "--verify", "--quiet", f"{commit.hash}^") is None

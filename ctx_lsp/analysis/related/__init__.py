@@ -1,0 +1,1 @@
+"""What hover, lenses and the sidebar show."""

@@ -1,0 +1,61 @@
+"""The name under the cursor, and whether it stands in code or in prose."""
+
+import re
+from typing import NamedTuple
+
+from ctx_lsp.model.facts import Span
+from ctx_lsp.text.tokens import CJK
+
+_LETTER = rf"[^\W{CJK}]"
+_IDENTIFIER = re.compile(r"[\w$]+")
+_KEY = re.compile(rf"{_LETTER}+(?:(?:[.-]|::){_LETTER}+)*")
+_ACCESS = re.compile(r"(\w*)(?:\(\))?\s*(?:\??\.|->|::)\s*$")
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`"""
+_PROSE_WITH_HASH = re.compile(rf"{_STRING}|(?<![^\s])#.*")
+_PROSE_WITH_SLASHES = re.compile(rf"{_STRING}|//.*|/\*.*?(?:\*/|$)|^\s*\*(?:\s.*)?$")
+_INTERPOLATION = re.compile(r"\{[\w.]*$")
+_HASH_COMMENTS = ("python", "shell")
+_NEAR_CHARS = 300
+
+
+class Word(NamedTuple):
+    text: str
+    span: Span
+    in_code: bool
+    """False in a string, a comment, a doc or a config file."""
+    qualifier: str | None = None
+    """What stands before `.`, `->` or `::`: a name, or "" for an expression. None for a bare name."""
+    is_marked: bool = False
+    """It is all of a string or of a code span, so it is meant as a name."""
+    is_called: bool = False
+
+
+def word_at(lines: list[str], line: int, column: int, language: str | None) -> Word | None:
+    """`language` is None for a file that is not code."""
+    if not 0 < line <= len(lines):
+        return None
+    text, at = lines[line - 1], column - 1
+    in_code = language is not None and not _is_in_prose(lines, line, at, language)
+    near = (_IDENTIFIER if in_code else _KEY).finditer(text, max(0, at - _NEAR_CHARS), at + _NEAR_CHARS)
+    match = next((match for match in near if match.start() <= at <= match.end()), None)
+    if match is None or match[0][0].isdigit():
+        return None
+    start, end = match.span()
+    start += language == "shell" and text[start] == "$"
+    before, after = text[max(0, start - _NEAR_CHARS) : start], text[end : end + 3]
+    span = Span(line, start + 1, line, end + 1)
+    if in_code:
+        access = _ACCESS.search(before[-80:])
+        return Word(text[start:end], span, True, access[1] if access else None, False, after.lstrip()[:1] == "(")
+    is_marked = before.rstrip("-~")[-1:] in tuple("`\"'") and after.removeprefix("()")[:1] in tuple("`\"'=")
+    return Word(match[0], span, False, None, is_marked)
+
+
+def _is_in_prose(lines: list[str], line: int, at: int, language: str) -> bool:
+    text = lines[line - 1]
+    for match in (_PROSE_WITH_HASH if language in _HASH_COMMENTS else _PROSE_WITH_SLASHES).finditer(text):
+        if match.start() < at < match.end() + (match[0][0] not in "\"'`"):
+            return not _INTERPOLATION.search(text, match.start(), at) or language == "java"
+    if language != "python":
+        return False
+    return "\n".join([*lines[: line - 1], text[:at]]).count('"""') % 2 == 1

@@ -6,6 +6,8 @@ import threading
 import time
 from pathlib import Path
 
+import psutil
+
 from ctx_lsp.indexing import workers
 from ctx_lsp.workspace import Workspace
 
@@ -100,3 +102,23 @@ def eventually(condition):
 def cached_bytes():
     folders = os.walk(os.environ["CTX_LSP_CACHE_DIR"])
     return b"".join(Path(folder, name).read_bytes() for folder, _, names in folders for name in names)
+
+
+def fingerprint(workspace):
+    """The files, the words and the size of each table. Rows that were left behind show here before any answer."""
+    with workspace.snapshot() as snapshot:
+        index = snapshot.connection
+        ordinary = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE %' AND sql NOT LIKE 'CREATE TABLE ''%'"
+        tables = {name for (name,) in index.execute(ordinary)} - {"retired"}
+        return (
+            index.execute("SELECT path, format, scope, hash FROM files ORDER BY path").fetchall(),
+            index.execute("SELECT * FROM word_counts").fetchall(),
+            {table: index.execute(f"SELECT count(*) FROM {table}").fetchone() for table in tables},
+        )
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

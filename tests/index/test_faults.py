@@ -15,7 +15,7 @@ from ctx_lsp.model.errors import UserError
 from ctx_lsp.store import database, writer
 from ctx_lsp.store.connection import DamagedIndex
 from ctx_lsp.workspace import Workspace
-from tests.index.support import Heard, Parses, eventually, skipped, started, texts
+from tests.index.support import Heard, Parses, eventually, is_alive, skipped, started, texts
 from tests.support import COMMAND
 
 GOOD = {"a.txt": "one\n", "z.txt": "two\n"}
@@ -160,10 +160,3 @@ def test_after_a_kill_no_child_lives_on_and_the_next_start_is_right(project):
         indexer.send_signal(signal.SIGKILL)
     eventually(lambda: not any(map(is_alive, children)))
     assert texts(project.workspace()) == expected
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

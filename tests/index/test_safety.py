@@ -54,9 +54,7 @@ def test_gits_configured_helpers_never_run(project, tmp_path):
     (project.root / ".git/hooks").mkdir(exist_ok=True)
     for hook in ("post-index-change", "reference-transaction"):
         (project.root / ".git/hooks" / hook).symlink_to(helper)
-    keys = (
-        "core.fsmonitor core.pager filter.x.clean filter.x.smudge diff.x.textconv diff.external gpg.program"
-    )
+    keys = "core.fsmonitor core.pager filter.x.clean filter.x.smudge diff.x.textconv diff.external gpg.program"
     for key in keys.split():
         project.git("config", key, str(helper))
     project.git("config", "log.showSignature", "true")

@@ -7,7 +7,6 @@ CREATE VIRTUAL TABLE contexts_fts USING fts5(
 );
 INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('hashsize', 16000000);
 CREATE VIRTUAL TABLE word_places USING fts5vocab(contexts_fts, instance);
-CREATE VIRTUAL TABLE word_counts USING fts5vocab(contexts_fts, row);
 
 -- The length of each file in characters, under the id of its own context.
 CREATE TABLE file_lengths (id INTEGER PRIMARY KEY, length INTEGER NOT NULL);

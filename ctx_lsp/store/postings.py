@@ -40,8 +40,10 @@ class SavedContext(NamedTuple):
     scope: str
     kind: str
     name: str
+    lines: int
     length: int
     name_length: int
+    """The last two in words."""
 
 
 def file_of(rowid: int) -> int:
@@ -72,13 +74,14 @@ def saved_files(snapshot: Snapshot) -> dict[int, SavedFile]:
 def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedContext]:
     """Without those of files that a buffer hides."""
     rows = snapshot.connection.execute(
-        "SELECT regions.id, files.path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name, sz"
+        "SELECT regions.id, files.path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name,"
+        " end_line - name_line + 1, sz"
         " FROM json_each(?) AS wanted CROSS JOIN regions ON regions.id = wanted.value"
         f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
         " CROSS JOIN contexts_fts_docsize ON contexts_fts_docsize.id = regions.id",
         (json.dumps(sorted(rowids)),),
     )
-    return [SavedContext._make((*row[:7], *_varints(row[7])[:2])) for row in rows if snapshot.buffers.get(row[1], True)]
+    return [SavedContext._make((*row[:8], *_varints(row[8])[:2])) for row in rows if snapshot.buffers.get(row[1], True)]
 
 
 def saved_content(snapshot: Snapshot, context: SavedContext) -> tuple[list[str], tuple[Region, ...]]:
@@ -120,10 +123,13 @@ def matching(snapshot: Snapshot, expression: str, files: Collection[int] | None 
     return _numbers(snapshot, query, expression, first, last, json.dumps(list(files)), limit)
 
 
-def occurrences(snapshot: Snapshot, word: str, files: Collection[int]) -> Counter[int]:
-    """How often the own lines of each context in `files` hold the word, by rowid."""
-    query = f"SELECT group_concat(doc) FROM word_places WHERE term = ? AND doc >> {ORDINAL_BITS} {_IN_LIST} AND col = 'body'"
-    return Counter(_numbers(snapshot, query, stem(word), json.dumps(list(files))))
+def occurrences(snapshot: Snapshot, word: str, files: Collection[int]) -> list[int]:
+    """The rowid of each context in `files`, as often as its own lines hold the word."""
+    query = (
+        "SELECT group_concat(doc) FROM word_places"
+        f" WHERE term = ? AND doc >> {ORDINAL_BITS} {_IN_LIST} AND col = 'body'"
+    )
+    return _numbers(snapshot, query, stem(word), json.dumps(list(files)))
 
 
 def files_below(snapshot: Snapshot, folder: str, limit: int) -> list[int]:

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ctx_lsp.analysis.search.bm25 import inverse_frequency, saturated
@@ -12,13 +12,17 @@ from ctx_lsp.analysis.search.terms import Term
 from ctx_lsp.analysis.search.weights import standing
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store import postings, symbols
-from ctx_lsp.store.postings import SavedContext, SavedFile, file_of, ordinal_of
+from ctx_lsp.store.derived import ORDINAL_BITS
+from ctx_lsp.store.postings import SavedContext, SavedFile, file_of
 from ctx_lsp.store.snapshot import Snapshot
 
 _MIN_FILES = 30
-_MIN_CONTEXTS = 150
+_MIN_CONTEXTS = 100
 _DEFINITIONS = 20
-FILE_B = 0.4
+# A file is about a word when it uses it again and again, so frequency saturates late and length matters little.
+_FILE_K1 = 8.0
+_FILE_B = 0.3
+_USES_PER_CONTEXT = 2.0
 
 
 @dataclass
@@ -27,13 +31,11 @@ class Occurrences:
 
     forms: tuple[Form, ...]
     contexts_per_file: Counter[int]
-    names: set[int]
+    names: Collection[int]
     """The contexts whose name holds a form, and the files' own contexts whose path does."""
-    in_body: Counter[int] = field(default_factory=Counter)
-    """By rowid; filled for the likeliest files."""
-
-    def __post_init__(self) -> None:
-        self.names_per_file = Counter([rowid >> 16 for rowid in self.names])
+    per_context: Counter[int] = field(default_factory=Counter)
+    per_file: Counter[int] = field(default_factory=Counter)
+    """The last two are filled for the likeliest files, to which `names` is then narrowed."""
 
 
 @dataclass
@@ -56,11 +58,16 @@ class Found:
 class Candidates:
     found: list[Found]
     contexts: list[SavedContext]
-    files: dict[int, SavedFile]
+    files: Mapping[int, SavedFile]
     mean_length: float
     mean_file_length: float
-    has_more: bool = False
-    """Whether other contexts match too."""
+
+    def add_file_scores(self, scores: dict[int, float], most: float, frequencies: Mapping[int, float]) -> None:
+        """Adds one term's BM25 for whole files, scaled so that it approaches `most`."""
+        files = self.files
+        fixed, per_character = _FILE_K1 * (1 - _FILE_B), _FILE_K1 * _FILE_B / self.mean_file_length
+        for id, frequency in frequencies.items():
+            scores[id] += most * frequency / (frequency + fixed + per_character * files[id].length)
 
 
 def gather(
@@ -70,68 +77,37 @@ def gather(
     found = [_find(snapshot, term, totals.contexts, len(files)) for term in terms]
     candidates = Candidates(found, [], files, totals.mean_length, _mean_file_length(snapshot))
     defining = _definitions(snapshot, terms, allowed)
-    scores = file_scores(candidates, ranking, None if allowed is None else set(map(file_of, allowed)))
-    likeliest = heapq.nsmallest(
-        max(_MIN_FILES, limit + 1),
-        scores,
-        key=lambda id: (-scores[id] * standing(files[id].type, files[id].purpose, ranking)[1], files[id].path),
-    )
-    chosen = {*likeliest, *map(file_of, defining)}
+    chosen = {*_likeliest_files(candidates, allowed, max(_MIN_FILES, limit + 1), ranking), *map(file_of, defining)}
     for each in found:
         for group in (each.exact, each.related):
-            group.in_body = _frequencies(snapshot, group.forms, chosen)
-    rowids = _likeliest_contexts(candidates, chosen, allowed, ranking)
-    wanted = max(_MIN_CONTEXTS, 3 * limit)
-    candidates.contexts = postings.saved_contexts(snapshot, {*rowids[:wanted], *defining})
-    candidates.has_more = len(rowids) > wanted or len(scores) > len(chosen)
+            _count_in(snapshot, group, chosen)
+    rowids = _likeliest_contexts(candidates, allowed, ranking)[: max(_MIN_CONTEXTS, 3 * limit)]
+    candidates.contexts = postings.saved_contexts(snapshot, {*rowids, *defining})
     return candidates
 
 
-def file_scores(candidates: Candidates, ranking: Ranking, among: Collection[int] | None) -> dict[int, float]:
-    """BM25 of whole files, where a term's frequency is the number of contexts and names that hold it."""
-    scores: dict[int, float] = defaultdict(float)
-    files, k1 = candidates.files, ranking.k1
-    fixed, per_character = k1 * (1 - FILE_B), k1 * FILE_B / candidates.mean_file_length
-    for found in candidates.found:
-        frequencies: dict[int, float] = defaultdict(float)
-        for group, share in found.groups(ranking):
-            for counts, weight in (
-                (group.contexts_per_file, share),
-                (group.names_per_file, share * ranking.name_field),
-            ):
-                for id in counts if among is None else counts.keys() & among:
-                    frequencies[id] += weight * counts[id]
-        most = found.file_rarity * found.weight(ranking) * (k1 + 1)
-        for id, frequency in frequencies.items():
-            scores[id] += frequency and most * frequency / (frequency + fixed + per_character * files[id].length)
-    return scores
+def weighted_sum(counts: Sequence[tuple[Mapping[int, int], float]]) -> dict[int, float]:
+    (first, first_weight), *others = counts
+    total = {key: first_weight * count for key, count in first.items()}
+    for other, weight in others:
+        for key, count in other.items():
+            total[key] = total.get(key, 0) + weight * count
+    return total
 
 
 def _find(snapshot: Snapshot, term: Term, contexts: int, files: int) -> Found:
     exact, related = _occurrences(snapshot, term.forms), _occurrences(snapshot, term.related)
     counts = exact.contexts_per_file or related.contexts_per_file
-    return Found(
-        term, inverse_frequency(counts.total(), contexts), inverse_frequency(len(counts), files), exact, related
-    )
+    rarities = inverse_frequency(counts.total(), contexts), inverse_frequency(len(counts), files)
+    return Found(term, *rarities, exact, related)
 
 
 def _occurrences(snapshot: Snapshot, forms: tuple[Form, ...]) -> Occurrences:
     if not forms:
-        return Occurrences(forms, Counter(), set())
+        return Occurrences(forms, Counter(), ())
     expression = any_of(forms)
-    names = set(postings.matching(snapshot, "{name path}: " + expression))
+    names = postings.matching(snapshot, "{name path}: " + expression)
     return Occurrences(forms, postings.contexts_per_file(snapshot, expression), names)
-
-
-def _frequencies(snapshot: Snapshot, forms: Sequence[Form], files: Collection[int]) -> Counter[int]:
-    """A phrase or a prefix counts once in each context."""
-    counts: Counter[int] = Counter()
-    for form in forms:
-        if len(form.words) == 1 and not form.is_prefix:
-            counts.update(postings.occurrences(snapshot, form.words[0], files))
-        else:
-            counts.update(postings.matching(snapshot, f"body: {form.expression}", files))
-    return counts
 
 
 def _definitions(snapshot: Snapshot, terms: Sequence[Term], allowed: set[int] | None) -> list[int]:
@@ -140,29 +116,66 @@ def _definitions(snapshot: Snapshot, terms: Sequence[Term], allowed: set[int] | 
     return [rowid for rowid in rowids if allowed is None or rowid in allowed]
 
 
-def _likeliest_contexts(
-    candidates: Candidates, files: set[int], allowed: set[int] | None, ranking: Ranking
-) -> list[int]:
+def _likeliest_files(candidates: Candidates, allowed: set[int] | None, wanted: int, ranking: Ranking) -> list[int]:
+    """By an estimate of the final score that needs only to know which contexts hold a term."""
+    scores: dict[int, float] = defaultdict(float)
+    for found in candidates.found:
+        groups, weight = found.groups(ranking), found.weight(ranking)
+        frequencies = weighted_sum([(group.contexts_per_file, share * _USES_PER_CONTEXT) for group, share in groups])
+        candidates.add_file_scores(scores, weight * (ranking.whole_file + 1) * found.file_rarity, frequencies)
+        for group, share in groups:
+            in_text = weight * share * found.rarity
+            in_path = weight * share * math.sqrt(found.rarity) * (ranking.file_name + ranking.folder) / 2
+            for id in group.contexts_per_file if len(candidates.found) > 1 else ():
+                scores[id] += in_text / 2
+            for id in {rowid >> ORDINAL_BITS for rowid in group.names}:
+                scores[id] += in_text
+            for rowid in group.names:
+                if not rowid % (1 << ORDINAL_BITS):
+                    scores[rowid >> ORDINAL_BITS] += in_path
+    files, factors = candidates.files, {}
+    ordered = []
+    for id in scores if allowed is None else scores.keys() & set(map(file_of, allowed)):
+        path, type, purpose, _, _ = files[id]
+        if (type, purpose) not in factors:
+            factors[type, purpose] = standing(type, purpose, ranking)[1]
+        ordered.append((-scores[id] * factors[type, purpose], path, id))
+    return [id for _, _, id in heapq.nsmallest(wanted, ordered)]
+
+
+def _count_in(snapshot: Snapshot, group: Occurrences, files: set[int]) -> None:
+    """A phrase or a prefix counts once in each context."""
+    rowids: list[int] = []
+    for form in group.forms:
+        if len(form.words) == 1 and not form.is_prefix:
+            rowids += postings.occurrences(snapshot, form.words[0], files)
+        else:
+            rowids += postings.matching(snapshot, f"body: {form.expression}", files)
+    group.per_context, group.per_file = Counter(rowids), Counter([rowid >> ORDINAL_BITS for rowid in rowids])
+    group.names = {rowid for rowid in group.names if rowid >> ORDINAL_BITS in files}
+
+
+def _likeliest_contexts(candidates: Candidates, allowed: set[int] | None, ranking: Ranking) -> list[int]:
     """By BM25 without lengths, with each file's best context before any file's second."""
     scores: dict[int, float] = defaultdict(float)
     for found in candidates.found:
-        frequencies: dict[int, float] = defaultdict(float)
-        for group, share in found.groups(ranking):
-            for rowid, count in group.in_body.items():
-                frequencies[rowid] += share * count
-            for rowid in group.names:
-                if rowid >> 16 in files:
-                    frequencies[rowid] += share * ranking.name_field
+        groups = found.groups(ranking)
+        frequencies = weighted_sum(
+            [(group.per_context, share) for group, share in groups]
+            + [(dict.fromkeys(group.names, 2), share * ranking.name_field) for group, share in groups]
+        )
         most = found.rarity * found.weight(ranking)
         for rowid, frequency in frequencies.items():
             scores[rowid] += most * saturated(frequency, ranking.k1)
-    seen: Counter[int] = Counter()
+    seen: dict[int, int] = {}
     ordered = []
-    for rowid in sorted(scores if allowed is None else scores.keys() & allowed, key=lambda id: (-scores[id], id)):
-        file = file_of(rowid)
-        seen[file] += 1
-        ordered.append((seen[file] > 1, -scores[rowid] / math.sqrt(seen[file]), candidates.files[file].path, rowid))
-    return [rowid for *_, rowid in sorted(ordered)]
+    for negated, rowid in sorted(
+        [(-scores[id], id) for id in (scores if allowed is None else scores.keys() & allowed)]
+    ):
+        file = rowid >> ORDINAL_BITS
+        place = seen[file] = seen.get(file, 0) + 1
+        ordered.append((place > 1, negated / math.sqrt(place), candidates.files[file].path, rowid))
+    return [each[-1] for each in sorted(ordered)]
 
 
 def _mean_file_length(snapshot: Snapshot) -> float:

@@ -1,61 +1,76 @@
 """How well a file's name and folders say what a query asks."""
 
+import math
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from ctx_lsp.analysis.search.candidates import Candidates
+from ctx_lsp.analysis.search.candidates import Found
 from ctx_lsp.analysis.search.forms import Form, root_of
 from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.text.tokens import words
 
-_NAMED_BY_FOLDER = frozenset({"init", "index", "mod", "main", "lib", "readme"})
+_FOLDERS = 3
 _MIN_INSIDE = 4
+"""A shorter root must be a whole word of the name."""
 _LONGEST_ENDING = 4
-BASE = 0.4
+_PARTIAL_NAME = 0.6
 
 
-def path_parts(candidates: Candidates, path: str, ranking: Ranking) -> list[tuple[str, float]]:
-    """A name counts the more, the more of it the query accounts for."""
-    name, folders = _path_words(path)
-    in_name = in_folders = 0.0
-    covered: set[int] = set()
-    for found in candidates.found:
-        if found.term.is_pair:
-            continue
-        best_name = best_folder = 0.0
-        for group, share in found.groups(ranking):
-            for form in group.forms:
-                if letters := _letters_matched(form, name):
+class _Name(NamedTuple):
+    words: tuple[str, ...]
+    letters: str
+
+
+class PathScorer:
+    def __init__(self, found: Sequence[Found], ranking: Ranking) -> None:
+        self._ranking = ranking
+        # In a file name, a common word of the project says nearly as much as a rare one.
+        self._terms = [
+            (
+                math.sqrt(each.rarity),
+                [(_root(form), form, share) for group, share in each.groups(ranking) for form in group.forms],
+            )
+            for each in found
+            if not each.term.is_pair
+        ]
+
+    def parts(self, path: str) -> list[tuple[str, float]]:
+        """A name counts the more, the more of its letters the query accounts for."""
+        name, folders = _names(path)
+        in_name = in_folders = 0.0
+        covered: set[int] = set()
+        for weight, forms in self._terms:
+            best_name = best_folder = 0.0
+            for root, form, share in forms:
+                if root in name.letters and (letters := _letters_matched(root, form, name)):
                     best_name = max(best_name, share)
                     covered.update(letters)
-                elif _letters_matched(form, folders):
+                elif root in folders.letters and _letters_matched(root, form, folders):
                     best_folder = max(best_folder, share)
-        in_name += found.rarity * best_name
-        in_folders += found.rarity * max(best_folder - best_name, 0)
-    coverage = len(covered) / max(sum(map(len, name)), 1)
-    return [("file name", ranking.file_name * in_name * (BASE + coverage)), ("folder", ranking.folder * in_folders)]
+            in_name += weight * best_name
+            in_folders += weight * max(best_folder - best_name, 0)
+        in_name *= _PARTIAL_NAME + len(covered) / max(len(name.letters), 1)
+        return [("file name", self._ranking.file_name * in_name), ("folder", self._ranking.folder * in_folders)]
+
+
+def _root(form: Form) -> str:
+    return "".join(form.words[:-1]) + root_of(form.words[-1])
 
 
 @lru_cache(maxsize=4096)
-def _path_words(path: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    if path.startswith(COMMIT_PREFIX):
-        return (), ()
-    *folders, file = path.split("/")
-    name = words(file.rpartition(".")[0] or file)
-    if folders and len(name) == 1 and name[0] in _NAMED_BY_FOLDER:
-        name = words(folders[-1]) if False else name
-    return tuple(name), tuple(words(" ".join(folders[-3:])))
+def _names(path: str) -> tuple[_Name, _Name]:
+    *folders, file = [""] if path.startswith(COMMIT_PREFIX) else path.split("/")
+    name, around = words(file.rpartition(".")[0] or file), words(" ".join(folders[-_FOLDERS:]))
+    return _Name(tuple(name), "".join(name)), _Name(tuple(around), "".join(around))
 
 
-@lru_cache(maxsize=16384)
-def _letters_matched(form: Form, name: tuple[str, ...]) -> range:
-    """Where the form stands in the name without its separators. File names often run words together."""
-    root = "".join(form.words[:-1]) + root_of(form.words[-1])
-    start = "".join(name).find(root)
-    if start < 0:
-        return range(0)
+def _letters_matched(root: str, form: Form, name: _Name) -> range:
+    """File names often run words together, as `routergroup.go` does, so a root may stand anywhere."""
+    start = name.letters.find(root)
     offset = 0
-    for word in name:
+    for word in name.words:
         end = offset + len(word)
         if len(root) < _MIN_INSIDE:
             if word in (root, form.words[-1], root + "s", root + "e") or (form.is_prefix and word.startswith(root)):

@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ctx_lsp.model.limits import MAX_QUERY_LENGTH
 from ctx_lsp.text.tokens import words
 
-MAX_QUERY_LENGTH = 2000
 DEFAULT_DISTANCE = 10
 _MAX_OPERANDS = 32
 _MAX_NESTING = 6

@@ -11,7 +11,7 @@ from ctx_lsp.store import postings
 from ctx_lsp.store.postings import SavedFile
 from ctx_lsp.store.snapshot import Snapshot
 
-_TYPE_NAMES = {
+TYPE_NAMES = {
     "code": ContextType.SOURCE_CODE,
     "source": ContextType.SOURCE_CODE,
     "config": ContextType.CONFIG,
@@ -29,7 +29,7 @@ Filters = Sequence[tuple[str, str]]
 
 def is_filter(field: str, value: str) -> bool:
     """`type:int` is text to search for."""
-    return field != "type" or value.lower() in _TYPE_NAMES
+    return field != "type" or value.lower() in TYPE_NAMES
 
 
 def allowed_contexts(snapshot: Snapshot, wanted: str, conditions: Sequence[Condition], filters: Filters) -> set[int]:
@@ -46,7 +46,7 @@ def allowed_contexts(snapshot: Snapshot, wanted: str, conditions: Sequence[Condi
     for narrower in tagged + ([set(postings.matching(snapshot, wanted))] if wanted else []):
         found = narrower if found is None else found & narrower
     if found is None or values("type"):
-        types = {_TYPE_NAMES[name.lower()] for name in values("type")} or set(ContextType)
+        types = {TYPE_NAMES[name.lower()] for name in values("type")} or set(ContextType)
         found = set(postings.contexts_of_types(snapshot, types, found))
     if values("scope") or values("path"):
         files = postings.saved_files(snapshot)

@@ -65,7 +65,8 @@ def _pieces(text: Text, tables: Sequence[Synonyms]) -> Iterator[Text]:
         if is_cjk(run):
             yield from map(Text, _chinese_words(run, tables))
         elif words(run):
-            yield Text(run.removesuffix("'s"))
+            bare = run.removesuffix("'s").removesuffix("’s")
+            yield Text(bare if words(bare) else run)
 
 
 def _chinese_words(run: str, tables: Sequence[Synonyms]) -> Iterator[str]:
@@ -101,13 +102,22 @@ def _terms(pieces: Sequence[Text], tables: Sequence[Synonyms]) -> Iterator[Term]
             yield whole
             yield from (_identifier(Text(part), tables) for part in parts if part not in STOP_WORDS)
         else:
-            neighbours = [pieces[start : start + 2] for start in (index - 1, index) if 0 <= start < len(pieces) - 1]
-            compounds = ["".join(words(f"{first.written} {second.written}")) for first, second in neighbours]
-            yield whole._replace(
-                forms=(*whole.forms, *(Form((compound,)) for compound in compounds)),
-                related=(*whole.related, *(form for compound in compounds for form in _synonyms(compound, tables))),
-                name_key="",
-            )
+            yield _among_neighbours(whole, [each.written for each in pieces], index, tables)
+
+
+def _among_neighbours(word: Term, written: Sequence[str], index: int, tables: Sequence[Synonyms]) -> Term:
+    """`thread pool` may be written `threadpool`, and `server side rendering` may be written `ssr`."""
+
+    def runs(length: int) -> list[list[str]]:
+        starts = range(max(index - length + 1, 0), min(index, len(written) - length) + 1)
+        return [words(" ".join(written[start : start + length])) for start in starts]
+
+    compounds = ["".join(run) for run in runs(2)]
+    initials = ["".join(each[0] for each in run) for run in runs(3) if len(run) == 3]
+    related = [form for compound in compounds for form in _synonyms(compound, tables)]
+    related += [Form((each,)) for each in initials if each.isascii() and each.isalpha() and not set("aeiou") & {*each}]
+    forms = [Form((compound,)) for compound in compounds]
+    return Term(word.label, (*word.forms, *forms), (*word.related, *related))
 
 
 def _identifier(piece: Text, tables: Sequence[Synonyms]) -> Term:

@@ -55,8 +55,8 @@ async def _offer(server: Server, places: dict[str, types.Location]) -> None:
 
 async def _show(server: Server, location: types.Location) -> None:
     client = server.session.client
-    if client.capability("window.show_document.support"):
-        params = types.ShowDocumentParams(location.uri, take_focus=True, selection=location.range)
-        await client.request(types.WINDOW_SHOW_DOCUMENT, params)
-    elif place := server.session.locate(location.uri):
+    # Helix shows documents without declaring that it can, so every client is asked.
+    params = types.ShowDocumentParams(location.uri, take_focus=True, selection=location.range)
+    was_shown, _ = await client.request(types.WINDOW_SHOW_DOCUMENT, params)
+    if not was_shown and (place := server.session.locate(location.uri)):
         client.inform(f"See {place[1]}:{location.range.start.line + 1}")

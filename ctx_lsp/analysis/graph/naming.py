@@ -15,6 +15,7 @@ FEW_NAMESAKES = 3
 """With more definitions of a name than this, a doc must also name the owner."""
 _NAMEABLE_TYPES = (ContextType.SOURCE_CODE, ContextType.CONFIG)
 _UNNAMEABLE_KINDS = frozenset({Kind.FILE, Kind.CHUNK, Kind.MODULE})
+_WITHOUT_MODULES = ("c", "cpp", "shell")
 _LEADING_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS)
 
 
@@ -42,10 +43,24 @@ def owner_name(place: Place) -> str:
 
 def is_qualified_by(place: Place, qualifier: str) -> bool:
     wanted = compact(qualifier)
+    if place.file.format in _WITHOUT_MODULES and place.region.qualified_name == place.region.name:
+        return False
     if wanted == compact(owner_name(place)):
         return True
     is_member = place.region.kind in (Kind.METHOD, Kind.FIELD, Kind.KEY)
     return not is_member and any(wanted == compact(folder) for folder in place.path.split("/")[:-1])
+
+
+def may_hold_owner(variable: str, place: Place) -> bool:
+    """Whether a variable is named after the type that the place is a member of: `stats` and `StatsCollector`."""
+    owner = set(split_identifier(owner_name(place)))
+    return place.region.kind in (Kind.METHOD, Kind.FIELD) and not owner.isdisjoint(split_identifier(variable)[-1:])
+
+
+def is_widespread(snapshot: Snapshot, name: str) -> bool:
+    """Whether so many things in the product's code have this name that the name alone means none of them."""
+    rivals = (place for place in namesakes(snapshot, name) if place.file.purpose in _LEADING_PURPOSES)
+    return sum(place.region.kind != Kind.KEY for place in rivals) > FEW_NAMESAKES
 
 
 @remembered
@@ -77,8 +92,7 @@ def _means(snapshot: Snapshot, mention: Mention, place: Place) -> bool:
     if mention.qualifier:
         if is_qualified_by(place, mention.qualifier):
             return True
-        # A lower-case qualifier may be a variable that holds the owner; any other names a different one.
-        is_variable = mention.qualifier[0].islower() and region.kind in (Kind.METHOD, Kind.FIELD)
+        is_variable = mention.qualifier[0].islower() and may_hold_owner(mention.qualifier, place)
         if not is_variable or any(is_qualified_by(rival, mention.qualifier) for rival in rivals):
             return False
     if _is_about_owner(mention.section, place):
@@ -90,7 +104,7 @@ def _means(snapshot: Snapshot, mention: Mention, place: Place) -> bool:
         return False
     if region.kind in (Kind.METHOD, Kind.FIELD) and region.name[0].isupper() and _has_type(rivals):
         return False
-    return region.kind == Kind.KEY or sum(rival.region.kind != Kind.KEY for rival in leading) <= FEW_NAMESAKES
+    return region.kind == Kind.KEY or not is_widespread(snapshot, region.name)
 
 
 def _has_type(places: list[Place]) -> bool:

@@ -13,11 +13,12 @@ from ctx_lsp.store.snapshot import Snapshot
 
 MAX_SNIPPET_CHARS = 200
 
-DEFINITION = 12.0
-DECLARED = 10.0
+DEFINITION = 20.0
+DECLARED = 16.0
 NAMED = 6.0
 TESTED = 2.0
-IN_HEADING = 4.0
+IS_HEADING = 5.0
+IN_HEADING = 2.0
 SAME_SCOPE = 1.0
 SHARED_FOLDER = 0.2
 _BY_PURPOSE: dict[str, float] = {Purpose.EXAMPLE: -2, Purpose.TOOLING: -2, Purpose.HISTORY: -5, Purpose.VENDORED: -5}
@@ -46,8 +47,9 @@ def nearness(origin: FileInfo, other: FileInfo) -> float:
 
 
 def doc_lead(origin: FileInfo, name: str, section: Place, line: int) -> Lead:
-    score = NAMED + IN_HEADING * (name in section.region.name) + nearness(origin, section.file)
-    return Lead(section, line, score, f"names {name}")
+    heading = section.region.name
+    prominence = IS_HEADING if f".{heading}".endswith(f".{name}") else IN_HEADING * (name in heading)
+    return Lead(section, line, NAMED + prominence + nearness(origin, section.file), f"names {name}")
 
 
 def declared_lead(reason: str, place: Place) -> Lead:
@@ -61,7 +63,9 @@ def is_shown(setting: Setting | None, path: str | None, line: int, end_line: int
 
 
 def best_leads(leads: Iterable[Lead], setting: Setting | None, limit: int) -> list[Lead]:
-    """One for each context, without those that the setting shows."""
+    """One for each context, without those that the setting shows. Changelogs count only where nothing else speaks."""
+    leads = list(leads)
+    leads = [lead for lead in leads if lead.place.file.purpose != Purpose.HISTORY] or ([] if setting else leads)
     best: dict[Place, Lead] = {}
     for lead in sorted(leads, key=lambda lead: (-lead.score, lead.place.path, lead.line)):
         region = lead.place.region

@@ -4,11 +4,12 @@ from ctx_lsp.analysis.graph.edges import place_named
 from ctx_lsp.analysis.related.leads import Subject
 from ctx_lsp.analysis.related.lenses import lenses, linked_at, stands_on
 from ctx_lsp.analysis.related.overview import file_overview
-from ctx_lsp.analysis.related.ranking import ranked_hits
+from ctx_lsp.analysis.related.ranking import is_history, ranked_hits
 from ctx_lsp.analysis.related.subjects import subject_at, subject_named, subject_of
 from ctx_lsp.extract.links.imports import LANGUAGES
 from ctx_lsp.model.contexts import Hit, Related
 from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import parse_context_id
 
@@ -16,7 +17,7 @@ __all__ = ["file_overview", "lenses", "linked_at", "related_at", "related_to"]
 
 
 def related_at(snapshot: Snapshot, path: str, line: int, column: int) -> Related | None:
-    """What hover shows. In code, None where there is only other code, which the language's own server knows."""
+    """What hover shows. None where it would add nothing to what the language's own server shows."""
     file = snapshot.file(path)
     subject = subject_at(snapshot, file, line, column) if file else None
     if file is None or subject is None:
@@ -25,15 +26,8 @@ def related_at(snapshot: Snapshot, path: str, line: int, column: int) -> Related
     is_defined_here = subject.place is not None and subject.place.path == path
     ranked = ranked_hits(snapshot, file, subject, with_definition=not in_code and not is_defined_here)
     hits = [hit for hit in ranked if not _is_in_sight(hit, path, line, in_code)]
-    home = subject.place if in_code else None
-    others = [
-        statement
-        for statement in (subject.setting.statements if subject.setting else ())
-        if not stands_on(statement, path, line)
-        and not (home and stands_on(statement, home.path, home.region.name_line))
-    ]
-    dull = (ContextType.SOURCE_CODE, file.type) if in_code else ()
-    return _related(snapshot, subject, hits) if others or any(hit.context.type not in dull for hit in hits) else None
+    is_worth_it = _says_more(subject, file, line) or any(_is_news(snapshot, subject, file, line, hit) for hit in hits)
+    return _related(snapshot, subject, hits) if is_worth_it else None
 
 
 def related_to(snapshot: Snapshot, name_or_id: str) -> Related | None:
@@ -46,6 +40,34 @@ def related_to(snapshot: Snapshot, name_or_id: str) -> Related | None:
     home = snapshot.file(subject.setting.statements[0].path) if subject.setting else None
     hits = ranked_hits(snapshot, subject.place.file if subject.place else home, subject, with_definition=not parsed)
     return _related(snapshot, subject, hits) if hits or subject.setting else None
+
+
+def _says_more(subject: Subject, file: FileInfo, line: int) -> bool:
+    """Whether the setting has a place that is neither the one asked about nor its like in the same file."""
+    if subject.setting is None or subject.setting.findings:
+        return subject.setting is not None
+    home = subject.place if file.format in LANGUAGES else None
+    statements = subject.setting.statements
+    known = {
+        (each.path, each.role)
+        for each in statements
+        if stands_on(each, file.path, line) or (home and stands_on(each, home.path, home.region.name_line))
+    }
+    return any((each.path, each.role) not in known for each in statements)
+
+
+def _is_news(snapshot: Snapshot, subject: Subject, file: FileInfo, line: int, hit: Hit) -> bool:
+    """Whether the hit alone is worth a hover. In code, a caller or a changelog is not; a test is, at the definition."""
+    if file.format not in LANGUAGES:
+        return True
+    if hit.context.type == ContextType.TEST:
+        place = subject.place
+        return (
+            place is not None
+            and place.type != ContextType.TEST
+            and (place.file, place.region.name_line) == (file, line)
+        )
+    return hit.context.type != ContextType.SOURCE_CODE and not is_history(snapshot, hit)
 
 
 def _is_in_sight(hit: Hit, path: str, line: int, in_code: bool) -> bool:

@@ -1,28 +1,31 @@
 """Merges what links say of a subject with the contexts whose text speaks of it."""
 
-from collections import Counter
+import re
 from dataclasses import replace
 
-from ctx_lsp.analysis.graph.naming import is_telling
+from ctx_lsp.analysis.graph.naming import is_telling, is_widespread
 from ctx_lsp.analysis.related.leads import DEFINITION, Lead, Subject, best_leads, hit_of, is_shown
 from ctx_lsp.analysis.related.linked import written_leads
 from ctx_lsp.analysis.search.engine import rank_for_name
 from ctx_lsp.model.contexts import Hit
 from ctx_lsp.model.facts import ContextType, Kind
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Setting
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import context_words, setting_name
 from ctx_lsp.text.words import split_identifier
 
 MAX_HITS = 8
-MAX_LEADS = 5
+MAX_LEADS = 6
 MAX_OF_A_FILE = 2
-CANDIDATES = 8
+NEAR_LINES = 8
+"""Two places of a doc that are closer than this are one passage."""
+CANDIDATES = 6
 BY_TEXT = 3.0
 """The score of the best match by text; the others get their share of it."""
+_IMPORT = re.compile(r"(?:import|using|use|#\s*include)\b|from \S+ import |[\w.]+,$")
 _BY_TYPE: dict[str, float] = {ContextType.CONFIG: 2.0, ContextType.DOCUMENTATION: 2.0}
-_MOST_OF_A_TYPE: dict[str, int] = {ContextType.SOURCE_CODE: 3, ContextType.TEST: 2, ContextType.COMMIT: 1}
+_MOST_OF_A_TYPE: dict[str, int] = {ContextType.DOCUMENTATION: 4, ContextType.CONFIG: 3, ContextType.COMMIT: 1}
 
 
 def ranked_hits(snapshot: Snapshot, origin: FileInfo | None, subject: Subject, with_definition: bool) -> list[Hit]:
@@ -41,23 +44,26 @@ def ranked_hits(snapshot: Snapshot, origin: FileInfo | None, subject: Subject, w
         else:
             score, reason = share + _BY_TYPE.get(match.context.type, 0), f"speaks of {subject.name}"
             hits[match.context.id] = replace(match, score=score, reason=match.reason or reason, parts=())
-    return _varied(sorted(hits.values(), key=lambda hit: (-hit.score, hit.context.id)))
+    ordered = sorted(hits.values(), key=lambda hit: (-hit.score, hit.context.id))
+    current = [hit for hit in ordered if not is_history(snapshot, hit)]
+    return _varied(current if subject.setting or any(hit.context.type in _BY_TYPE for hit in current) else ordered)
 
 
 def _matches(snapshot: Snapshot, origin: FileInfo | None, subject: Subject) -> list[Hit]:
     near, setting = origin.path if origin else None, subject.setting
-    found = rank_for_name(snapshot, subject.name, near, CANDIDATES) if _is_worth_seeking(subject) else []
+    found = rank_for_name(snapshot, subject.name, near, CANDIDATES) if _is_worth_seeking(snapshot, subject) else []
     if setting and not any(each.type == ContextType.DOCUMENTATION for each in setting.statements):
         found += _docs_on_topic(snapshot, near, subject.name, setting)
     distinct = {hit.context.id: hit for hit in reversed(found)}
-    return [hit for hit in distinct.values() if not _is_known(subject, hit)]
+    return [hit for hit in distinct.values() if not _is_known(subject, hit) and _speaks_of(snapshot, subject, hit)]
 
 
-def _is_worth_seeking(subject: Subject) -> bool:
-    """Not for a word so common that a text which has it need not mean the subject."""
+def _is_worth_seeking(snapshot: Snapshot, subject: Subject) -> bool:
+    """Not for a name so common that a text which has it need not mean the subject."""
     kind = subject.place.region.kind if subject.place else Kind.KEY
-    is_key = subject.setting is not None or kind in (Kind.KEY, Kind.DEPENDENCY)
-    return is_telling(subject.name, kind) or (is_key and not setting_name(subject.name).is_generic)
+    if subject.setting or kind in (Kind.KEY, Kind.DEPENDENCY):
+        return not setting_name(subject.name).is_generic
+    return is_telling(subject.name, kind) and not is_widespread(snapshot, subject.name)
 
 
 def _docs_on_topic(snapshot: Snapshot, near: str | None, written: str, setting: Setting) -> list[Hit]:
@@ -83,14 +89,37 @@ def _is_known(subject: Subject, hit: Hit) -> bool:
     return is_shown(subject.setting, context.path, *lines)
 
 
+def _speaks_of(snapshot: Snapshot, subject: Subject, hit: Hit) -> bool:
+    """A setting or a field goes by many spellings in docs and config, but other code by one."""
+    kind = subject.place.region.kind if subject.place else Kind.KEY
+    if _purpose(snapshot, hit) == Purpose.VENDORED or (_IMPORT.match(hit.snippet) and kind != Kind.DEPENDENCY):
+        return False
+    if subject.setting or (subject.place is None or subject.place.type != ContextType.SOURCE_CODE):
+        return True
+    if hit.context.type in _BY_TYPE:
+        return kind in (Kind.FIELD, Kind.VARIABLE) or subject.name in hit.snippet
+    is_namesake = hit.context.name == subject.name and hit.context.qualified_name != subject.place.region.qualified_name
+    return subject.name in hit.snippet and not is_namesake
+
+
+def is_history(snapshot: Snapshot, hit: Hit) -> bool:
+    return _purpose(snapshot, hit) == Purpose.HISTORY
+
+
+def _purpose(snapshot: Snapshot, hit: Hit) -> str:
+    file = snapshot.file(hit.context.path) if hit.context.path else None
+    return file.purpose if file else ""
+
+
 def _varied(hits: list[Hit]) -> list[Hit]:
-    files: Counter[str | None] = Counter()
-    types: Counter[str] = Counter()
-    kept = []
+    """Without copies of a line, and with room for each type and file."""
+    kept: list[Hit] = []
     for hit in hits:
-        path, type = hit.context.path, hit.context.type
-        if files[path] < MAX_OF_A_FILE and types[type] < _MOST_OF_A_TYPE.get(type, MAX_HITS):
-            files[path] += 1
-            types[type] += 1
+        type = hit.context.type
+        gaps = [abs(each.snippet_line - hit.snippet_line) for each in kept if each.context.path == hit.context.path]
+        is_beside = type == ContextType.DOCUMENTATION and any(gap < NEAR_LINES for gap in gaps)
+        is_copy = any(each.snippet == hit.snippet for each in kept)
+        has_room = sum(each.context.type == type for each in kept) < _MOST_OF_A_TYPE.get(type, 2)
+        if has_room and not is_beside and not is_copy and len(gaps) < MAX_OF_A_FILE:
             kept.append(hit)
     return kept[:MAX_HITS]

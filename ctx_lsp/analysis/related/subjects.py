@@ -3,7 +3,15 @@
 import re
 
 from ctx_lsp.analysis.graph.edges import place_at, places_in
-from ctx_lsp.analysis.graph.naming import FEW_NAMESAKES, is_qualified_by, is_telling, meant_by, namesakes, owner_name
+from ctx_lsp.analysis.graph.naming import (
+    FEW_NAMESAKES,
+    is_qualified_by,
+    is_telling,
+    may_hold_owner,
+    meant_by,
+    namesakes,
+    owner_name,
+)
 from ctx_lsp.analysis.graph.pointers import pointers_from
 from ctx_lsp.analysis.related.cursor import Word, word_at
 from ctx_lsp.analysis.related.leads import Subject, nearness
@@ -32,7 +40,11 @@ def subject_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> Su
     if found := setting_at(snapshot, file.path, line, column):
         span, setting = found
         own = (each.name for each in setting.statements if each.path == file.path and each.name_span == span)
-        return Subject(next(own, setting.name), span, _defined_at(snapshot, file, *span[:2]), setting)
+        subject = Subject(next(own, setting.name), span, _defined_at(snapshot, file, *span[:2]), setting)
+        # A heading looks like a documented key, but may be the name of a type or a function.
+        if all(each.type == ContextType.DOCUMENTATION for each in setting.statements):
+            return _of_prose(snapshot, file, Word(subject.name, span, in_code=False, is_marked=True)) or subject
+        return subject
     if defined:
         name, start = defined.region.name, defined.region.name_column
         return Subject(name, Span(line, start, line, start + len(name)), defined, _setting_of(snapshot, defined))
@@ -118,20 +130,33 @@ def _definition_used(snapshot: Snapshot, file: FileInfo, word: Word) -> Place | 
         for place in namesakes(snapshot, word.text)
         if place.file.format in LANGUAGES and LANGUAGES[place.file.format].family == family
     ]
-    qualified = [place for place in candidates if word.qualifier and is_qualified_by(place, word.qualifier)]
-    if qualified:
-        candidates = qualified
-    elif is_bare:
-        candidates = [place for place in candidates if place.region.kind not in _MEMBERS or word.is_called]
-        if not _is_imported(snapshot, file, word.text):
-            is_global = file.format in _GLOBAL_NAMES and (is_telling(word.text, Kind.TYPE) or word.is_called)
-            candidates = candidates if is_global and not (word.text.islower() and word.text.isalpha()) else []
-    elif not is_telling(word.text):
-        return None
-    if len(candidates) <= 1:
-        return candidates[0] if candidates else None
-    imported = {pointer.target.path for pointer in pointers_from(snapshot, file)} | {file.path}
-    return max(candidates, key=lambda place: (place.path in imported, nearness(file, place.file), _has_body(place)))
+    if qualified := [place for place in candidates if word.qualifier and is_qualified_by(place, word.qualifier)]:
+        return _nearest(snapshot, file, qualified)
+    if is_bare:
+        is_plain = word.text.islower() and word.text.isalpha()
+        is_global = file.format in _GLOBAL_NAMES and (is_telling(word.text, Kind.TYPE) or word.is_called)
+        is_visible = (is_global and not is_plain) or _is_imported(snapshot, file, word.text)
+        visible = [place for place in candidates if place.region.kind not in _MEMBERS or word.is_called]
+        return _nearest(snapshot, file, visible) if is_visible else None
+    # Without types, a member is known only by a telling name together with some tie to its owner.
+    place = _nearest(snapshot, file, candidates) if is_telling(word.text) else None
+    if place is None or is_own or may_hold_owner(word.qualifier or "", place):
+        return place
+    is_sibling = place.path.rpartition("/")[0] == file.path.rpartition("/")[0]
+    return place if is_sibling or place.path in _imported_paths(snapshot, file) else None
+
+
+def _nearest(snapshot: Snapshot, file: FileInfo, places: list[Place]) -> Place | None:
+    imported = _imported_paths(snapshot, file) if len(places) > 1 else set()
+
+    def fit(place: Place) -> tuple[bool, float, bool]:
+        return place.path in imported, nearness(file, place.file), _has_body(place)
+
+    return max(places, key=fit, default=None)
+
+
+def _imported_paths(snapshot: Snapshot, file: FileInfo) -> set[str]:
+    return {pointer.target.path for pointer in pointers_from(snapshot, file)} | {file.path}
 
 
 def _is_imported(snapshot: Snapshot, file: FileInfo, name: str) -> bool:
@@ -155,14 +180,10 @@ def _of_prose(snapshot: Snapshot, file: FileInfo, word: Word) -> Subject | None:
         return None
     qualifier, name = split_mention(word.text)
     mention = Mention(place_at(snapshot, file, word.span.line), word.span.line, qualifier)
-    place = max(meant_by(snapshot, name, mention), key=lambda each: _fit(file, each), default=None)
+    place = _nearest(snapshot, file, meant_by(snapshot, name, mention))
     setting = _setting_of(snapshot, place) if place else None
     if not setting and not (place and place.region.kind in _NEVER_SETTINGS):
         setting = setting_named(snapshot, word.text, file.path)
     return (
         Subject(name if place and not setting else word.text, word.span, place, setting) if place or setting else None
     )
-
-
-def _fit(origin: FileInfo, place: Place) -> tuple[bool, float, bool]:
-    return origin.path == place.path, nearness(origin, place.file), _has_body(place)

@@ -9,7 +9,7 @@ from ctx_lsp.analysis.settings.queries import settings_in_file
 from ctx_lsp.extract.links.keys import Way
 from ctx_lsp.model.contexts import LinkType, UsedSetting
 from ctx_lsp.model.facts import ContextType
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role, Setting, Statement
 from ctx_lsp.store.link_lookup import Place, place_of
 from ctx_lsp.store.snapshot import Snapshot
@@ -28,10 +28,11 @@ _TYPE_BY_SOURCE: dict[str, LinkType] = {ContextType.DOCUMENTATION: LinkType.DOCU
 
 
 def used_settings(snapshot: Snapshot, file: FileInfo) -> list[UsedSetting]:
-    direct = {_identity(setting): setting for _, setting in settings_in_file(snapshot, file.path)}
-    used = {identity: UsedSetting(setting, None) for identity, setting in direct.items()}
-    for each in indirect_settings(snapshot, file):
-        used.setdefault(_identity(each.setting), each)
+    """One for each name, and those in conflict first."""
+    direct = [UsedSetting(setting, None) for _, setting in settings_in_file(snapshot, file.path)]
+    used: dict[str, UsedSetting] = {}
+    for each in sorted(direct, key=lambda each: not each.setting.findings) + indirect_settings(snapshot, file):
+        used.setdefault(each.setting.name, each)
     return list(used.values())
 
 
@@ -41,7 +42,7 @@ def indirect_settings(snapshot: Snapshot, file: FileInfo) -> list[UsedSetting]:
     words = {compact(word) for word in set(_WORD.findall(snapshot.text(file.path)))} if imported else set()
     found: list[tuple[bool, UsedSetting]] = []
     for path in imported:
-        settings = [each for each in settings_in_file(snapshot, path) if _is_configurable(each[1], path)]
+        settings = [each for each in settings_in_file(snapshot, path) if _is_configured(snapshot, each[1])]
         for statement, setting in settings:
             around = place_at(snapshot, imported[path], statement.name_span.line).region.name
             is_named = compact(statement.name) in words or compact(around) in words
@@ -86,13 +87,13 @@ def _imported_code(snapshot: Snapshot, file: FileInfo) -> dict[str, FileInfo]:
     return imported
 
 
-def _is_configurable(setting: Setting, path: str) -> bool:
-    return any(each.path != path and each.role not in _BESIDE_THE_POINT for each in setting.statements)
-
-
-def _identity(setting: Setting) -> tuple[str, str, int]:
-    first = setting.statements[0]
-    return setting.name, first.path, first.name_span.line
+def _is_configured(snapshot: Snapshot, setting: Setting) -> bool:
+    """Whether config or a defaults file sets it. A parameter that a doc describes is no concern of an importer."""
+    places = ((each, snapshot.file(each.path)) for each in setting.statements if each.role not in _BESIDE_THE_POINT)
+    return any(
+        each.type == ContextType.CONFIG or each.role == Role.CONFIGURED or (file and file.purpose == Purpose.DEFAULTS)
+        for each, file in places
+    )
 
 
 def _linked_statements(own: Statement, setting: Setting) -> list[Statement]:

@@ -62,11 +62,8 @@ def _is_news(snapshot: Snapshot, subject: Subject, file: FileInfo, line: int, hi
         return True
     if hit.context.type == ContextType.TEST:
         place = subject.place
-        return (
-            place is not None
-            and place.type != ContextType.TEST
-            and (place.file, place.region.name_line) == (file, line)
-        )
+        is_at_definition = place is not None and (place.file, place.region.name_line) == (file, line)
+        return is_at_definition and file.type != ContextType.TEST
     return hit.context.type != ContextType.SOURCE_CODE and not is_history(snapshot, hit)
 
 

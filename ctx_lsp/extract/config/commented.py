@@ -50,7 +50,7 @@ def _is_setting(found: re.Match[str], separators: str) -> bool:
     key, separator, value = found["key"], found["separator"] or " ", found["value"].rstrip(",;")
     if found["dash"] and separators != ":":
         return False
-    if separator not in separators or _LABELS.fullmatch(key) or key[-1] in ".-/":
+    if separator not in separators or _LABELS.fullmatch(key) or key[-1] in ".-/" or value.startswith(","):
         return False
     is_compound = bool(_COMPOUND_KEY.search(key))
     if not key.isascii() and not (separator == "=" and _LITERAL.fullmatch(value)):

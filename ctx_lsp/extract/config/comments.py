@@ -6,7 +6,9 @@ from ctx_lsp.extract.config.tree import Token
 from ctx_lsp.text.positions import LineIndex
 
 MAX_NOTE_LENGTH = 600
-_MARKS = re.compile(r"^[ \t]*+(?:[#;!]++|//++|/\*++|\*++/?|<!--++|--++(?!\w)>?)|(?:\*/|-->)[ \t]*+$", re.MULTILINE)
+_MARKS = re.compile(
+    r"^[ \t]*+(?:[#;!]++(?:[ ]#++)*+|//++|/\*++|\*++/?|<!--++|--++(?!\w)>?)|(?:\*/|-->)[ \t]*+$", re.MULTILINE
+)
 _RULER = re.compile(r"([-=*#~_+/])\1{3,}+")
 _LICENCE = re.compile(r"Copyright|SPDX-License|Licensed (?:to|under)|\A#!|-\*- coding")
 _SPACE_BETWEEN_HAN = re.compile(r"(?<=[\u3000-\u9fff，]) (?=[\u3000-\u9fff])")

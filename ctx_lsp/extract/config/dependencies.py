@@ -71,4 +71,5 @@ def _has_source(node: Node) -> bool:
 
 
 def _mark(node: Node, name: Token) -> None:
+    node.end = max([node.end, *(child.end for child in node.children)])
     node.name, node.value, node.children, node.style = name, None, [], Style.DEPENDENCY

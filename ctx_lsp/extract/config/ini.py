@@ -13,12 +13,13 @@ from ctx_lsp.model.facts import Facts, Form
 _QUOTED = r"""(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _KEY = rf"(?:{_QUOTED}|[\w$@%*/][\w$@%*/.+\[\]-]*+)"
 _STATEMENT = re.compile(
-    rf"""\s*+(?:
+    rf"""[\s,]*+(?:
         (?P<mark>[\#;][ ]?)?\[++(?P<section>(?(mark)[\w.:-]++|[^\]\n]++))\]++(?=[ \t]*+(?:[\#;]|$))
+        | ^(?P<clause>[\w-]++):(?=(?:[ \t]*+(?:\#.*)?\n)++[ \t]++[\w-]++:[ ]|[ \t]*+\n++[ \t]++\#)
         | (?P<comment>(?:[\#;]|//).*|/\*[\s*](?:[^*]++|\*(?!/))*+(?:\*/)?)
         | (?P<close>\}}[;,]?|</\w++>)
         | <(?P<tag>\w++[^>\n]*+)>
-        | (?P<block>{_KEY}(?:[ \t]++(?:{_QUOTED}|[^\s{{}};\#=$]++|[=$](?=[^\s{{])|=(?=[ ]/))++)*+)
+        | (?P<block>{_KEY}(?:[ \t]++(?:{_QUOTED}|[^\s{{}};\#=$]++|=(?=[^\s{{])|\$(?!\{{)|=(?=[ ]/))++)*+)
             [ \t]*+(?:[=:]|(?<![$%]))[ \t]*+\n?[ \t]*+\{{(?=\s|$|\}}|[\w.-]++[ ]?[=:])
         | (?P<brace>\{{)
         | (?:export[ \t]++)?(?P<key>{_KEY}(?:(?::[\w.-]++)++(?=[ \t]*+=)|(?:[ ][A-Za-z]++){{1,4}}+(?=[ \t]++=[ \t]))?)
@@ -28,11 +29,15 @@ _STATEMENT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _VALUE = re.compile(
-    rf"(?:{_QUOTED}|\\\n|[^\s#;]|(?<![\s\d])[#;]|[#;](?<=\d.)(?=\w++[=;])|[ \t]++(?![#;]|//|$))*+", re.M
+    rf"(?:{_QUOTED}|\\\n|[^\s#;]|(?<![\s\d])[#;]|(?<==[ ])#(?=[0-9A-Fa-f]{{3}})|[#;](?<=\d.)(?=\w++[=;])|[ \t]++(?![#;]|//|$))*+",
+    re.M,
 )
 _VALUE_IN_BLOCK = re.compile(
-    rf"(?:{_QUOTED}|\\\n|\$?\{{[^{{}}\n]*+\}}|[^\s#;}}]|(?<!\s)#|[ \t]++(?![#;}}]|//|$))*+(?P<end>[ \t]*+;)?", re.M
+    rf"(?:{_QUOTED}|\\\n|\$?\{{[^{{}}\n]*+\}}|[^\s#;,}}]|,(?![ ]?[\w.-]++[ ]?[=:][ ])|(?<!\s)#|[ \t]++(?![#;}}]|//|$))*+(?P<end>[ \t]*+;)?",
+    re.M,
 )
+_COMMENTED_BRACE = re.compile(r"(?:#|//)[ \t]*+(?:(?P<block>[\w.-]++(?:[ ][^\s={]++){0,2}+)[ \t=:]*+\{|\}[;,]?)[ \t]*+")
+_MAX_COMMENTED_NESTING = 8
 _REMARK = re.compile(r"[ \t]*+((?:[#;]|//).*)")
 _LIST_START = re.compile(r"\[[ \t]*+(?:\n|\"[^\n\]]*+\n)")
 _CONTINUATION = re.compile(r"\n(?:[ \t]*+(?:[#;].*)?\n)*+([ \t]++)([^\s#;].*)")
@@ -59,7 +64,8 @@ class _Scanner:
         self._plain = plain
         self._stack = [outline.root]
         """The section, then the blocks that are open inside it."""
-        self._commented_section: Node | None = None
+        self._commented_stack: list[Node] = []
+        """The commented-out section and blocks that commented-out keys now belong to."""
         habits = Counter(_HABIT.findall(plain))
         self._separators = "=" + max(("=", ":", ""), key=habits.__getitem__).ljust(1)
         """A commented-out setting must use `=`, or the separator that most lines of the file use."""
@@ -69,11 +75,10 @@ class _Scanner:
         while statement := _STATEMENT.match(self._plain, position):
             position = statement.end()
             if statement["comment"]:
-                if setting := commented_setting(outline, *statement.span("comment"), self._separators):
-                    (self._commented_section or self._stack[-1]).add(setting)
+                self._read_comment(*statement.span("comment"))
                 continue
-            self._commented_section = None
-            if statement["section"]:
+            self._commented_stack = []
+            if statement["section"] or statement["clause"]:
                 self._open_section(statement)
             elif statement["key"]:
                 position = self._read_entry(statement)
@@ -93,12 +98,24 @@ class _Scanner:
         if len(self._stack) > 1:
             outline.report(self._stack[-1].start, "this block is not closed")
 
+    def _read_comment(self, start: int, end: int) -> None:
+        outline, blocks = self._outline, self._commented_stack
+        parent = (blocks or self._stack)[-1]
+        brace = _COMMENTED_BRACE.fullmatch(self._plain, start, end)
+        if brace and brace["block"] and len(blocks) < _MAX_COMMENTED_NESTING:
+            blocks.append(parent.add(Node(token_at(outline.text, *brace.span("block")), form=Form.COMMENTED)))
+            blocks[-1].steps = tuple(brace["block"].split())
+        elif brace and not brace["block"] and blocks:
+            blocks.pop().end = end
+        elif setting := commented_setting(outline, start, end, self._separators):
+            parent.add(setting)
+
     def _open_section(self, header: re.Match[str]) -> None:
-        name = token_at(self._outline.text, *header.span("section"))
+        name = token_at(self._outline.text, *header.span("clause" if header["clause"] else "section"))
         section = self._outline.root.add(Node(name, form=Form.COMMENTED if header["mark"] else Form.ENTRY))
         section.steps = (name.text,)
         if header["mark"]:
-            self._commented_section = section
+            self._commented_stack = [section]
         else:
             self._stack = [section]
 
@@ -112,7 +129,9 @@ class _Scanner:
 
     def _read_entry(self, entry: re.Match[str]) -> int:
         text, start = self._outline.text, entry.end()
-        node = self._stack[-1].add(Node(unquoted(token_at(text, *entry.span("key")))))
+        node = Node(unquoted(token_at(text, *entry.span("key"))))
+        if entry["separator"] or entry["key"][0].isalpha():  # Anything else continues the directive above.
+            self._stack[-1].add(node)
         if entry["separator"] and _LIST_START.match(self._plain, start):
             return read_value(self._outline, self._plain, start, node, ":")
         is_in_block = len(self._stack) > 1 or not entry["separator"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ctx_lsp.extract.config.tree import Token
 
 _PLACEHOLDER = re.compile(
-    r"""(?<!\$)\$\{(?=(?:env[:.]|sys:)?
+    r"""(?<!\$)\$\{(?=(?:env[:.]|sys:|\?)?
         (?P<key>[A-Z_][A-Z0-9_]*+(?=[-=])|[A-Za-z_][\w.-]*+)
         (?:(?P<operator>:?[-=?+]|:)(?P<fallback>(?:[^{}\n]|\{[^{}\n]{0,200}+\}){0,400}+))?\})""",
     re.VERBOSE,

@@ -17,7 +17,7 @@ _SCHEMA_PARENTS = frozenset({"properties", "inputs", "parameters", "params", "op
 _SCHEMA_PLUMBING = frozenset({"properties", "definitions", "$defs", "patternProperties", "schema"})
 _ASSIGNMENT_LISTS = frozenset({"environment", "env", "args", "build-args", "literals", "sysctls"})
 _ASSIGNMENT = re.compile(r"([A-Za-z_][\w.-]*+)=")
-_KEY_LIKE = re.compile(r"[^\s{}•]{1,200}")
+_KEY_LIKE = re.compile(r"[^\s{}•]{1,200}+(?: [^\s{}•]{1,40}+){0,3}")
 
 
 def reshape(node: Node, parent: Node) -> None:
@@ -131,7 +131,7 @@ def _as_pair(node: Node, fields: dict[str, Node]) -> bool:
             return False
     elif not name:
         others = fields.keys() - {*_VALUE, *_UNIT, *_DESCRIPTION, *_BOUNDS, "type"}
-        if others or not node.name.text:
+        if others or not fields or not node.name.text:
             if node.value and (unit := _text_of(fields, _UNIT)):
                 node.unit = unit.text
             return False

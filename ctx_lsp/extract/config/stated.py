@@ -25,7 +25,8 @@ class Passage(NamedTuple):
 def documented_claims(passage: Passage, keys: list[Claim], lines: LineIndex) -> Iterator[Claim]:
     """A sentence is about the key at the passage, unless it names another."""
     text, key, position = passage
-    statements = stated_defaults(text.text[:MAX_COMMENT_LENGTH])
+    # In a doc, an XML comment is hidden text and is skipped. Here it is the text.
+    statements = stated_defaults(text.text[:MAX_COMMENT_LENGTH].replace("<!--", "    ").replace("-->", "   "))
     if not statements:
         return
     if key:

@@ -6,7 +6,7 @@ from ctx_lsp.extract.config.builder import build_facts
 from ctx_lsp.extract.config.commented import commented_setting
 from ctx_lsp.extract.config.flow import read_value
 from ctx_lsp.extract.config.templates import has_control_flow, without_templates
-from ctx_lsp.extract.config.tree import Node, Outline, Style, nameless, token_at, unquoted
+from ctx_lsp.extract.config.tree import Node, Outline, nameless, token_at, unquoted
 from ctx_lsp.model.facts import Facts, Form
 
 _STEP = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -65,7 +65,15 @@ def read_toml(text: str) -> Facts:
 def _open_table(outline: Outline, header: re.Match[str]) -> Node:
     """The node that takes the keys below a header."""
     form = Form.COMMENTED if header["mark"] else Form.ENTRY
-    table = outline.root.add(Node(token_at(outline.text, *header.span("table")), None, Style.KEY, form))
+    name, tables = token_at(outline.text, *header.span("table")), outline.root.children
+    if (
+        header["array"]
+        and tables
+        and tables[-1].is_list
+        and (tables[-1].name.text, tables[-1].form) == (name.text, form)
+    ):
+        return tables[-1].add(nameless(name.start, form=form))
+    table = outline.root.add(Node(name, form=form))
     table.steps = tuple([step.strip("\"'") for step in _STEPS.findall(table.name.text)])
     if not header["array"]:
         return table

@@ -63,11 +63,15 @@ def _scan(outline: Outline, plain: str, root: Node, start: int, end: int, form: 
                 stack.append((markup["tag"], node))
                 has_elements = False
         elif kind == "closing":
-            tags = [tag for tag, _ in stack] if stack[-1][0] != markup["closing"] else None
-            if markup["closing"] and (tags is None or markup["closing"] in tags):
-                if tags is None and not has_elements:
-                    is_empty = content is None and not stack[-1][1].children
-                    stack[-1][1].value = Token("", markup.start(), markup.start()) if is_empty else _decoded(content)
+            tags = [tag for tag, _ in stack]
+            is_open = markup["closing"] in tags[1:]
+            # A misspelt end tag still ends an element that holds only text.
+            if not has_elements and len(stack) > 1 and (tags[-1] == markup["closing"] or not is_open):
+                node = stack.pop()[1]
+                is_empty = content is None and not node.children
+                node.value = Token("", markup.start(), markup.start()) if is_empty else _decoded(content)
+                node.end = start
+            elif is_open:
                 while (closed := stack.pop())[0] != markup["closing"]:
                     pass
                 closed[1].end = start
@@ -123,7 +127,7 @@ def _check_syntax(outline: Outline, plain: str) -> None:
     for error in parser.error_log.filter_from_fatals():
         is_fragment = error.type_name in ("ERR_DOCUMENT_END", "ERR_DOCUMENT_EMPTY")
         if not is_fragment:
-            lines = LineIndex(plain)
+            lines = LineIndex(plain.rstrip())
             cause = error.message.strip().partition("\n")[0][:160]
             offset = lines.offset(min(max(error.line, 1), len(lines.lines)))
             outline.report(offset, f"not well-formed XML ({cause}); elements near it may be misread")

@@ -81,6 +81,7 @@ class _EventReader:
         text = self.outline.text
         stack = [self.outline.root]
         flow_starts: list[int | None] = []
+        complex_keys: list[Node] = []
         key: Node | None = None
         for event in yaml.parse(source, _LOADER):
             parent = stack[-1]
@@ -100,6 +101,7 @@ class _EventReader:
                     if not is_collection:
                         key = node
                         continue
+                    complex_keys.append(node)
                 if isinstance(event, yaml.CollectionStartEvent):
                     if len(stack) > MAX_NESTING:
                         self.outline.report(start, TOO_DEEP)
@@ -110,7 +112,8 @@ class _EventReader:
                 elif value:
                     node.value, node.end = value, end if value.start < start else value.end
             elif isinstance(event, yaml.CollectionEndEvent):
-                node, opened, key = stack.pop(), flow_starts.pop(), None
+                node, opened = stack.pop(), flow_starts.pop()
+                key = complex_keys.pop() if complex_keys and complex_keys[-1] is node else None
                 if opened is not None:
                     node.end = max(node.end, event.end_mark.index)  # type: ignore[union-attr]
                     if not any(child.children or child.name.text for child in node.children):
@@ -155,8 +158,10 @@ def _fault(source: str, error: yaml.MarkedYAMLError) -> tuple[int, str]:
 
 
 def _without_block(source: str, start: int) -> str:
-    indent = len(source[start : start + 1000]) - len(source[start : start + 1000].lstrip(" "))
-    block = re.compile(rf".*(?:\n(?:[ ]{{{indent}}}[ \t].*|[ ]*$))*+", re.MULTILINE).match(source, start)
+    line = source[start : start + 1000]
+    indent = len(line) - len(line.lstrip(" "))
+    below = r" *\t.*" if line[indent:].startswith("\t") else rf" {{{indent}}}[ \t].*"
+    block = re.compile(rf".*(?:\n(?:{below}| *$))*+", re.MULTILINE).match(source, start)
     end = block.end() if block else start
     return source[:start] + re.sub(r"[^\n]", " ", source[start:end]) + source[end:]
 

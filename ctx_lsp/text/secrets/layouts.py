@@ -21,7 +21,7 @@ _ASSIGNS = re.compile(
 )
 _NEXT_LINE = re.compile(r"(?:[(\\][ \t]*+)?\n[ \t]*+")
 _ARGUMENT = re.compile(r"""["'][ \t]*+,\s*+""")
-_CALL = re.compile(r"(?:[\w>]\(\s*+(?:&[\w.]++,\s*+)?|\bVALUES\s*+\(|^\s*+\()[\"']$", re.IGNORECASE)
+_CALL = re.compile(r"(?:[\w>][ ]?\(\s*+(?:&[\w.]++,\s*+)?|^\s*+\()[\"']$", re.IGNORECASE)
 _DEFAULT_ARGUMENT = re.compile(r"[^\n]{0,120}?\b(?:[Dd]efault(?:Value|_value)?[=:(]|unwrap_or\(|orElse\()[ ]?")
 _PAIRED = re.compile(
     r"""(?:["']|</[\w:-]++>)?[\s,]*+(?:(?!value|default)[\w:-]++="[^"\n]*+"\s*+){0,4}+
@@ -191,7 +191,7 @@ def _arguments(mention: Mention, before: str, position: int) -> Iterator[Candida
     is_call = bool(_CALL.search(before)) or before.strip() in ("'", '"')
     if mention.format == "sql":
         cells = re.finditer(r"'([^'\s]++)'", text[position : position + 400].partition("\n")[0].partition(")")[0])
-        if is_call:
+        if is_call or before.endswith((", '", ",'")):
             yield from (Candidate(position + c.start(1), position + c.end(1), True) for c in cells if c[1] != "default")
     elif is_call and (default := _DEFAULT_ARGUMENT.match(text, position)):
         yield from _quoted(mention, default.end())

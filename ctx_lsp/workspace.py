@@ -15,10 +15,10 @@ from ctx_lsp.config import CONFIG_FILES, Config, load_config
 from ctx_lsp.indexing.background import Background, Listener
 from ctx_lsp.indexing.buffers import Buffers, differing, view_with
 from ctx_lsp.indexing.changes import resolve_revision
-from ctx_lsp.indexing.ignore import FOLDER_MARKERS, Access, access_to_path
+from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to_path
 from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.reconcile import Progress, Reconciler
-from ctx_lsp.indexing.tasks import Parsed
+from ctx_lsp.indexing.tasks import Access, Parsed
 from ctx_lsp.indexing.workers import Closed
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.status import Status

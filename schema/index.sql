@@ -33,18 +33,22 @@ CREATE INDEX files_by_hash ON files (hash);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text BLOB NOT NULL);
 
 -- `type` is empty where it is the file's. `tags` has one a line. The file's own region comes first and has no name.
+-- The qualified name is stored whole only where it does not end with the name.
 CREATE TABLE regions (
   id INTEGER PRIMARY KEY,
   kind TEXT NOT NULL,
   name TEXT NOT NULL,
-  qualified_name TEXT NOT NULL,
+  qualifier TEXT,
+  whole_name TEXT,
   line INTEGER NOT NULL,
   end_line INTEGER NOT NULL,
   name_line INTEGER NOT NULL,
   name_column INTEGER NOT NULL,
   type TEXT NOT NULL,
   tags TEXT NOT NULL,
-  version TEXT NOT NULL
+  checksum INTEGER NOT NULL,
+  qualified_name TEXT AS (coalesce(whole_name, qualifier || name)),
+  version TEXT AS (printf('%08x', checksum + 0x80000000))
 );
 
 -- `qualifiers` and `aliases` are JSON arrays.

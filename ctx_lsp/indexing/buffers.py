@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from ctx_lsp.config import Config
 from ctx_lsp.indexing.changes import is_storable
-from ctx_lsp.indexing.ignore import Access
 from ctx_lsp.indexing.pool import cause_of
 from ctx_lsp.indexing.scopes import assign_scopes
-from ctx_lsp.indexing.tasks import Parsed
+from ctx_lsp.indexing.tasks import Access, Parsed
 from ctx_lsp.indexing.workers import Closed, Worker
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.store.snapshot import View

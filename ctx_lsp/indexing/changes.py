@@ -12,8 +12,8 @@ from ctx_lsp.config import Config
 from ctx_lsp.git import read_blobs, run_git
 from ctx_lsp.indexing.commits import commit_texts, recent_commits
 from ctx_lsp.indexing.discovery import SkippedFolders
-from ctx_lsp.indexing.ignore import FOLDER_MARKERS, Access, access_to
-from ctx_lsp.indexing.tasks import Task
+from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to
+from ctx_lsp.indexing.tasks import Access, Task
 from ctx_lsp.model import limits
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.files import COMMIT_PREFIX

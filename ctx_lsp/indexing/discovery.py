@@ -11,7 +11,6 @@ from ctx_lsp.git import run_git
 from ctx_lsp.indexing.ignore import (
     ALWAYS_SKIPPED,
     FOLDER_MARKERS,
-    Access,
     Rules,
     access_to,
     folders_above,
@@ -19,6 +18,7 @@ from ctx_lsp.indexing.ignore import (
     is_ignored_by,
     with_rules_of,
 )
+from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.store.location import cache_folder
 
 _SKIP_OPTIONS = tuple(f"--exclude={name}/" for name in sorted(ALWAYS_SKIPPED))

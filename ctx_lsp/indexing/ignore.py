@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
 from ctx_lsp.config import Config, matches
 from ctx_lsp.git import run_git
+from ctx_lsp.indexing.tasks import Access
 
 ALWAYS_SKIPPED = frozenset(
     {
@@ -25,13 +25,6 @@ _EDITOR_LEFTOVER = re.compile(r".*(?:~|\.sw[a-p]|\.bak|\.orig)")
 
 Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 """The `.gitignore` files above a path, outermost first, each with its folder."""
-
-
-class Access(StrEnum):
-    FULL = "full"
-    PRIVATE = "private"
-    """An ignored `.env` file: only its keys, numbers and booleans are kept."""
-    LOG = "log"
 
 
 def folders_above(path: str) -> Iterator[str]:

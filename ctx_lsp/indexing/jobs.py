@@ -1,14 +1,12 @@
 """The work that is done in worker processes."""
 
-import gc
 import sqlite3
 import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ctx_lsp.indexing.ignore import Access
 from ctx_lsp.indexing.reading import Skipped, check_size, decode, masked_text, read_regular_file, record_of
-from ctx_lsp.indexing.tasks import Parsed, Task
+from ctx_lsp.indexing.tasks import Access, Parsed, Task
 from ctx_lsp.indexing.worker_main import cpu_limit
 from ctx_lsp.model.files import COMMIT_PREFIX, FileRecord
 from ctx_lsp.store.batch import Batch
@@ -20,13 +18,11 @@ def prepare_batch(root: Path, database: Path, tasks: list[Task]) -> bytes:
     """The rows that bring these files up to date."""
     batch = Batch()
     with closing(connect(database)) as index:
+        index.execute("BEGIN")
         for task in tasks:
             with cpu_limit():
                 _prepare(root, index, task, batch)
-    packed = batch.packed()
-    del batch
-    gc.collect(0)
-    return packed
+    return batch.packed()
 
 
 def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.extract.formats import FORMATS, describe_file
-from ctx_lsp.indexing.ignore import Access
+from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.model import limits
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, FileRecord

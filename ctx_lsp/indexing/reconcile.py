@@ -11,11 +11,12 @@ from pathlib import Path
 from ctx_lsp.config import Config
 from ctx_lsp.indexing.changes import Changes, compare_commits, compare_files, compare_tree, shown_name, with_blobs
 from ctx_lsp.indexing.discovery import Listing, list_work_tree
-from ctx_lsp.indexing.ignore import Access, access_to_path, folders_above
+from ctx_lsp.indexing.ignore import access_to_path, folders_above
 from ctx_lsp.indexing.order import in_chunks
 from ctx_lsp.indexing.pool import Pool, workers_for
 from ctx_lsp.indexing.remote_writer import remote_writer
 from ctx_lsp.indexing.scopes import assign_scopes
+from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.store.database import Database
 from ctx_lsp.store.writer import Source, Writer, is_complete, last_file_id, stored_files, stored_sources
 

@@ -1,13 +1,20 @@
 """What a worker is told about a file, and what it answers."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
-from ctx_lsp.indexing.ignore import Access
 from ctx_lsp.model.files import FileRecord
 from ctx_lsp.model.limits import MAX_FILE_BYTES
 from ctx_lsp.store.writer import Source
 
 _WEIGHT_OF_A_FILE = 2_000
+
+
+class Access(StrEnum):
+    FULL = "full"
+    PRIVATE = "private"
+    """An ignored `.env` file: only its keys, numbers and booleans are kept."""
+    LOG = "log"
 
 
 class Task(NamedTuple):

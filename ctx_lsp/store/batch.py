@@ -1,12 +1,13 @@
 """The rows that add and remove files. Workers make them, so that the writer has only to insert them."""
 
+import io
 import pickle
 from collections import defaultdict
 
 from ctx_lsp.model.files import FileRecord
 from ctx_lsp.store import claim_lookup, fulltext, links, symbols
 from ctx_lsp.store.known_facts import RETIRE, packed_facts
-from ctx_lsp.store.records import Row, claim_row, compress_text, content_hash, id_range, join_problems, region_row
+from ctx_lsp.store.records import Row, claim_row, compress_text, content_hash, id_range, join_problems, region_rows
 from ctx_lsp.store.writer import PUT_SOURCE, Source
 
 _DERIVED = (*claim_lookup.TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
@@ -25,12 +26,12 @@ class Batch:
     def add(self, file_id: int, record: FileRecord, hash: str) -> None:
         info, text, facts = record
         first, _ = id_range(file_id)
-        lines = text.split("\n")
+        encoded = text.encode()
         self._added_or_removed ^= {file_id}
         rows = self._additions
         rows[_insert("files", 8)].append((file_id, *info, hash, join_problems(facts.problems)))
-        rows[_insert("texts", 2)].append((file_id, compress_text(text)))
-        rows[_insert("regions", 11)] += [region_row(id, each, lines) for id, each in enumerate(facts.regions, first)]
+        rows[_insert("texts", 2)].append((file_id, compress_text(encoded)))
+        rows[_insert("regions", 12)] += region_rows(first, facts.regions, encoded)
         rows[_insert("claims", 17)] += [claim_row(id, claim) for id, claim in enumerate(facts.claims, first)]
         rows[_insert("refs", 5)] += [
             (id, str(kind), target, line, str(detail))
@@ -61,4 +62,8 @@ class Batch:
     def packed(self) -> bytes:
         """For `Writer.apply`. The processes in between pass it on unopened."""
         statements = [*self._removals.items(), *self._additions.items()]
-        return pickle.dumps((statements, bool(self._added_or_removed)), pickle.HIGHEST_PROTOCOL)
+        packed = io.BytesIO()
+        pickler = pickle.Pickler(packed, pickle.HIGHEST_PROTOCOL)
+        pickler.fast = True  # Rows hold no cycles, and remembering each object would double the time.
+        pickler.dump((statements, bool(self._added_or_removed)))
+        return packed.getvalue()

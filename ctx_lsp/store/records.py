@@ -32,12 +32,13 @@ def id_range(file_id: int) -> tuple[int, int]:
 
 def content_hash(format: str, text: str) -> str:
     """Texts with the same hash have the same facts."""
-    return blake2b(text.encode(), digest_size=12, person=format.encode()).hexdigest()
+    return blake2b(text.encode(), digest_size=10, person=format.encode()).hexdigest()
 
 
 def region_version(lines: Sequence[str], region: Region) -> str:
     """A context's `version`: a hash of its lines."""
-    return blake2b("\n".join(lines[region.line - 1 : region.end_line]).encode(), digest_size=4).hexdigest()
+    checksum = zlib.crc32("\n".join(lines[region.line - 1 : region.end_line]).encode())
+    return f"{checksum:08x}"
 
 
 @lru_cache(maxsize=1024)
@@ -50,9 +51,15 @@ def _unpacked(text: str) -> tuple[str, ...]:
     return tuple(json.loads(text))
 
 
-def region_row(id: int, region: Region, lines: Sequence[str]) -> Row:
-    tags = "\n".join(region.tags)
-    return id, str(region.kind), *region[1:7], str(region.type), tags, region_version(lines, region)
+def region_rows(first_id: int, regions: Sequence[Region], encoded_text: bytes) -> list[Row]:
+    """The checksum is `region_version` as a signed number, which SQLite stores in four bytes."""
+    lines = encoded_text.split(b"\n")
+    rows: list[Row] = []
+    for id, (kind, name, qualified, line, end_line, name_line, column, type, tags) in enumerate(regions, first_id):
+        names = (name, qualified.removesuffix(name), None) if qualified.endswith(name) else (name, None, qualified)
+        checksum = zlib.crc32(b"\n".join(lines[line - 1 : end_line])) - 0x8000_0000
+        rows.append((id, str(kind), *names, line, end_line, name_line, column, str(type), "\n".join(tags), checksum))
+    return rows
 
 
 def region_from_row(row: Sequence[Any]) -> Region:
@@ -73,8 +80,8 @@ def claim_from_row(row: Sequence[Any]) -> Claim:
     return Claim(row[0], row[1], Span(*row[2:6]), row[6], value_span, qualifiers, row[12], row[13], aliases, row[15])
 
 
-def compress_text(text: str) -> bytes:
-    return zlib.compress(text.encode(), 1)
+def compress_text(encoded_text: bytes) -> bytes:
+    return zlib.compress(encoded_text, 5)
 
 
 def load_text(connection: sqlite3.Connection, file_id: int) -> str:

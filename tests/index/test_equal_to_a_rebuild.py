@@ -88,12 +88,12 @@ def test_answers_equal_those_of_a_rebuild(project, tmp_path):
                 workspace.refresh([path])
             workspace.close_buffer(path)
 
-        @rule(name=names, source=folders, target=folders)
-        def move(self, name, source, target):
+        @rule(name=names, source=folders, destination=folders)
+        def move(self, name, source, destination):
             if (project.root / source / name).exists():
-                (project.root / target).mkdir(exist_ok=True)
-                (project.root / source / name).replace(project.root / target / name)
-                workspace.refresh([source + name, target + name])
+                (project.root / destination).mkdir(exist_ok=True)
+                (project.root / source / name).replace(project.root / destination / name)
+                workspace.refresh([source + name, destination + name])
 
         @rule(path=st.sampled_from([*FOLDERS[1:], *sorted(TEXTS)]))
         def delete(self, path):

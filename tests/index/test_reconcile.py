@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from ctx_lsp.indexing import changes, order, pool
-from ctx_lsp.indexing.ignore import Access
-from ctx_lsp.indexing.tasks import Task
+from ctx_lsp.indexing.tasks import Access, Task
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.store import known_facts
 from ctx_lsp.store.location import index_folder

@@ -1,63 +1,22 @@
-"""The text of a hover. It fits a screen, however many places a setting has."""
+"""The text of a hover."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ctx_lsp.analysis.related.lenses import stands_on
-from ctx_lsp.lsp.markup import PlainText, one_line
+from ctx_lsp.lsp.hover_rows import Row, adds_words, arrange
+from ctx_lsp.lsp.labels import PATH_WIDTH, counted, hit_kind, place_label
+from ctx_lsp.lsp.markup import PlainText
 from ctx_lsp.lsp.uris import child_uri
 from ctx_lsp.model.contexts import Commit, Hit, Related
 from ctx_lsp.model.facts import ContextType
-from ctx_lsp.model.settings import Finding, Role, Severity, Statement
+from ctx_lsp.model.settings import Finding, Severity, Statement
 
-MOST_ROWS = 7
-MOST_ROWS_OF_THIS_FILE = 3
-MOST_NOTES = 2
 MOST_FINDINGS = 2
-LINKS_IN_A_GROUP = 3
+LINKS_IN_A_GROUP = 2
 HITS_BESIDE_A_SETTING = 3
 HITS_ALONE = 5
-
-_NAME_WIDTH, _VALUE_WIDTH, _PATH_WIDTH, _EXCERPT_WIDTH, _SENTENCE_WIDTH = 60, 44, 48, 76, 160
-_GROUPS = {Role.READ: "read", Role.EXAMPLE: "example", Role.HISTORY: "release note", Role.TEST: "test"}
-_OTHERS = "other place"
-_HIT_KINDS: dict[str, str] = {
-    ContextType.SOURCE_CODE: "code",
-    ContextType.CONFIG: "config",
-    ContextType.DOCUMENTATION: "doc",
-    ContextType.TEST: "test",
-    ContextType.BUILD_LOG: "build",
-    ContextType.COMMIT: "commit",
-}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def hit_kind(hit: Hit) -> str:
-    return _HIT_KINDS.get(hit.context.type, "related")
-
-
-def place_label(path: str, line: int) -> str:
-    """A long path keeps its first folder, which tells modules apart, and as much of its end as fits."""
-    first, *rest = path.split("/")
-    while len(path) > _PATH_WIDTH and len(rest) > 1:
-        del rest[0]
-        path = "/".join([first, "…", *rest])
-    return f"{one_line(path, _PATH_WIDTH * 3)}:{line}"
-
-
-def summary_of(statement: Statement) -> str:
-    value = statement.meaning or statement.value
-    return f"{statement.role}: {value}" if value else str(statement.role)
-
-
-def dated_statement(related: Related, path: str, line: int) -> Statement | None:
-    """The value whose last change a hover tells: the one under the cursor, else the first."""
-    valued = [each for each in related.setting.statements if each.value_span] if related.setting else []
-    here = (each for each in valued if stands_on(each, path, line))
-    return next(here, valued[0] if valued else None)
+_NAME_WIDTH, _VALUE_WIDTH, _EXCERPT_WIDTH, _SENTENCE_WIDTH = 60, 44, 84, 168
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,88 +31,71 @@ class HoverText:
         blocks = [self.markup.strong(self.markup.code(setting.name if setting else related.name, _NAME_WIDTH))]
         if setting:
             blocks += [self._conflict(finding) for finding in setting.findings[:MOST_FINDINGS]]
-            blocks.append(self._statements(setting.statements))
+            rows, groups = arrange(setting.statements, self.path, self.line)
+            blocks.append("\n".join([*map(self._row, rows), *(self._group(*group) for group in groups.items())]))
         if change:
             blocks.append(self._change(*change))
         if hits := related.hits[: HITS_BESIDE_A_SETTING if setting else HITS_ALONE]:
-            blocks.append("\n".join(["Related:"] * bool(setting) + [self._hit(hit) for hit in hits]))
+            blocks.append("\n".join(["Related:"] * bool(setting) + [self._hit(hit, related.name) for hit in hits]))
         return "\n\n".join(filter(None, blocks))
-
-    def _is_here(self, statement: Statement) -> bool:
-        return stands_on(statement, self.path, self.line)
-
-    def _link(self, path: str, line: int) -> str:
-        label = "this line" if (path, line) == (self.path, self.line) else place_label(path, line)
-        return self.markup.link(label, f"{child_uri(self.root_uri, path)}#L{line}")
 
     def _conflict(self, finding: Finding) -> str:
         """Worded from the place that is nearest to the cursor."""
-        distances = [(each.path != self.path, abs(each.span.line - self.line)) for each in finding.locations]
-        nearest = distances.index(min(distances))
-        there = finding.locations[nearest]
-        message = finding.messages[nearest]
+        markup = self.markup
+        there, message = min(
+            zip(finding.locations, finding.messages, strict=True),
+            key=lambda each: (each[0].path != self.path, abs(each[0].span.line - self.line)),
+        )
         if there.path != self.path:
             message = message.replace(" here", f" in {place_label(there.path, there.span.line)}", 1)
         label = "Conflict:" if finding.severity in (Severity.ERROR, Severity.WARNING) else "Note:"
-        text = f"{self.markup.strong(label)} {self.markup.prose(message, _SENTENCE_WIDTH * 2)}"
-        return (
-            f"{text}{self.markup.line_break}Same setting: {self.markup.prose(finding.reason, _SENTENCE_WIDTH)}"
-            if finding.reason
-            else text
-        )
+        lines = [f"{markup.strong(label)} {markup.prose(message, _SENTENCE_WIDTH * 2)}"]
+        if finding.reason:
+            lines.append(f"Same setting: {markup.prose(finding.reason, _SENTENCE_WIDTH)}")
+        return markup.line_break.join(lines)
 
-    def _statements(self, statements: Sequence[Statement]) -> str:
-        rows: list[Statement] = []
-        groups: dict[str, list[Statement]] = {}
-        for each in statements:
-            is_crowding = (
-                each.path == self.path and sum(row.path == self.path for row in rows) >= MOST_ROWS_OF_THIS_FILE
-            )
-            if each.role in _GROUPS or len(rows) >= MOST_ROWS or is_crowding:
-                groups.setdefault(_GROUPS.get(each.role, _OTHERS), []).append(each)
-            else:
-                rows.append(each)
-        noted = self._notes(rows)
-        lines = [self._row(row, noted.get(row, "")) for row in rows]
-        return "\n".join(lines + [self._group(noun, members) for noun, members in groups.items()])
-
-    def _notes(self, rows: Sequence[Statement]) -> dict[Statement, str]:
-        """The docs' own sentences come first. A comment at the cursor is already on the screen."""
-        notes: dict[Statement, str] = {}
-        for row in sorted(rows, key=lambda row: row.type != ContextType.DOCUMENTATION):
-            if row.note and not self._is_here(row) and row.note not in notes.values() and len(notes) < MOST_NOTES:
-                notes[row] = row.note
-        return notes
-
-    def _row(self, statement: Statement, note: str) -> str:
-        value = self.markup.code(statement.meaning or statement.value or "", _VALUE_WIDTH)
-        row = f"- {statement.role} {value}".rstrip()
-        return self._with_excerpt(
-            f"{row} · {self._link(statement.path, statement.span.line)}", self.markup.prose(note, _SENTENCE_WIDTH)
-        )
+    def _row(self, row: Row) -> str:
+        head = f"- {row.role} {self.markup.code(row.value, _VALUE_WIDTH)}".rstrip()
+        links = self._links(_places(row.statements))
+        return self._with_excerpt(f"{head} · {links}", self.markup.prose(row.note, _SENTENCE_WIDTH))
 
     def _group(self, noun: str, members: Sequence[Statement]) -> str:
-        places = list(dict.fromkeys((each.path, each.span.line) for each in members))
-        links = ", ".join(self._link(*place) for place in places[:LINKS_IN_A_GROUP])
+        places = _places(members)
         more = ", …" if len(places) > LINKS_IN_A_GROUP else ""
-        return f"- {counted(len(places), noun)} · {links}{more}"
+        return f"- {counted(len(places), noun)} · {self._links(places[:LINKS_IN_A_GROUP])}{more}"
 
     def _change(self, statement: Statement, commit: Commit) -> str:
         markup = self.markup
-        where = (
-            "" if self._is_here(statement) else f" in {markup.prose(statement.path.rpartition('/')[2], _PATH_WIDTH)}"
-        )
+        file = markup.prose(statement.path.rpartition("/")[2], PATH_WIDTH)
+        where = "" if stands_on(statement, self.path, self.line) else f" in {file}"
         return (
             f"Last changed{where} on {markup.prose(commit.date[:10], 10)} by {markup.prose(commit.author, 30)}"
-            f" · {markup.code(commit.hash[:7], 7)} {markup.prose(commit.subject, _EXCERPT_WIDTH)}"
+            f" · {markup.code(commit.hash[:7], 7)} {markup.prose(commit.subject, _NAME_WIDTH)}"
         )
 
-    def _hit(self, hit: Hit) -> str:
+    def _hit(self, hit: Hit, name: str) -> str:
         context, markup = hit.context, self.markup
-        is_prose = context.type in (ContextType.DOCUMENTATION, ContextType.COMMIT)
-        excerpt = (markup.prose if is_prose else markup.code)(hit.snippet, _EXCERPT_WIDTH)
-        where = self._link(context.path, hit.snippet_line) if context.path else markup.code(context.name, _NAME_WIDTH)
+        where = self._links([(context.path, hit.snippet_line)]) if context.path else markup.code(context.name, 12)
+        if context.type in (ContextType.DOCUMENTATION, ContextType.COMMIT):
+            # A line that holds only the name says less than the heading above it.
+            text = next((text for text in (hit.snippet, context.name) if adds_words(text, name)), "")
+            excerpt = markup.prose(text, _EXCERPT_WIDTH)
+        else:
+            excerpt = markup.code(hit.snippet, _EXCERPT_WIDTH)
         return self._with_excerpt(f"- {hit_kind(hit)} · {where}", excerpt)
+
+    def _links(self, places: Iterable[tuple[str, int]]) -> str:
+        return ", ".join(
+            self.markup.link(
+                "this line" if (path, line) == (self.path, self.line) else place_label(path, line),
+                f"{child_uri(self.root_uri, path)}#L{line}",
+            )
+            for path, line in places
+        )
 
     def _with_excerpt(self, row: str, excerpt: str) -> str:
         return f"{row}{self.markup.line_break}  ↳ {excerpt}" if excerpt else row
+
+
+def _places(statements: Iterable[Statement]) -> list[tuple[str, int]]:
+    return list(dict.fromkeys((each.path, each.span.line) for each in statements))

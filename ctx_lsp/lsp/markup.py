@@ -5,8 +5,9 @@ import re
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _WIDE = re.compile("[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
+_TAGS = "a|b|i|p|br|em|tt|td|tr|li|img|div|span|code|strong|para|term|option|literal|replaceable|varname|filename"
 _DECORATION = re.compile(
-    r"\*\*|</?(?:a|b|i|p|br|em|tt|td|tr|li|img|div|span|code|strong)\b[^<>]*>|:[a-z:]{2,20}:(?=`)|(?<=`)`"
+    rf"^\s*(?:[>*+-]\s+|#+\s+)+|\*\*|</?(?:{_TAGS})(?:[\s/][^<>]*)?>|:[a-z:]{{2,20}}:(?=`)|(?<=`)`"
 )
 _ASCII_RUN = re.compile(r"(?:`[^`]+`|[!-~])+")
 # Inline markup, entities, and what GitHub's flavour turns into a link by itself. `a_b` is never emphasis.

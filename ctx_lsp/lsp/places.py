@@ -5,9 +5,10 @@ from lsprotocol import types
 
 from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.analysis.related.queries import linked_at, related_at
-from ctx_lsp.lsp.hover_text import hit_kind, place_label, summary_of
+from ctx_lsp.lsp.labels import hit_kind, place_label
 from ctx_lsp.lsp.markup import one_line
 from ctx_lsp.lsp.view import View
+from ctx_lsp.model.settings import Statement
 
 _DETAIL_WIDTH = 60
 
@@ -31,7 +32,7 @@ def places_at(view: View, path: str, position: types.Position) -> list[Place]:
         return []
     statements = related.setting.statements if related.setting else ()
     found = [
-        (each.path, each.span.line, summary_of(each), view.location(each.path, each.span))
+        (each.path, each.span.line, _summary(each), view.location(each.path, each.span))
         for each in statements
         if not stands_on(each, path, line)
     ]
@@ -44,3 +45,8 @@ def places_at(view: View, path: str, position: types.Position) -> list[Place]:
         Place(place_label(there, number), one_line(detail, _DETAIL_WIDTH), location)
         for there, number, detail, location in found
     ]
+
+
+def _summary(statement: Statement) -> str:
+    value = statement.meaning or statement.value
+    return f"{statement.role}: {value}" if value else str(statement.role)

@@ -4,7 +4,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from ctx_lsp.lsp.hover_text import HoverText, place_label
+from ctx_lsp.lsp.hover_text import HoverText
+from ctx_lsp.lsp.labels import place_label
 from ctx_lsp.lsp.markup import Markdown, PlainText, one_line
 from ctx_lsp.model.contexts import Commit, Context, Hit, Related
 from ctx_lsp.model.facts import Span
@@ -57,7 +58,7 @@ def test_plain_text_reads_without_markup():
         "- default 1814400 s = 3 weeks · this line",
         "- default 60 s · README.md:9",
         "  ↳ Defaults to 60 seconds.",
-        "- 5 tests · test_0.py:1, test_1.py:1, test_2.py:1, …",
+        "- 5 tests · test_0.py:1, test_1.py:1, …",
         "",
         "Last changed on 2024-05-06 by Test · 0123456 Keep entries longer",
         "",
@@ -77,6 +78,11 @@ def test_a_setting_with_hundreds_of_places_fits_a_screen_and_keeps_its_order():
     assert len(text.splitlines()) <= 24
     assert links_in(text, "/w")[:7] == [(place.path, place.span.line) for place in places[:7]]
     assert "40 tests" in text
+
+
+def test_places_that_agree_share_a_row_and_an_empty_sentence_is_left_out():
+    places = [statement(path, 1, Role.DEFAULT, "16", "Default: ``16``") for path in ("a.rst", "b.rst")]
+    assert hover(places, markup=PlainText()).splitlines()[2:] == ["- default 16 · a.rst:1, b.rst:1"]
 
 
 def test_places_in_this_file_leave_room_for_other_files():
@@ -130,5 +136,5 @@ def test_wide_characters_count_twice():
 
 def test_a_long_path_keeps_its_module_and_its_name():
     assert place_label("billing/src/main/java/org/example/billing/cache/Store.java", 7) == (
-        "billing/…/org/example/billing/cache/Store.java:7"
+        "billing/src/…/java/org/example/billing/cache/Store.java:7"
     )

@@ -1,7 +1,7 @@
 from lsprotocol import types
 
 from ctx_lsp.analysis.related.queries import lenses
-from ctx_lsp.lsp.hover_text import counted
+from ctx_lsp.lsp.labels import counted
 from ctx_lsp.lsp.requests.commands import OPEN_RELATED
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View

@@ -1,10 +1,12 @@
 from lsprotocol import types
 
+from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.analysis.related.queries import related_at
-from ctx_lsp.lsp.hover_text import HoverText, dated_statement
+from ctx_lsp.lsp.hover_text import HoverText
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
+from ctx_lsp.model.contexts import Related
 from ctx_lsp.model.settings import Statement
 
 
@@ -19,7 +21,7 @@ async def hover(server: Server, params: types.HoverParams) -> types.Hover | None
         if related is None:
             return None
         change = None
-        if dated := dated_statement(related, path, line):
+        if dated := _dated_statement(related, path, line):
             if commit := server.last_changes.known(view.root, dated):
                 change = (dated, commit)
             else:
@@ -32,3 +34,10 @@ async def hover(server: Server, params: types.HoverParams) -> types.Hover | None
     for root, statement in undated:
         server.last_changes.want(root, statement)
     return result
+
+
+def _dated_statement(related: Related, path: str, line: int) -> Statement | None:
+    """The value whose last change a hover tells: the one under the cursor, else the first."""
+    valued = [each for each in related.setting.statements if each.value_span] if related.setting else []
+    here = (each for each in valued if stands_on(each, path, line))
+    return next(here, valued[0] if valued else None)

@@ -8,7 +8,13 @@ from ctx_lsp.extract.docs.code_blocks import code_claims
 from ctx_lsp.extract.docs.entries import Entry, shifted
 from ctx_lsp.extract.docs.labels import Label, label_at, label_named
 from ctx_lsp.extract.docs.outline import Block, Outline, Part
-from ctx_lsp.extract.docs.properties import read_choice, read_properties
+from ctx_lsp.extract.docs.properties import (
+    is_property_list,
+    read_choice,
+    read_properties,
+    read_typed_default,
+    starts_with_property,
+)
 from ctx_lsp.extract.docs.running_text import keys_before, loose_claims
 from ctx_lsp.extract.docs.tables import table_entries
 from ctx_lsp.extract.docs.terms import Key, Sequel, Term, read_term, with_spelling
@@ -26,6 +32,9 @@ _MAY_START_WITH_KEY = re.compile(
     r"""(?P<word>\[?[A-Za-z][a-z\d]*+(?:\s?[:：]|\s[-–(])|[A-Z][a-z]*+[A-Z][A-Za-z]*+\ [a-z])
     |[`*_<&:$@-]|[^\w\x00-\x7f]|\[[`*]|\[?[A-Za-z][a-z\d]*+(?:[_.-]?[A-Z]|[_.-][a-z\d])""",
     re.VERBOSE,
+)
+_INTRODUCES = re.compile(
+    r"(?:\b(?:The|[Ss]et(?:ting)?|[Uu]s(?:e|ing)|via)\s+(?:the\s+)?|通过|设置|修改)\s*+(?:[`*-]|:\w++:|<\w++>)*+\Z"
 )
 _LONE_BOLD_LINE = re.compile(r"\*\*[^*\n]++\*\*\s*+")
 _NAME_IN_WORDS = re.compile(r"(?!.*(?i:config|options|settings|parameters))[A-Za-z][a-z]*+(?:[ -][A-Za-z]++){1,4}")
@@ -73,6 +82,9 @@ class _Walk:
             pass
         elif block.part in (Part.PARAGRAPH, Part.ITEM):
             self._visit_text(block)
+        elif block.part is Part.CODE and is_property_list(self.text, block):
+            self._leave(block.depth)
+            self._describe(block, (Label.OTHER, block.start), is_about_other=False)
         elif block.part is Part.CODE:
             self._leave(block.depth)
             claims = code_claims(self.outline, block, self._qualifiers(), MAX_EXAMPLES - self._examples)
@@ -123,6 +135,7 @@ class _Walk:
             is_one_case = term.keys[0].name.islower() or term.keys[0].name.isupper()
             is_certain = term.is_distinct or (term.is_marked and "`" in written) or (not is_heading and is_one_case)
             entry = Entry(term.keys, self._qualifiers(), is_certain, term.unit)
+            entry.traits = 0 if is_certain or is_one_case else Trait.LOOSE
             title = term.keys[0].name if is_certain else title
             if term.sequel is not Sequel.NOTHING and is_heading:
                 entry.description = term.end, block.end
@@ -148,7 +161,7 @@ class _Walk:
             return True
         if block.depth != previous.depth or not term:
             return False
-        for key in term.keys[: MAX_NESTING - len(entry.keys)]:
+        for key in term.keys:
             entry.keys = with_spelling(entry.keys, key)
         entry.unit, entry.is_certain = entry.unit or term.unit, entry.is_certain or term.is_distinct
         return True
@@ -189,12 +202,12 @@ class _Walk:
         has_owner = bool(owner and owner.is_certain)
         if owner and has_owner and not is_item and name in owner.names:
             return False
+        if owner and starts_with_property(self.text, block):
+            return False
         if term.sequel is Sequel.WORDS:
             if not term.is_distinct or not (term.is_marked or "_" in name) or (has_owner and not is_item):
                 return False
-        elif not term.is_distinct and not is_code and not (name.islower() if has_owner else term.is_marked or is_item):
-            return False
-        elif is_alone and not term.is_marked and not is_item and "_" not in name:
+        elif (not term.is_distinct and not is_code and not (name.islower() if has_owner else term.is_marked or is_item)) or (is_alone and not term.is_marked and not is_item and "_" not in name):
             return False
         if not is_item or (self._scopes and self._scopes[-1].reach is _Reach.LABELS):
             self._leave(block.depth, ())
@@ -207,6 +220,7 @@ class _Walk:
             reach = _Reach.ALL if is_alone else _Reach.LABELS
         elif is_item and term.sequel is Sequel.NOTHING and term.is_distinct and not (parent and parent.is_certain):
             reach = _Reach.LABELS
+        entry.statements += read_typed_default(self.text, term.end, block.end)
         self._enter(block, block.depth, name, entry, reach)
         if term.sequel is not Sequel.NOTHING:
             entry.description = block.start if term.sequel is Sequel.WORDS else term.end, block.end
@@ -220,7 +234,7 @@ class _Walk:
         if self._scopes and not owner:
             return
         if owner:
-            if (":" in written or "：" in written) and (owner.keys or len(written) < 200):
+            if (":" in written or "：" in written) and (owner.keys or len(written) < 600):
                 read_properties(owner, self.text, block.start, block.end)
             if label and label[0] is Label.DEFAULT and not self.text[label[1] : block.end].strip(" :"):
                 self._awaits_default = owner
@@ -236,7 +250,7 @@ class _Walk:
         if owner:
             owner.statements += own
         others = [each for each in statements if each not in own]
-        if owner and owner.is_certain:
+        if owner and owner.is_certain and not _may_be_a_topic(owner):
             others = [each for each in others if each.subject]
         self.claims += loose_claims(self.outline, block, others, self._qualifiers())
 
@@ -260,13 +274,19 @@ class _Walk:
         is_aside = directness is Directness.ASIDE
         if not owner.keys or is_about_other or (is_aside and block.part is Part.ITEM and not is_first):
             return False
-        is_word = not owner.is_certain and not owner.keys[0].name.islower()
-        if is_word and (statement.topic or (is_aside and not is_first)):
+        is_word = _may_be_a_topic(owner)
+        if not owner.is_certain and is_word and (statement.topic or (is_aside and not is_first)):
             return False
-        if is_word or (is_aside and not is_first):
-            named = keys_before(self.text, block, statement, 2 if is_word else 1)
-            return not named or named[-1][0] in owner.names
-        return True
+        if is_first and not is_word:
+            return True
+        named = keys_before(self.text, block, statement, 1 if is_aside and not is_word else 2)
+        if not named or any(same_key(key, name) for key, _ in named for name in owner.names):
+            return True
+        if is_first and owner.is_certain:
+            return not _INTRODUCES.search(self.text, max(block.start, named[0][1] - 24), named[0][1])
+        return not (
+            is_word or is_aside or _INTRODUCES.search(self.text, max(block.start, named[0][1] - 24), named[0][1])
+        )
 
     def _take_as_default(self, entry: Entry, block: Block) -> bool:
         """The block after a bare "Default:" is the value: a literal, a list, or one assignment to the key."""
@@ -285,6 +305,14 @@ class _Walk:
             found = labelled_defaults(written)
         entry.statements += shifted([each._replace(sentence="") for each in found], block.start)
         return bool(found)
+
+
+def _may_be_a_topic(entry: Entry) -> bool:
+    """`Timeouts` and `WebDAV` may head a section on several settings."""
+    name = entry.keys[0].name if entry.keys else ""
+    return (
+        name.isalnum() and name[0].isupper() and not (entry.is_certain and name.isupper()) and not entry.keys[0].aliases
+    )
 
 
 def _names_key_despite_words(term: Term, title: str, is_heading: bool) -> bool:

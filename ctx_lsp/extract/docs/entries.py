@@ -34,7 +34,7 @@ class Entry:
         return [name for key in self.keys for name in (key.name, *key.aliases)]
 
     def claims(self, outline: Outline) -> Iterator[Claim]:
-        if not self.is_certain and not self.statements:
+        if not self.statements and not (self.is_certain and self.description):
             return
         start, end = self.description or (0, 0)
         description = without_markup(outline.text[start : min(end, start + _DESCRIPTION_REACH)]).text.lstrip(

@@ -29,6 +29,11 @@ _LABEL = re.compile(
         |.{0,2}类型|是否必[填须选需]|必[填须选需]项?|可选值|.{0,2}范围|注意?|版本)""",
     re.VERBOSE | re.IGNORECASE,
 )
+KEY_DIRECTIVE = re.compile(
+    r"(?:.*[:_-])?(?:setting|envvar|(?:cmd)?option|conf(?:ig)?(?:val|var)?|data|attribute|param(?:eter)?|var(?:iable)?"
+    r"|property|macro|member|describe|flag|key)"
+)
+"""The names of the Sphinx directives that describe a key. Projects define their own."""
 _AT_START = re.compile(r"[\s*_>]*+([^\W\d][^:：*\n`<]{0,30}+)\**+\s?(?:[:：][*_]*+|\s*+\Z)")
 
 

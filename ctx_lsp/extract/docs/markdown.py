@@ -3,6 +3,7 @@
 import re
 
 from ctx_lsp.extract.docs.facts import facts_of
+from ctx_lsp.extract.docs.labels import KEY_DIRECTIVE
 from ctx_lsp.extract.docs.outline import Block, Outline, Part, Row, indent_width, trimmed
 from ctx_lsp.extract.docs.tags import tagged_blocks
 from ctx_lsp.model.facts import Facts
@@ -10,7 +11,7 @@ from ctx_lsp.model.facts import Facts
 _BULLET = r"(?:[-*+]|\d{1,3}[.)]|:)[ \t]"
 _RULE_ROW = r"[ \t>]*+(?=[^\n]*\|)[|:]*+[ \t:]*+-[-|: \t]*+$"
 _KEY_LINE = r"(?:`[^`\n]{1,80}+`|\*\*[^*\n]{1,80}+\*\*)[ ]?(?:[:：]|[-–—][ ])"
-_HTML = r"<(?i:table|dl|h[1-6]|pre)\b"
+_HTML = r"<(?i:table|dl|h[1-6]|pre)(?:\s[^<>]{0,400}+)?(?<!/)>"
 _BLOCK = re.compile(
     rf"""^(?P<indent>[ \t>]*+)(?:
       (?:{_BULLET}[ \t]*+)?(?P<fence>`{{3,}}+(?![^\n]*`)|~{{3,}}+)[^\n]*+
@@ -27,6 +28,7 @@ _BLOCK = re.compile(
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*+\n(?=[\w#\"])(?:[^\n]*+\n){1,200}?\1[ \t]*+$", re.MULTILINE)
 _CELL = re.compile(r"(?:[^|\\`]++|\\.|`[^`|]*+`|`[^`\s|]*+(?:[ ]?\|[ ]?[^`\s|]++)++`|[`\\])*+")
+_DIRECTIVE = re.compile(r"\{([\w:-]{1,40}+)\}[ ]++(?=\S)")
 _OPENS_CONTAINER = ("!!!", "???", "=== ", "<")
 
 
@@ -35,7 +37,7 @@ def read_markdown(text: str) -> Facts:
     problems: tuple[str, ...] = ()
     front_matter = _FRONT_MATTER.match(text)
     offset = front_matter.end() if front_matter else 0
-    in_container = False
+    in_container, last_comment_end = False, text.rfind("-->")
     while found := _BLOCK.search(text, offset):
         offset, kind, indent = found.end(), found.lastgroup, found["indent"]
         depth = indent_width(indent) if indent and ">" not in indent else 0
@@ -56,19 +58,24 @@ def read_markdown(text: str) -> Facts:
             blocks.append(Block(Part.HEADING, *trimmed(text, *found.span("title")), level))
         elif kind == "fence":
             end, after = _closing_fence(text, found["fence"], offset)
-            if after is None:
+            if after is None and text.find("\n#", offset) >= 0:
                 line = text.count("\n", 0, offset) + 1
                 problems = (f"line {line}: this code fence is never closed; the rest was read as code",)
-            blocks.append(Block(Part.CODE, min(offset + 1, end), end, depth))
+            directive = _DIRECTIVE.match(text, found.end("fence"), offset)
+            if directive and KEY_DIRECTIVE.fullmatch(directive[1]):
+                blocks.append(Block(Part.TERM, directive.end(), offset, depth))
+                blocks.append(Block(Part.PARAGRAPH, *trimmed(text, offset, end), depth + 1))
+            else:
+                blocks.append(Block(Part.CODE, min(offset + 1, end), end, depth))
             offset = after or end
         elif kind == "table":
             blocks.append(Block(Part.TABLE, found.start("table"), offset, depth, _rows(text, *found.span("table"))))
         elif kind == "comment":
-            offset = end + 3 if (end := text.find("-->", offset)) >= 0 else offset
+            offset = text.find("-->", offset) + 3 if offset <= last_comment_end else offset
         elif kind == "html":
             inner, offset = tagged_blocks(text, found.start("html"), depth, one_element=True)
             blocks += inner
-    return facts_of(Outline(text, blocks), problems if "\n#" in text[blocks[-1].start :] else ()) if blocks else Facts()
+    return facts_of(Outline(text, blocks), problems)
 
 
 def _add_text(blocks: list[Block], found: re.Match[str], depth: int) -> None:

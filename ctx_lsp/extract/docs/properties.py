@@ -14,6 +14,8 @@ from ctx_lsp.model.facts import Trait
 _PROPERTY = re.compile(
     rf"(?:\A|[\n(\[]|<br\s?/?>)[ \t*_>]*+(?=[\w -]{{2,40}}+\**+[ ]?[:：])(?:(?P<unit>[Uu]nits?|单位)|{ALIAS_LABEL})[*_]*+[ ]?[:：][*_]*+\s*+"
 )
+_TYPED_DEFAULT = re.compile(r"[`*_ ]*+\((?:bool(?:ean)?|int(?:eger)?|float|number|string|duration): ([^()\n]{1,80}+)\)")
+_DEFAULT_LINE = re.compile(r"^[ \t]*+(?:Default(?: [Vv]alue)?|默认值?)[ \t]*+[:：]", re.MULTILINE)
 _CHOICE = re.compile(
     r"""\s*+(?P<value>`[^`\n]{1,60}+`|"[^"\n]{1,60}+"|[\w.-]{1,40}+)
     (?:[\s:：–—-]*+[(（\[](?:the\s)?(?:[Dd]efault|默认值?)[)）\]]
@@ -31,6 +33,10 @@ def read_properties(entry: Entry, text: str, start: int, end: int) -> None:
             add_spellings(entry, text, start + found.end(), end)
 
 
+def starts_with_property(text: str, block: Block) -> bool:
+    return _PROPERTY.match(text[block.start : block.start + 80]) is not None
+
+
 def add_spellings(entry: Entry, text: str, start: int, end: int) -> None:
     """Keys that a property names become aliases, or the entry's key if its title is only words."""
     term = read_term(text, start, end)
@@ -38,10 +44,23 @@ def add_spellings(entry: Entry, text: str, start: int, end: int) -> None:
         return
     if not entry.is_certain and not (entry.keys and entry.keys[0].name.islower()):
         entry.keys, entry.traits = [], entry.traits & ~Trait.LOOSE
-    if len(entry.keys) < 2 and sum(len(key.aliases) for key in entry.keys) < 8:
+    if len(entry.keys) < 2:
         for key in term.keys:
             entry.keys = with_spelling(entry.keys, key, is_alias=True)
         entry.is_certain = True
+
+
+def read_typed_default(text: str, start: int, end: int) -> list[StatedDefault]:
+    """The value in a signature such as `(int: 30)`, right after a key."""
+    found = _TYPED_DEFAULT.match(text, start, end)
+    if not found:
+        return []
+    return shifted([each._replace(sentence="") for each in labelled_defaults(found[1])], found.start(1))
+
+
+def is_property_list(text: str, block: Block) -> bool:
+    """Some references set the lines `Type:` and `Default:` as code, to align them."""
+    return block.end - block.start < 600 and _DEFAULT_LINE.search(text, block.start, block.end) is not None
 
 
 def read_choice(text: str, item: Block) -> list[StatedDefault]:

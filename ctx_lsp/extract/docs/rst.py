@@ -3,6 +3,7 @@
 import re
 
 from ctx_lsp.extract.docs.facts import facts_of
+from ctx_lsp.extract.docs.labels import KEY_DIRECTIVE
 from ctx_lsp.extract.docs.outline import Block, Outline, Part, indent_width, trimmed
 from ctx_lsp.extract.docs.rst_tables import grid_rows, list_rows, simple_rows
 from ctx_lsp.model.facts import Facts
@@ -32,15 +33,13 @@ _CODE = re.compile(r"code|code-block|sourcecode|parsed-literal|doctest|testcode|
 _SKIPPED = re.compile(
     r"version-?(?:changed|removed)|deprecated.*|toctree|raw|index|math|image|figure|csv-table|graphviz"
 )
-_KEY = re.compile(r"(?:.*[:_-])?(?:setting|envvar|(?:cmd)?option|conf(?:ig)?(?:val|var)?|data|attribute|param(?:eter)?"
-                  r"|var(?:iable)?|property|macro|member|describe|flag|key|reqmeta)")  # fmt: skip
 _GROUP = re.compile(r"(?:.*:)?(?:\w*class|\w*function|\w*method|exception|type|struct|enum|decorator)")
 
 
 def read_rst(text: str) -> Facts:
     blocks: list[Block] = []
     levels: dict[tuple[str, bool], int] = {}
-    offset = 0
+    offset, has_table_ends = 0, True
     while found := _BLOCK.search(text, offset):
         offset, kind = found.end(), found.lastgroup or ""
         depth = indent_width(found["indent"] or "")
@@ -55,7 +54,9 @@ def read_rst(text: str) -> Facts:
         elif kind == "grid":
             blocks.append(Block(Part.TABLE, found.start(kind), offset, depth, grid_rows(text, found.start(), offset)))
         elif kind == "simple":
-            if end := _SIMPLE_TABLE_END.search(text, offset, offset + 200_000):
+            end = _SIMPLE_TABLE_END.search(text, offset) if has_table_ends else None
+            has_table_ends = end is not None
+            if end:
                 offset = end.end()
                 rows = simple_rows(text, found.start(), offset)
                 blocks.append(Block(Part.TABLE, found.start(kind), offset, depth, rows))
@@ -105,7 +106,9 @@ def _add_directive(blocks: list[Block], found: re.Match[str], depth: int) -> int
         return body_end
     if start == end:
         return end
-    if _KEY.fullmatch(name):
+    if KEY_DIRECTIVE.fullmatch(name):
+        if name.startswith(("c:", "cpp:")):  # The argument is a declaration, which ends in the name.
+            start += len(re.split(r"[\w.]++\s*+(?:[(\[=]|\Z)", found["argument"][:200])[0])
         has_body = _body_end(text, end, depth) > end
         blocks.append(Block(Part.TERM if has_body else Part.ANCHOR, *trimmed(text, start, end), depth))
     elif _GROUP.fullmatch(name):

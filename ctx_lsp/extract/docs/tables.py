@@ -45,7 +45,9 @@ class _Columns:
         free = [index for index in sorted(free) if not _FORMER_HEADER.search(headers[index])]
         self.named_keys = [index for index in free if _KEY_HEADER.search(headers[index])]
         self.keys = self.named_keys or [index for index in free if index < 2]
-        self.descriptions = self.descriptions or [index for index in free if index not in self.keys[:1]][-1:]
+        self.descriptions = (
+            self.descriptions or [index for index in free if index not in (self.named_keys or self.keys[:1])][-1:]
+        )
 
     def labelled(self, label: Label) -> list[int]:
         return [index for index, each in enumerate(self.labels) if each is label]
@@ -103,7 +105,7 @@ def _row_entry(text: str, row: Row, columns: _Columns, qualifiers: tuple[str, ..
         entry.unit = entry.unit or stated_unit(columns.headers[columns.defaults[0]])
     # A filled default cell has the last word, even if it only describes the value.
     if not any(text[start:end].strip("-–— `") for start, end in cells(columns.defaults)):
-        for start, end in descriptions or cells(columns.labelled(Label.OTHER))[-1:]:
+        for start, end in descriptions + cells(columns.labelled(Label.OTHER)):
             entry.statements += shifted(stated_defaults(text[start:end]), start)
     if not entry.statements and columns.named_keys and len(row) == 2 and descriptions:
         _add_trailing_value(text, entry, descriptions[0])
@@ -120,7 +122,8 @@ def _keyed_entry(text: str, row: Row, columns: _Columns, qualifiers: tuple[str, 
         if not term or (term.sequel is Sequel.WORDS and not (term.is_marked and term.is_distinct)):
             continue
         name = term.keys[0].name
-        is_certain = term.is_distinct or (term.is_marked and bool(columns.named_keys))
+        is_listed = bool(columns.named_keys or columns.defaults)
+        is_certain = term.is_distinct + term.is_marked + is_listed >= 2
         if not entry or (is_certain and not entry.is_certain and not entry.keys[0].name.islower()):
             is_certain = is_certain or bool(columns.defaults and columns.named_keys and name.islower())
             entry = Entry(term.keys, qualifiers, is_certain, term.unit or stated_unit(text[term.end : row[index][1]]))

@@ -26,23 +26,19 @@ _ROLES = {
 }
 _TAG = re.compile(rf"<!--|<(/?)({'|'.join(_ROLES)})(?:\s[^<>]*+)?(?<!/)>", re.IGNORECASE)
 _HAS_TEXT = re.compile(r"(?:\s++|<[^<>]*+>)*+[^\s<]")
+_MARKDOWN_HEADING = re.compile(r"(?:[^<\n]++|\n(?!#{1,6} ))*+\n")
 _LEAF_PARTS = {"title": Part.HEADING, "heading": Part.HEADING, "term": Part.TERM, "code": Part.CODE}
 
 
 def tagged_blocks(text: str, offset: int = 0, depth: int = 0, one_element: bool = False) -> tuple[list[Block], int]:
-    """The blocks from `offset` on, and where they end."""
+    """The blocks from `offset` on, and where they end. `one_element` also stops at a Markdown heading."""
     scan = _Scan(text, offset, depth)
     while found := _TAG.search(text, offset):
         offset = scan.step(found)
-        if one_element and not scan.open:
-            return scan.blocks, offset
-        if one_element and text.find("\n#", found.end(), _next_tag(text, offset)) >= 0 and not scan.leaf:
+        is_closed = not scan.open and not scan.leaf
+        if one_element and (is_closed or (scan.leaf != "pre" and _MARKDOWN_HEADING.match(text, offset))):
             break
-    return scan.blocks, max(offset, scan.text_start + 1)
-
-
-def _next_tag(text: str, offset: int) -> int:
-    return found if (found := text.find("<", offset)) >= 0 else len(text)
+    return scan.blocks, offset
 
 
 class _Scan:

@@ -37,9 +37,10 @@ class Term(NamedTuple):
     unit: str
 
 
+MAX_SPELLINGS = 12
 ALIAS_LABEL = (
     r"(?i:(?:(?:corresponding|java|system|cli|command[ -]line|config(?:uration)?(?:\sfile)?|short|full)\s){0,2}"
-    r"(?:env(?:ironment)?(?:\s?var(?:iable)?s?)?|flags?|options?|propert(?:y|ies)|key|argument|cli|command[ -]line"
+    r"(?:env(?:ironment)?(?:\s?var(?:iable)?s?)?|flags?|options?|propert(?:y|ies)|key|arguments?|cli|command[ -]line"
     r"|variable|toml|yaml|json|ini|setting|alias(?:es)?|config|path)(?:\sname)?|环境变量|配置项|命令行参数|参数名称?)"
 )
 _REACH = 300
@@ -58,7 +59,7 @@ _AFTER_SPAN = re.compile(rf"(?:[ ]?=[ ]?`[^`]*+`|[ ]`[\w -]++`(?=\s*+(?:\Z|[`\[]
 _NEXT = re.compile(rf"\s*+(?:(?P<bracket>[(（])|[,/|、]|or\b|and\b|(?<=\n)|(?<=\s)(?=`?-))\s*+(?:{ALIAS_LABEL}:\s++)?")
 _SEQUEL = re.compile(
     r"""(?P<NOTHING>[\s:：*†¶)）]*+\Z)|(?P<LINE_END>[ \t:：*)]*+\n)
-    |(?P<SEPARATOR>[\s*)）]*+(?:[:：，(（\[=—–→]|-++\s|--)|[ ]{2}|[ ]?(?:option|setting|directive|parameter|参数|配置项?)\s*+\Z)""",
+    |(?P<SEPARATOR>[\s*)）]*+(?:`\(|[:：，(（\[=—–→]|-++\s|--)|[ ]{2}|[ ]?(?:option|setting|directive|parameter|参数|配置项?)\s*+\Z)""",
     re.VERBOSE,
 )
 _EMPHASIS = re.compile(r"(?:<a\s[^<>]*+>(?:</a>)?|[^\w*_<])*+(?:\*|_[^\W_]|__|<(?:b|strong|em|i)>)")
@@ -83,7 +84,15 @@ def read_term(text: str, start: int, end: int) -> Term | None:
         if after < 0 or (is_alias and not plain.startswith((")", "）", ",", " or "), after)):
             break
         key_start, key_end = prose.source_range(*found.span("key"))
-        if not is_alias or is_flag or name.isupper() or (is_compound(name) and same_key(name, keys[0].name)):
+        if first and is_alias and keys[0].name.istitle() and keys[0].name.isalpha() and is_compound(name):
+            keys, first = [], found  # "Port (`server.port`)" names the key in its brackets.
+        if (
+            not keys
+            or not is_alias
+            or is_flag
+            or name.isupper()
+            or (is_compound(name) and same_key(name, keys[0].name))
+        ):
             keys = with_spelling(keys, Key(name, start + key_start, start + key_end, (), is_flag), is_alias)
         unit = unit or unit_alone(plain[found.end() : after])
         offset = after
@@ -110,21 +119,21 @@ def with_spelling(keys: list[Key], new: Key, is_alias: bool = False) -> list[Key
     if not keys:
         return [new]
     last = keys[-1]
-    if new.name in (last.name, f"no-{last.name}", *last.aliases):
+    if new.name in (last.name, f"no-{last.name}", *last.aliases) or len(last.aliases) >= MAX_SPELLINGS:
         return keys
     if last.is_flag and len(last.name) == 1:
         return [*keys[:-1], new._replace(aliases=(last.name, *last.aliases, *new.aliases))]
     is_other_channel = last.is_flag != new.is_flag or last.name.isupper() != new.name.isupper()
     if is_alias or len(new.name) == 1 or is_other_channel or (last.is_flag and same_key(last.name, new.name)):
         return [*keys[:-1], last._replace(aliases=(*last.aliases, new.name, *new.aliases))]
-    return [*keys, new]
+    return [*keys, new][:MAX_SPELLINGS]
 
 
 def _past_arguments(plain: str, spelling: re.Match[str], in_span: bool) -> tuple[int, bool]:
     """Where a spelling ends, or -1 if its code span is a command or an expression; and whether that span goes on."""
     arguments = (_FLAG_ARGUMENTS if spelling["dashes"] else _ARGUMENTS).match(plain, spelling.end())
     after = arguments.end() if arguments else spelling.end()
-    if not in_span or plain.startswith((", -", " -", "|-", "/-", " | -", " ("), after):
+    if not in_span or plain.startswith((", -", " -", "|-", "/-", " / -", " | -", " ("), after):
         return after, in_span
     inside = _INSIDE_SPAN.match(plain, after)
     if not inside or (inside[0][0] == " " and inside[0][1] not in "=:" and not is_compound(spelling["key"])):

@@ -48,7 +48,7 @@ _NOT_NOW = re.compile(
 _NOT_NOW_AFTER = re.compile(r"\s+in\s+(?:a|the)\s+(?:future|next)|\s+(?:before|prior\s+to|until)\s+(?:\w++\s+)?v?\d")
 _WHEN_UNSET = re.compile(
     r"""(?:if|when|unless)\s+(?:[\w`.'-]++\s+){0,5}?(?:unset|omitted|unspecified|absent|missing|empty|blank|undefined
-    |(?:not|n't)\s+(?:\w++\s+)?(?:set|specified|given|provided|defined|configured|present|supplied|passed|used)
+    |(?:not|n't)\s+(?:\w++\s+)?(?:set|specif|give|provide|define|configure|present|suppl|pass|use)\w*+
     |overridden|(?:specified|set|configured)\s+otherwise|otherwise\s+\w++)\b|if\s+no\s""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -70,11 +70,11 @@ _NAMED = re.compile(r"`(?:--?|\$)?([^`=]++)[^`]*+`|([A-Za-z][A-Za-z0-9_.-]*+)")
 
 
 def may_state_default(text: str) -> bool:
-    """A test that costs far less than `stated_defaults`, and is true whenever that finds something."""
+    """A test that costs far less than `stated_defaults`."""
     if "efault" in text or "imum" in text or "DEFAULT" in text or "owest " in text:
         return True
-    if " used" in text or " assumed" in text:
-        return "f not " in text or "unset" in text or "omitted" in text or "is not " in text
+    if "f not " in text or "unset" in text or "omitted" in text or "unspecified" in text or "is not s" in text:
+        return True
     return not text.isascii() and any(cue in text for cue in ("默认", "缺省", "预设", "最大", "最小"))
 
 
@@ -106,6 +106,7 @@ def labelled_defaults(text: str) -> list[StatedDefault]:
     if not literal:
         return []
     end = next(start for start in sentence_starts(plain) if start >= literal.after)
+    end = min(end, literal.after + _SENTENCE_REACH)
     first = _statement(prose, literal, 0, end)._replace(directness=Directness.LABEL)
     return list(_with_alternatives(prose, first, literal, end))
 
@@ -126,7 +127,7 @@ def _defaults(prose: Rewritten, cue: re.Match[str], start: int, end: int) -> Ite
     end = max(end, literal.after)
     place = _PLACE.search(wording.about)
     subject, topic = _subject_and_topic(wording.about[: place.start()] if place else wording.about)
-    is_later = literal.start > cue.start() and not before.rstrip().endswith("(")
+    is_later = literal.start > cue.start() and before.rfind("(") <= before.rfind(")")
     has_condition = is_later and _CONDITION_BEFORE.search(before) and not _WHEN_UNSET.search(before)
     first = _statement(prose, literal, start, end)._replace(
         subject=subject, topic=topic, directness=wording.directness, conditional=bool(place or has_condition)
@@ -154,7 +155,8 @@ def _with_alternatives(prose: Rewritten, first: StatedDefault, literal: Literal,
         is_parallel = not between or has_condition or _QUALIFIED.match(between)
         is_qualified = is_parallel and _QUALIFIED.match(plain, other.after)
         is_qualified = is_qualified or (between.endswith(")") and plain.startswith(" (", other.after))
-        if is_qualified or link[0].startswith(("otherwise", "else", "fallback", "否则")):
+        is_restatement = link[0][0] in "(（" and not _CONDITION_AFTER.match(plain, other.after, end)
+        if (is_qualified and not is_restatement) or link[0].startswith(("otherwise", "else", "fallback", "否则")):
             others.append(other)
     yield first._replace(conditional=first.conditional or bool(others or has_condition))
     for other in others:
@@ -169,7 +171,7 @@ def _statement(prose: Rewritten, literal: Literal, start: int, end: int) -> Stat
     unit = literal.unit
     if not unit and is_plain_number(value):
         unit = stated_unit(plain[start:end]) or stated_unit(plain[max(0, start - _SENTENCE_REACH) : end + 80])
-    sentence = as_one_line(plain[start if literal.end - start < 230 else literal.end - 200 : end])
+    sentence = as_one_line(plain[start if literal.end - start < 230 else literal.end - 200 : end].lstrip(" |#/"))
     return StatedDefault(
         value, *prose.source_range(literal.start, literal.end), sentence, "", unit, Form.DOCUMENTED, False
     )

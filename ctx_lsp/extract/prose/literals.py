@@ -46,6 +46,10 @@ _COMPUTED = re.compile(
     | (?:setting|option|value|parameter|property|(?:environment\s+)?variable)\b)""",
     re.VERBOSE,
 )
+_HAS_NUMBER = re.compile(rf"[\"']?{_NUMBER}|{_SPELLED}")
+_NOUN_FOLLOWS = re.compile(
+    r"\s++(?!(?:for|on|in|and|or|to|as|with|by|since|because|while|is|are|will|currently)\b)[a-z]"
+)
 _LIST_GOES_ON = re.compile(r"(?:,\s*+|\s*+、\s*+|,?\s++and\s++|\s*+和\s*+)[`\"'][^`\"'\n]*+[`\"']|, \d++[,.]")
 _LIST_END = re.compile(r"[ \t]*+(?:\Z|[.,)\n、。，和`\"']|and\b)")
 _WORD_LIST = re.compile(r", [\w.-]++(?:,| and \w++\.|\s*+\Z)")
@@ -81,6 +85,8 @@ def literal_at(plain: str, offset: int) -> Literal | None:
     unit = _UNIT_APART.match(plain, after) if written.rstrip("\"'")[-1:].isdigit() else None
     after = unit.end() if unit else after
     if _COMPUTED.match(plain, after):
+        return None
+    if not _HAS_NUMBER.match(written) and _NOUN_FOLLOWS.match(plain, after) and not ends_clause(plain, after):
         return None
     if (more := _LIST_GOES_ON.match(plain, after)) and _LIST_END.match(plain, more.end() - (more[0][-1] in ",.")):
         return None

@@ -20,6 +20,7 @@ _COMPOUND = re.compile(r"[A-Za-z\d]_|_[A-Za-z]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\w\
 _FLAG_OR_SPAN = re.compile(
     rf"`(?:-D(?=\w\w)|--?|\$)?({KEY})(?:=[^`]*+)?`|`[^`]*+`|(?<![\w-])--({KEY})|(?<![\w./-])({KEY})", re.A
 )
+_BEFORE_A_VALUE = re.compile(r"(?:\b(?:to|is)\s|[=为]\s?)\Z")
 _NOT_A_KEY = re.compile(
     r"true|false|null|none|nil|yes|no|on|off|undefined|bool(?:ean)?|u?int\d*|integer|float|str(?:ing)?"
 )
@@ -50,7 +51,8 @@ def keys_in(plain: str) -> list[tuple[str, int]]:
             named = is_compound(name) and ("_" in name or (name[0].islower() and len(name) > 5))
         else:
             named = is_key(name) and (is_compound(name) or name.count("-") > 1 or "--" in found[0] or name.isupper())
-        if named:
+        is_value = keys and _BEFORE_A_VALUE.search(plain, max(0, found.start() - 8), found.start())
+        if named and not is_value:
             keys.append((name, found.start(group)))
     return keys
 

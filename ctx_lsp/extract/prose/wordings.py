@@ -29,7 +29,8 @@ class Wording(NamedTuple):
 CUE = re.compile(
     r"(?=[Dd默缺预Ii])(?:(?<![A-Za-z0-9_./-])(?:[Dd]efault(?:s|ing)?|DEFAULT)(?![A-Za-z0-9_/-]|\.\w)|默认|缺省|预设"
     r"|(?P<unset>\b[Ii]f\s+(?:(?:it|this(?:\s+\w+)?)\s+is\s+|left\s+)?"
-    r"(?:unset|omitted|unspecified|not\s+(?:set|specified|given|provided|defined)),?\s+))"
+    r"(?:unset|omitted|unspecified|not\s+(?:set|specified|given|provided|defined)),?\s+"
+    r"(?P<verb>(?:it\s+)?(?:falls\s+back\s+to|uses)\s+)?))"
 )
 _WORD = r"(?:`[^`\n]{1,80}+`|[\w.'/-]++(?<!\.))"
 _FILLER = r"(?:(?:currently|now|always|set\s+to|to\s+use|to\s+be|equal\s+to|(?:a|the)\s+value(?:\s+of)?)\s++)*+"
@@ -79,7 +80,8 @@ def read_wording(plain: str, cue: re.Match[str], sentence_start: int) -> Wording
     before = plain[max(sentence_start, cue.start() - _REACH) : cue.start()]
     if cue["unset"]:
         literal = literal_at(plain, cue.end())
-        return Wording(literal, Directness.SENTENCE) if literal and _USED.match(plain, literal.after) else None
+        is_default = literal and (not literal.is_bare if cue["verb"] else _USED.match(plain, literal.after))
+        return Wording(literal, Directness.SENTENCE) if literal and is_default else None
     if marked := _marked_choice(plain, cue, before):
         return marked
     if not cue[0].isascii():
@@ -90,7 +92,7 @@ def read_wording(plain: str, cue: re.Match[str], sentence_start: int) -> Wording
 
 
 def _english(plain: str, cue: re.Match[str], before: str) -> Wording | None:
-    opens = before.strip(" \t\n([`-+").lower() in ("", "the", "its", "it", "this", "optional,")
+    opens = before.strip(" \t\n([`-+:|").lower() in ("", "the", "its", "it", "this", "optional,")
     opens = opens or (cue[0].istitle() and not before.rstrip().endswith(("(", "[")))
     directness = Directness.SENTENCE if opens else Directness.ASIDE
     if link := _TO.match(plain, cue.end()):
@@ -102,7 +104,7 @@ def _english(plain: str, cue: re.Match[str], before: str) -> Wording | None:
     if (link := _IS.match(plain, cue.end())) and not _NOT_A_NOUN_PHRASE.search(link["about"]):
         is_loose_colon = link["colon"] and not _OPENS_CLAUSE.search(before)
         literal = None if is_loose_colon else literal_at(plain, link.end())
-        if literal:
+        if literal and not (" use" in link[0] and literal.is_bare and plain[literal.start : literal.end].isalpha()):
             return Wording(literal, directness, link["about"] + " " + _subject(before))
     if (link := _OF.match(plain, cue.end())) and not _NOT_A_NOUN_PHRASE.search(link["about"]):
         literal = literal_at(plain, link.end())
@@ -138,7 +140,9 @@ def _by_default(plain: str, cue: re.Match[str], before: str) -> Wording | None:
         start = cue.start() - len(before) + found.start("value")
         literal = literal_at(plain, start)
         lead = before[: found.start()]
-        about = _subject(lead) or (re.split(r"[,;(]|\b(?:and|but)\b", lead)[-1] if found["verb"] else "")
+        about = _subject(lead + "(" * found[0].startswith("(")) or (
+            re.split(r"[,;(]|\b(?:and|but)\b", lead)[-1] if found["verb"] else ""
+        )
         is_whole = about.strip() == lead.strip()
         return literal and Wording(literal, Directness.SENTENCE if is_whole else Directness.ASIDE, about)
     link = _AFTER_BY.match(plain, cue.end())
@@ -150,6 +154,8 @@ def _by_default(plain: str, cue: re.Match[str], before: str) -> Wording | None:
     if _NOT_A_NOUN_PHRASE.search((link["about"] or "").removeprefix("it")):
         return None
     lead = before.rstrip()[:-2]
+    if not link["about"] and link[0].startswith(",") and lead.rstrip()[-1:] not in "(,;:":
+        return None
     directness = Directness.ASIDE if lead.strip(" (") else Directness.SENTENCE
     return Wording(literal, directness, link["about"] or _subject(lead.rstrip().removesuffix(" is")))
 
@@ -187,7 +193,7 @@ def _subject(before: str) -> str:
     name = found["marked"] or found["bare"]
     # In "format, `json` or `text` (default: text)" the brackets go with the whole phrase, not with its last word.
     if before.rstrip()[-1] in "(（[" and (
-        _ENDS_A_PHRASE.search(before, 0, found.start()) or name.isalpha() and name.islower()
+        _ENDS_A_PHRASE.search(before, 0, found.start()) or (name.isalpha() and name.islower())
     ):
         return ""
     is_named = found["marked"] or (is_compound(name) and ("_" in name or name[0].islower()))

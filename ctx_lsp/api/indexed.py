@@ -18,15 +18,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 _Query = Callable[Concatenate["IndexedWorkspace", P], T]
 
-_TYPE_NAMES = {type.value: type for type in ContextType} | {
-    "code": ContextType.SOURCE_CODE,
-    "config": ContextType.CONFIG,
-    "doc": ContextType.DOCUMENTATION,
-    "docs": ContextType.DOCUMENTATION,
-    "test": ContextType.TEST,
-    "log": ContextType.BUILD_LOG,
-}
-
 
 def open_workspace(root: StrPath | None = None, *, revision: str | None = None) -> "IndexedWorkspace":
     """Opens the index of `root`, by default the enclosing git work tree, and brings it up to date.
@@ -165,7 +156,9 @@ class IndexedWorkspace:
 
 
 def _context_type(name: str) -> str:
-    if (type := _TYPE_NAMES.get(name.strip().lower())) is None:
+    from ctx_lsp.analysis.search.restrictions import TYPE_NAMES
+
+    if (type := TYPE_NAMES.get(name.strip().lower())) is None:
         raise UserError(f"there is no context type {name!r}; choose from {', '.join(ContextType)}")
     return type.value
 

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Collection, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ctx_lsp.cli.output import print_message
 from ctx_lsp.model.errors import UserError
@@ -21,6 +21,8 @@ COMMANDS = {
     "history": "list the versions of a context",
     "index": "bring the index up to date",
     "status": "show where the index is, what it holds and what it could not read",
+    "eval": "score the ranking on judged queries",
+    "tune": "search for ranking settings that suit judged queries",
     "hook": "install or uninstall the git hooks",
     "mcp": "run the server for coding agents on standard input and output",
     "web": "serve a page for search and settings on this machine",
@@ -34,6 +36,13 @@ DEBUG_VARIABLE = "CTX_LSP_DEBUG"
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message}; see `{self.prog} --help`")
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        """A command refuses its own unknown options, so that the message points to its own help."""
+        arguments, unknown = super().parse_known_args(args, namespace)
+        if unknown:
+            self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        return arguments, unknown
 
 
 def build_parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:

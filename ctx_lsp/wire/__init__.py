@@ -12,6 +12,7 @@ from ctx_lsp.wire.contexts import (
     related_json,
     search_json,
 )
+from ctx_lsp.wire.ranking import evaluation_json, tuning_json
 from ctx_lsp.wire.settings import check_json, finding_json, location_json, problem_json, setting_json, span_json
 from ctx_lsp.wire.status import status_json
 
@@ -19,6 +20,7 @@ __all__ = [
     "check_json",
     "commit_json",
     "context_json",
+    "evaluation_json",
     "finding_json",
     "graph_json",
     "history_json",
@@ -33,4 +35,5 @@ __all__ = [
     "setting_json",
     "span_json",
     "status_json",
+    "tuning_json",
 ]

@@ -59,7 +59,7 @@ class FindingJson(TypedDict):
     """Why the places were taken for one setting."""
     locations: list[LocationJson]
     fixes: list[FixJson]
-    """Alternatives: each one settles the finding."""
+    """Alternatives: apply those that change the wrong side, not all."""
 
 
 class ProblemJson(TypedDict):
@@ -261,3 +261,49 @@ class StatusJson(TypedDict):
     damaged: list[ProblemJson]
     """Files that are in the index but were not read in full."""
     indexing: bool
+
+
+class MeasuresJson(TypedDict):
+    """Means over the queries, each on its first ten results."""
+
+    ndcg: float
+    mrr: float
+    recall: float
+
+
+class QueryScoreJson(TypedDict):
+    query: str
+    ndcg: float
+    recall: float
+    rank: int | None
+    """Of the first relevant result; null when none is among the first ten."""
+    missed: list[str]
+
+
+class EvaluationJson(MeasuresJson):
+    """How well the ranking does on judged queries."""
+
+    queries: list[QueryScoreJson]
+    unknown: list[str]
+    """Judged places that the index does not have. They count as missed."""
+
+
+class ComparisonJson(TypedDict):
+    queries: int
+    before: MeasuresJson
+    after: MeasuresJson
+
+
+class TuningJson(TypedDict):
+    """The best ranking found for judged queries."""
+
+    training: ComparisonJson
+    held_out: ComparisonJson
+    is_better: bool
+    """Whether the gain carries over to the held-out queries."""
+    ranking: dict[str, float]
+    """The numbers that differ from the built-in ones."""
+    settings: str
+    """The same as a table for `.ctx-lsp.toml`."""
+    unknown: list[str]
+    """Judged places that the index does not have."""

@@ -1,6 +1,8 @@
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -71,3 +73,9 @@ def test_bad_arguments_raise_the_one_error(project, workspace):
     ):
         with pytest.raises(ctx_lsp.UserError):
             wrong()
+
+
+def test_damage_that_a_query_meets_is_mended_within_the_query(project, workspace):
+    with closing(sqlite3.connect(call(project, "status", "--format", "json").json["database"])) as index, index:
+        index.execute("UPDATE texts SET text = x'00'")
+    assert workspace.read(f"mcp://local/{CODE}#TIMEOUT_MS") == "#define TIMEOUT_MS 500"

@@ -5,8 +5,8 @@ from tests.cli.calls import AGREEING_UART, CODE, CONFIG, UART, call, reported_va
 from tests.wire.schemas import validated
 
 
-def test_text_shows_both_source_lines_as_a_compiler_would(project):
-    status, out, _ = call(project.write(UART), "check")
+def test_text_shows_both_source_lines_as_a_compiler_would(uart):
+    status, out, _ = call(uart, "check")
     lines = out.splitlines()
     assert status == 1
     assert lines[0].startswith("src/uart.cpp:2:20: warning: ") and lines[0].endswith("[hardcoded-value]")
@@ -36,8 +36,8 @@ def test_a_finding_below_a_warning_is_shown_but_does_not_fail(project):
     assert "src/uart.cpp:2:20: information: " in out
 
 
-def test_json_places_each_value(project):
-    (finding,) = validated("check", call(project.write(UART), "check", "--format", "json").json)["findings"]
+def test_json_places_each_value(uart):
+    (finding,) = validated("check", call(uart, "check", "--format", "json").json)["findings"]
     places = [(place["path"], place["line"], place["column"], place["value"]) for place in finding["locations"]]
     assert places == [(CODE, 2, 20, "500"), (CONFIG, 3, 22, "300")]
 
@@ -47,9 +47,8 @@ def test_json_places_each_value(project):
     [(".", CONFIG, 1), (".", "src/", 1), (".", ".", 1), (".", "docs", 0), (".", "src\\uart.cpp", 1),
      ("src", "uart.cpp", 1), ("docs", ".", 0), ("docs", CODE, 1)],
 )  # fmt: skip
-def test_paths_choose_the_findings_that_touch_them(project, folder, path, count):
-    project.write(UART)
-    result = call(project.root / folder, "check", path, "--root", project.root, "--format", "json")
+def test_paths_choose_the_findings_that_touch_them(uart, folder, path, count):
+    result = call(uart / folder, "check", path, "--root", uart, "--format", "json")
     assert reported_values(result) == [["300", "500"]] * count
 
 

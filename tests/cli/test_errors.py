@@ -8,7 +8,7 @@ import pytest
 
 from ctx_lsp.version import __version__
 from tests.cli.calls import UART, call
-from tests.support import COMMAND
+from tests.support import COMMAND, Project
 
 
 @pytest.mark.parametrize(
@@ -42,8 +42,8 @@ from tests.support import COMMAND
         ("web --port 70000", "from 0 to 65535"),
     ],
 )
-def test_a_wrong_call_gets_one_line_and_status_2(project, arguments, cause):
-    status, out, err = call(project.write(UART), *arguments.split())
+def test_a_wrong_call_gets_one_line_and_status_2(uart, arguments, cause):
+    status, out, err = call(uart, *arguments.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
 
@@ -78,24 +78,24 @@ def test_a_missing_extra_says_how_to_install_it(project, monkeypatch, command, m
 
 
 @pytest.mark.parametrize("format", ["text", "json"])
-def test_a_closed_pipe_ends_quietly(project, format):
+def test_a_closed_pipe_ends_quietly(uart, format):
     reader, writer = os.pipe()
     os.close(reader)
     command = [*COMMAND, "status", "--format", format]
-    done = subprocess.run(command, cwd=project.root, stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run(command, cwd=uart, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-def test_an_ascii_locale_gets_escapes_in_text_and_utf8_in_json(project):
-    project.write(UART)
+def test_an_ascii_locale_gets_escapes_in_text_and_utf8_in_json(uart):
+    project = Project(uart)
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert "\\u8d85\\u65f6" in project.run("search", "超时", env=environment).stdout
     assert "串口超时" in project.run("search", "超时", "--format", "json", env=environment).stdout
 
 
-def test_a_query_that_is_not_utf8_is_still_a_query(project):
-    assert "src/uart.cpp" in call(project.write(UART), "search", os.fsdecode(b"connect_uart \xff")).out
+def test_a_query_that_is_not_utf8_is_still_a_query(uart):
+    assert "src/uart.cpp" in call(uart, "search", os.fsdecode(b"connect_uart \xff")).out
 
 
 def test_the_version_needs_no_heavy_import():
@@ -106,10 +106,9 @@ def test_the_version_needs_no_heavy_import():
     assert not [name for name in ("rich", "sqlite3", "pygls", "tree_sitter", "pathspec") if name in done.stderr]
 
 
-@pytest.mark.parametrize("command", ["check", "history TIMEOUT_MS"])
-def test_damage_that_only_a_query_meets_is_mended_in_the_same_call(project, command):
-    expected = call(project.write(UART), *command.split())
+def test_damage_that_only_a_query_meets_is_mended_in_the_same_call(project):
+    expected = call(project.write(UART), "history", "TIMEOUT_MS")
     with closing(sqlite3.connect(call(project, "status", "--format", "json").json["database"])) as index, index:
         index.execute("UPDATE texts SET text = x'00'")
-    assert call(project, *command.split())[:2] == expected[:2]
+    assert call(project, "history", "TIMEOUT_MS")[:2] == expected[:2]
     assert "500" in expected.out

@@ -137,7 +137,7 @@ def test_a_checkout_or_merge_refreshes_the_index(repository, command):
     workspace = repository.workspace()
     call(repository, "hook", "install")
     repository.git(*command)
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while workspace.status().files == 3 and time.monotonic() < deadline:
         time.sleep(0.05)
     assert workspace.status().files == 4

@@ -25,18 +25,17 @@ def test_search_gives_the_definition_first_and_explains_its_score(project):
     assert text.startswith(f"{CODE}:4  connect_uart") and FUNCTION_ID in text
 
 
-def test_search_filters(project):
-    project.write(UART)
-    assert set(found(project, "uart", "--type", "config")) == {CONFIG}
-    assert set(found(project, "uart", "--type", "Documentation,source_code")) == {CODE, "docs/uart.md"}
-    assert set(found(project, "uart", "--path", "docs")) == {"docs/uart.md"}
-    assert set(found(project, "uart", "--tag", "baudrate")) == {CONFIG}
-    assert found(project, "uart", "--scope", "elsewhere") == []
-    assert len(found(project, "uart", "--limit", "1")) == 1
+def test_search_filters(uart):
+    assert set(found(uart, "uart", "--type", "config")) == {CONFIG}
+    assert set(found(uart, "uart", "--type", "Documentation,source_code")) == {CODE, "docs/uart.md"}
+    assert set(found(uart, "uart", "--path", "docs")) == {"docs/uart.md"}
+    assert set(found(uart, "uart", "--tag", "baudrate")) == {CONFIG}
+    assert found(uart, "uart", "--scope", "elsewhere") == []
+    assert len(found(uart, "uart", "--limit", "1")) == 1
 
 
-def test_a_search_without_hits_succeeds(project):
-    status, out, err = call(project.write(UART), "search", "zebra")
+def test_a_search_without_hits_succeeds(uart):
+    status, out, err = call(uart, "search", "zebra")
     assert (status, out) == (0, "")
     assert "nothing matches" in err
 
@@ -53,8 +52,8 @@ def test_a_revision_is_searched_without_a_checkout(project):
     ["TIMEOUT_MS", f"{CODE}:2", f"./{CODE}:2:10", f"{CODE}:2:20:", f"{CODE}:5:22", f"{CONFIG}:3",
      f"mcp://local/{CODE}#TIMEOUT_MS"],
 )  # fmt: skip
-def test_related_reaches_the_setting_from_every_kind_of_target(project, target):
-    answer = validated("related", call(project.write(UART), "related", target, "--format", "json").json)
+def test_related_reaches_the_setting_from_every_kind_of_target(uart, target):
+    answer = validated("related", call(uart, "related", target, "--format", "json").json)
     assert {(CODE, "500"), (CONFIG, "300")} <= {(at["path"], at["value"]) for at in answer["setting"]["locations"]}
 
 
@@ -69,29 +68,27 @@ def test_related_on_a_file_shows_its_config_doc_test_and_failed_build(project):
     assert "ci/logs/build-42.log" in by_title["Build failures"]
 
 
-def test_related_walks_and_draws_the_graph(project):
-    project.write(UART)
-    graph = validated("related", call(project, "related", CODE, "--depth", "2", "--format", "json").json)["graph"]
+def test_related_walks_and_draws_the_graph(uart):
+    graph = validated("related", call(uart, "related", CODE, "--depth", "2", "--format", "json").json)["graph"]
     assert any(CONFIG in link["target"] and link["conflicting"] for link in graph["links"])
-    assert re.search(rf"reads +-> {CONFIG}", call(project, "related", CODE, "--depth", "1").out)
-    assert call(project, "related", CODE, "--format", "dot").out.startswith("digraph")
-    assert call(project, "related", CODE, "--format", "mermaid").out.startswith("flowchart")
+    assert re.search(rf"reads +-> {CONFIG}", call(uart, "related", CODE, "--depth", "1").out)
+    assert call(uart, "related", CODE, "--format", "dot").out.startswith("digraph")
+    assert call(uart, "related", CODE, "--format", "mermaid").out.startswith("flowchart")
 
 
-def test_an_unknown_name_has_nothing_related(project):
-    status, out, err = call(project.write(UART), "related", "zebra")
+def test_an_unknown_name_has_nothing_related(uart):
+    status, out, err = call(uart, "related", "zebra")
     assert (status, out) == (0, "")
     assert "nothing is related to zebra" in err
 
 
-def test_pack_prints_passages_with_their_places_within_the_budget(project):
-    project.write(UART)
+def test_pack_prints_passages_with_their_places_within_the_budget(uart):
     question = "how does the UART module handle timeouts?"
-    assert re.search(rf"{CONFIG}:\d", call(project, "pack", question).out)
-    pack = validated("pack", call(project, "pack", question, "--budget", "400", "--format", "json").json)
+    assert re.search(rf"{CONFIG}:\d", call(uart, "pack", question).out)
+    pack = validated("pack", call(uart, "pack", question, "--budget", "400", "--format", "json").json)
     assert 0 < pack["tokens"] <= 400
     assert any("#define TIMEOUT_MS 500" in passage["text"] for passage in pack["passages"])
-    assert "raise --budget" in call(project, "pack", question, "--budget", "1").err
+    assert "raise --budget" in call(uart, "pack", question, "--budget", "1").err
 
 
 def test_history_links_each_version_to_the_one_it_replaced(project):
@@ -120,16 +117,16 @@ def test_status_names_each_skipped_or_damaged_file(project):
     assert status["database"] in text and f"blob.py: {status['skipped'][0]['message']}" in text
 
 
-@pytest.mark.parametrize(
-    "command", ["search uart", "check", "related TIMEOUT_MS --depth 1", "pack uart", "status", "history TIMEOUT_MS",
-                "check --format github", "search uart --format json", "related TIMEOUT_MS --format dot"],
-)  # fmt: skip
-def test_workspace_text_reaches_a_terminal_as_plain_text(project, monkeypatch, command):
+def test_workspace_text_reaches_a_terminal_as_plain_text(project, monkeypatch):
     hostile = "[red]\x1b]0;title\x07\x9b2J\u202e"
     project.write(UART.replace("500", f"500 // uart {hostile}").replace("src/", f"src/{hostile}/"))
     project.write_file(f"{hostile}.yaml", "a:\n\tb: 1\n")
     project.commit(f"uart {hostile}")
     monkeypatch.setenv("FORCE_COLOR", "1")
-    out = re.sub(r"\x1b\[[\d;]*m", "", call(project, *command.split()).out)
-    assert "[red]" in out
-    assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", out)
+    for command in (
+        *("search uart", "search uart --format json", "check", "check --format github", "pack uart", "status"),
+        *("related TIMEOUT_MS --depth 1", "related TIMEOUT_MS --format dot", "history TIMEOUT_MS"),
+    ):
+        out = re.sub(r"\x1b\[[\d;]*m", "", call(project, *command.split()).out)
+        assert "[red]" in out, command
+        assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", out), command

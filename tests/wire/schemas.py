@@ -11,12 +11,14 @@ from ctx_lsp.wire import shapes
 
 DOCUMENTS = {
     "check": shapes.CheckJson,
+    "eval": shapes.EvaluationJson,
     "history": shapes.HistoryJson,
     "pack": shapes.PackJson,
     "related": shapes.SurroundingsJson,
     "search": shapes.SearchJson,
     "setting": shapes.SettingJson,
     "status": shapes.StatusJson,
+    "tune": shapes.TuningJson,
 }
 
 

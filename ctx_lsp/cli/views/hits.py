@@ -36,7 +36,10 @@ def related_hit_lines(hit: HitJson) -> Iterator[Text]:
 def context_line(context: ContextJson, at_line: int = 0) -> Text:
     """`at_line` is a line of the context that is more to the point than its first."""
     if context["path"] is None:
-        return line((f"commit {context['name']}", PLACE))
+        return line(
+            (f"commit {context['source_uri'].removeprefix('git:')[:7]}", PLACE),
+            ("  " + one_line(context["name"], 80), NAME),
+        )
     name = "" if context["kind"] in ("file", "chunk") else "  " + one_line(context["qualified_name"], 80)
     return line(
         (f"{context['path']}:{at_line or context['line']}", PLACE),
@@ -46,7 +49,7 @@ def context_line(context: ContextJson, at_line: int = 0) -> Text:
 
 
 def _snippet_lines(hit: HitJson, indent: str, terms: Sequence[str]) -> Iterator[Text]:
-    if hit["snippet"].strip():
+    if hit["snippet"].strip() and (hit["kind"] not in ("failure", "commit") or hit["snippet"].strip() != hit["name"]):
         snippet = line(indent, one_line(hit["snippet"], _SNIPPET_WIDTH))
         if terms:
             snippet.highlight_words(sorted(terms, key=len, reverse=True), "bold yellow", case_sensitive=False)

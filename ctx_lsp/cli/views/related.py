@@ -100,5 +100,7 @@ def _link_lines(graph: GraphJson) -> Iterator[Text]:
             kind = (f"    {link['type']:<10} -> ", "bold red" if link["conflicting"] else "")
             conflict = "conflict; " if link["conflicting"] else ""
             yield line(kind, label(link["target"]), (f"  ({conflict}{link['reason']})", FAINT))
+    if not graph["links"]:
+        yield line(("  none", FAINT))
     if graph["truncated"]:
         yield line(("  and more; start from one of these contexts to see its links", FAINT))

@@ -43,7 +43,7 @@ def test_each_section_keeps_its_own_mentions():
 
 
 def test_a_claim_has_its_headings_and_its_sentence():
-    text = "# Shop\n## Cache\n### `ttl`\nHow long **entries** live. Defaults to `60`.\n### `max_size`\nA *soft* cap. Rarely met."
+    text = "# Shop\n## Cache\n### `ttl`\nIts **life**. Defaults to `60`.\n### `max_size`\nA *soft* cap. Rarely met."
     assert [(claim.name, claim.qualifiers, claim.note) for claim in read("markdown", text).claims] == [
         ("ttl", ("Shop", "Cache"), "Defaults to 60."),
         ("max_size", ("Shop", "Cache"), "A soft cap."),

@@ -154,7 +154,7 @@ def test_a_unit_that_stands_apart(text, unit):
 
 
 def test_bounds_are_no_defaults():
-    found = stated_defaults("The default is 50, and the minimum value is 10. 最大为 99")
+    found = stated_defaults("The default is 50, and the minimum value is 10. 99 is the maximum.")
     assert [(each.value, each.form) for each in found] == [("50", "documented"), ("10", "bound"), ("99", "bound")]
 
 

@@ -4,37 +4,35 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from ctx_lsp.extract.docs.attribution import is_own, may_be_a_topic
 from ctx_lsp.extract.docs.code_blocks import code_claims
 from ctx_lsp.extract.docs.entries import Entry, shifted
 from ctx_lsp.extract.docs.labels import Label, label_at, label_named
 from ctx_lsp.extract.docs.outline import Block, Outline, Part
 from ctx_lsp.extract.docs.properties import (
     is_property_list,
+    read_announced_default,
     read_choice,
     read_properties,
     read_typed_default,
     starts_with_property,
 )
-from ctx_lsp.extract.docs.running_text import keys_before, loose_claims
+from ctx_lsp.extract.docs.running_text import loose_claims
 from ctx_lsp.extract.docs.tables import table_entries
 from ctx_lsp.extract.docs.terms import Key, Sequel, Term, read_term, with_spelling
-from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults, may_state_default, stated_defaults
+from ctx_lsp.extract.prose.defaults import may_state_default, stated_defaults
 from ctx_lsp.extract.prose.markup import without_markup
-from ctx_lsp.extract.prose.names import keys_in, same_key
+from ctx_lsp.extract.prose.names import keys_in
 from ctx_lsp.extract.prose.wordings import Directness
 from ctx_lsp.model.facts import Claim, Form, Trait
 
 MAX_EXAMPLES = 200
 MAX_NESTING = 32
-LINES_BELOW_TERM = {Directness.LABEL: 100, Directness.SENTENCE: 40, Directness.ASIDE: 30}
 _HEADING_DEPTH = -1000
 _MAY_START_WITH_KEY = re.compile(
     r"""(?P<word>\[?[A-Za-z][a-z\d]*+(?:\s?[:：]|\s[-–(])|[A-Z][a-z]*+[A-Z][A-Za-z]*+\ [a-z])
     |[`*_<&:$@-]|[^\w\x00-\x7f]|\[[`*]|\[?[A-Za-z][a-z\d]*+(?:[_.-]?[A-Z]|[_.-][a-z\d])""",
     re.VERBOSE,
-)
-_INTRODUCES = re.compile(
-    r"(?:\b(?:The|[Ss]et(?:ting)?|[Uu]s(?:e|ing)|via)\s+(?:the\s+)?|通过|设置|修改)\s*+(?:[`*-]|:\w++:|<\w++>)*+\Z"
 )
 _LONE_BOLD_LINE = re.compile(r"\*\*[^*\n]++\*\*\s*+")
 _NAME_IN_WORDS = re.compile(r"(?!.*(?i:config|options|settings|parameters))[A-Za-z][a-z]*+(?:[ -][A-Za-z]++){1,4}")
@@ -78,8 +76,8 @@ class _Walk:
 
     def visit(self, block: Block) -> None:
         awaiting, self._awaits_default = self._awaits_default, None
-        if awaiting and block.part in (Part.PARAGRAPH, Part.CODE) and self._take_as_default(awaiting, block):
-            pass
+        if awaiting and (announced := read_announced_default(self.text, block, awaiting.names)):
+            awaiting.statements += announced
         elif block.part in (Part.PARAGRAPH, Part.ITEM):
             self._visit_text(block)
         elif block.part is Part.CODE and is_property_list(self.text, block):
@@ -204,10 +202,7 @@ class _Walk:
             return False
         if owner and starts_with_property(self.text, block):
             return False
-        if term.sequel is Sequel.WORDS:
-            if not term.is_distinct or not (term.is_marked or "_" in name) or (has_owner and not is_item):
-                return False
-        elif (not term.is_distinct and not is_code and not (name.islower() if has_owner else term.is_marked or is_item)) or (is_alone and not term.is_marked and not is_item and "_" not in name):
+        if not _reads_as_term(term, is_item, is_code, has_owner):
             return False
         if not is_item or (self._scopes and self._scopes[-1].reach is _Reach.LABELS):
             self._leave(block.depth, ())
@@ -245,12 +240,14 @@ class _Walk:
         statements = shifted(statements, block.start)
         if owner and not owner.keys and any(each.directness == Directness.LABEL for each in statements):
             self._name_after_title(owner)
-        is_about_other = is_about_other and not (owner and any(name in written[:200] for name in owner.names))
-        own = [each for each in statements if owner and self._is_own(owner, block, each, is_about_other)]
+        own = []
         if owner:
+            own = [each for each in statements if is_own(self.text, owner, self._scopes[-1].start, block, each)]
+            if is_about_other and not any(name in written[:200] for name in owner.names):
+                own = [each for each in own if each.directness == Directness.LABEL]
             owner.statements += own
         others = [each for each in statements if each not in own]
-        if owner and owner.is_certain and not _may_be_a_topic(owner):
+        if owner and owner.is_certain and not may_be_a_topic(owner):
             others = [each for each in others if each.subject]
         self.claims += loose_claims(self.outline, block, others, self._qualifiers())
 
@@ -260,59 +257,16 @@ class _Walk:
         if _NAME_IN_WORDS.fullmatch(scope.title) and self.text.startswith(scope.title, scope.start):
             entry.keys = [Key(scope.title, scope.start, scope.start + len(scope.title))]
 
-    def _is_own(self, owner: Entry, block: Block, statement: StatedDefault, is_about_other: bool) -> bool:
-        scope, directness = self._scopes[-1], Directness(statement.directness)
-        if statement.subject:
-            return any(same_key(statement.subject, name) for name in owner.names if len(name) > 1)
-        if statement.start - scope.start > 20_000:
-            return False
-        if self.text.count("\n", scope.start, statement.start) > LINES_BELOW_TERM[directness]:
-            return False
-        if directness is Directness.LABEL:
-            return True
-        is_first = scope.start == block.start or (owner.description or (0, 0))[1] == block.end
-        is_aside = directness is Directness.ASIDE
-        if not owner.keys or is_about_other or (is_aside and block.part is Part.ITEM and not is_first):
-            return False
-        is_word = _may_be_a_topic(owner)
-        if not owner.is_certain and is_word and (statement.topic or (is_aside and not is_first)):
-            return False
-        if is_first and not is_word:
-            return True
-        named = keys_before(self.text, block, statement, 1 if is_aside and not is_word else 2)
-        if not named or any(same_key(key, name) for key, _ in named for name in owner.names):
-            return True
-        if is_first and owner.is_certain:
-            return not _INTRODUCES.search(self.text, max(block.start, named[0][1] - 24), named[0][1])
-        return not (
-            is_word or is_aside or _INTRODUCES.search(self.text, max(block.start, named[0][1] - 24), named[0][1])
-        )
 
-    def _take_as_default(self, entry: Entry, block: Block) -> bool:
-        """The block after a bare "Default:" is the value: a literal, a list, or one assignment to the key."""
-        written = self.text[block.start : block.end]
-        start = len(written) - len(written.lstrip())
-        if block.part is Part.CODE:
-            assigned = re.match(r"\s*+([\w.-]++)\s*+[=:]\s*+", written)
-            if assigned and any(same_key(assigned[1], name) for name in entry.names):
-                start = assigned.end()
-            value = written[start:].rstrip()
-            is_one_value = ("\n" not in value and " " not in value) or (value[0] + value[-1] in ("[]", '""', "''"))
-            if not value or not is_one_value or "#" in value or len(value) > 600:
-                return False
-            found = [StatedDefault(value, start, start + len(value), "", "", "", Form.DOCUMENTED, False, "", 0)]
-        else:
-            found = labelled_defaults(written)
-        entry.statements += shifted([each._replace(sentence="") for each in found], block.start)
-        return bool(found)
-
-
-def _may_be_a_topic(entry: Entry) -> bool:
-    """`Timeouts` and `WebDAV` may head a section on several settings."""
-    name = entry.keys[0].name if entry.keys else ""
-    return (
-        name.isalnum() and name[0].isupper() and not (entry.is_certain and name.isupper()) and not entry.keys[0].aliases
-    )
+def _reads_as_term(term: Term, is_item: bool, is_code: bool, has_owner: bool) -> bool:
+    """Whether a paragraph or item describes the key that it starts with. Below another key, that takes more."""
+    name = term.keys[0].name
+    is_plainly_a_key = term.is_marked or "_" in name
+    if term.sequel is Sequel.WORDS:
+        return term.is_distinct and is_plainly_a_key and (is_item or not has_owner)
+    if term.sequel is not Sequel.SEPARATOR and not is_item and not is_plainly_a_key:
+        return False
+    return term.is_distinct or is_code or (name.islower() if has_owner else term.is_marked or is_item)
 
 
 def _names_key_despite_words(term: Term, title: str, is_heading: bool) -> bool:

@@ -22,7 +22,8 @@ _BLOCK = re.compile(
     | (?P<table>[^\n]++\n{_RULE_ROW}(?:\n(?=[^\n]*\|)[^\n]++)*+)
     | (?!{_BULLET})(?P<title>[^\n]++)\n[ ]{{0,3}}(?P<underline>=++|--++)[ \t]*+$
     | (?P<bullet>{_BULLET}[ \t]*+)?(?P<text>[^\n]++
-        (?:\n(?![ \t>]*+(?:$|{_BULLET}|\#{{1,6}}[ ]|```|~~~|:::|---|{_HTML}|{_KEY_LINE}|[^\n]++\n{_RULE_ROW}))[^\n]++)*+)
+        (?:\n(?![ \t>]*+(?:$|{_BULLET}|\#{{1,6}}[ ]|```|~~~|:::|---|{_HTML}|{_KEY_LINE}
+                           |[^\n]++\n{_RULE_ROW}))[^\n]++)*+)
     )""",
     re.VERBOSE | re.MULTILINE,
 )

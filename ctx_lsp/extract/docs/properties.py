@@ -3,19 +3,23 @@
 import re
 
 from ctx_lsp.extract.docs.entries import Entry, shifted
-from ctx_lsp.extract.docs.outline import Block
+from ctx_lsp.extract.docs.outline import Block, Part, trimmed
 from ctx_lsp.extract.docs.terms import ALIAS_LABEL, Sequel, read_term, with_spelling
 from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults
 from ctx_lsp.extract.prose.markup import as_one_line, without_markup
+from ctx_lsp.extract.prose.names import same_key
 from ctx_lsp.extract.prose.units import stated_unit
 from ctx_lsp.extract.prose.wordings import Directness
-from ctx_lsp.model.facts import Trait
+from ctx_lsp.model.facts import Form, Trait
 
 _PROPERTY = re.compile(
-    rf"(?:\A|[\n(\[]|<br\s?/?>)[ \t*_>]*+(?=[\w -]{{2,40}}+\**+[ ]?[:：])(?:(?P<unit>[Uu]nits?|单位)|{ALIAS_LABEL})[*_]*+[ ]?[:：][*_]*+\s*+"
+    rf"(?:\A|[\n(\[]|<br\s?/?>)[ \t*_>]*+(?=[\w -]{{2,40}}+\**+[ ]?[:：])"
+    rf"(?:(?P<unit>[Uu]nits?|单位)|{ALIAS_LABEL})[*_]*+[ ]?[:：][*_]*+\s*+"
 )
 _TYPED_DEFAULT = re.compile(r"[`*_ ]*+\((?:bool(?:ean)?|int(?:eger)?|float|number|string|duration): ([^()\n]{1,80}+)\)")
 _DEFAULT_LINE = re.compile(r"^[ \t]*+(?:Default(?: [Vv]alue)?|默认值?)[ \t]*+[:：]", re.MULTILINE)
+_ASSIGNED = re.compile(r"\s*+([\w.-]++)\s*+[=:]")
+_ONE_VALUE = re.compile(r"""[^\s#]{1,600}|\[[^#]{0,600}\]|"[^"\n]*+"|'[^'\n]*+'""")
 _CHOICE = re.compile(
     r"""\s*+(?P<value>`[^`\n]{1,60}+`|"[^"\n]{1,60}+"|[\w.-]{1,40}+)
     (?:[\s:：–—-]*+[(（\[](?:the\s)?(?:[Dd]efault|默认值?)[)）\]]
@@ -48,6 +52,19 @@ def add_spellings(entry: Entry, text: str, start: int, end: int) -> None:
         for key in term.keys:
             entry.keys = with_spelling(entry.keys, key, is_alias=True)
         entry.is_certain = True
+
+
+def read_announced_default(text: str, block: Block, names: list[str]) -> list[StatedDefault]:
+    """The block after a bare "Default:" is the value: a literal, a list, or one assignment to the key."""
+    written = text[block.start : block.end]
+    if block.part is Part.PARAGRAPH:
+        return shifted([each._replace(sentence="") for each in labelled_defaults(written)], block.start)
+    assigned = _ASSIGNED.match(written)
+    is_assigned = assigned and any(same_key(assigned[1], name) for name in names)
+    start, end = trimmed(text, block.start + (assigned.end() if assigned and is_assigned else 0), block.end)
+    if block.part is not Part.CODE or not _ONE_VALUE.fullmatch(text, start, end):
+        return []
+    return [StatedDefault(text[start:end], start, end, "", "", "", Form.DOCUMENTED, False, "", Directness.LABEL)]
 
 
 def read_typed_default(text: str, start: int, end: int) -> list[StatedDefault]:

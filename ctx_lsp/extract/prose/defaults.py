@@ -36,6 +36,7 @@ _SENTENCE_REACH = 400
 _BOUND = re.compile(
     r"(?:\b(?:[Mm](?:in|ax)(?:imum)?|[Ll]owest|[Hh]ighest)(?:\s(?:allow(?:ed|able)|acceptable|possible|supported))?"
     r"(?:(?:\svalue)?(?:\sof|:|\sallowed\sis)|(?:\s[a-z]++){0,5}?\sis)|最[大小]值?[为是:：]?)\s*+(?=`?-?\d)"
+    r"|(?<![\w.])(?=\d[\w.]*+(?: \w++)? is the m(?:in|ax)imum)"
 )
 _NOT_NOW = re.compile(
     r"""\bused\s+to\s+\Z|\b(?:old|former|previous|original|legacy|[Ii]f\s+the|[Ww]hen\s+the|case\s+the|no|not)\s+\Z
@@ -153,7 +154,7 @@ def _with_alternatives(prose: Rewritten, first: StatedDefault, literal: Literal,
             continue
         between = plain[literal.after : link.start()].strip(" ,(\n")
         is_parallel = not between or has_condition or _QUALIFIED.match(between)
-        is_qualified = is_parallel and _QUALIFIED.match(plain, other.after)
+        is_qualified = bool(is_parallel and _QUALIFIED.match(plain, other.after))
         is_qualified = is_qualified or (between.endswith(")") and plain.startswith(" (", other.after))
         is_restatement = link[0][0] in "(（" and not _CONDITION_AFTER.match(plain, other.after, end)
         if (is_qualified and not is_restatement) or link[0].startswith(("otherwise", "else", "fallback", "否则")):

@@ -42,7 +42,7 @@ def is_key(name: str) -> bool:
 
 def keys_in(plain: str) -> list[tuple[str, int]]:
     """The keys that a sentence names, with their offsets. Unmarked `CamelCase` is more often a product."""
-    keys = []
+    keys: list[tuple[str, int]] = []
     for found in _FLAG_OR_SPAN.finditer(plain):
         if not (group := found.lastindex):
             continue

@@ -11,7 +11,8 @@ UNIT = rf"(?:(?:{_WORDS}|[shdBKMGk]|(?<=\d)m)(?![A-Za-z0-9_/'-])|{_CHINESE})"
 """A pattern for the unit after a number."""
 
 _STATED = re.compile(
-    rf"""(?=[IiNnHhUu(（\[单毫秒分小天字])(?:\b(?:[Ii]n|(?<!per\ )[Nn]umber\s+of|[Hh]ow\s+many|[Uu]nits?(?::|\s+is|\s+are|\s+of))\s+`?({_WORDS})\b
+    rf"""(?=[IiNnHhUu(（\[单毫秒分小天字])
+    (?:\b(?:[Ii]n|(?<!per\ )[Nn]umber\s+of|[Hh]ow\s+many|[Uu]nits?(?::|\s+is|\s+are|\s+of))\s+`?({_WORDS})\b
     | [(（\[]\s*+(?:in\s+)?({_WORDS}|s|{_CHINESE})\s*+[)）\],，]
     | 单位\s*+[为是:：]?\s*+`?({UNIT})
     | ({_CHINESE})\s*+为单位

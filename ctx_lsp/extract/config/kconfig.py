@@ -9,10 +9,10 @@ from ctx_lsp.model.facts import Facts, Form, Trait
 
 _LINE = re.compile(
     r"""\s*+(?:(?P<comment>\#.*)|(?P<keyword>-{0,3}\w++-{0,3}|\S)[ \t]*+
-        (?P<rest>(?:"(?:[^"\\\n]|\\.)*+"|\\\n|[^\#\n])*+)(?P<remark>.*))""",
+        (?P<rest>(?:"(?:[^"\\\n]|\\.)*+"?|\\\n|[^\#\n])*+)(?P<remark>.*))""",
     re.VERBOSE,
 )
-_ARGUMENTS = re.compile(r"""((?:"(?:[^"\\\n]|\\.)*+"|\S|\s++(?!if\b))*+)(\s++if\b)?""")
+_ARGUMENTS = re.compile(r"""((?:"(?:[^"\\\n]|\\.)*+"?|\S|\s++(?!if\b))*+)(\s++if\b)?""")
 _TYPES = ("bool", "tristate", "int", "hex", "string", "prompt")
 _ENDS_OPTION = ("comment", "if", "endif", "mainmenu", "source", "rsource", "osource", "orsource")
 

@@ -28,7 +28,10 @@ _CHINESE = re.compile(
 def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[int, int]]:
     """`lowered` is `text` in lower case, with one byte for each character."""
     ends = {found.end(): found.start() for stem in _STEMS for found in stem.finditer(lowered)}
-    for end, start in ends.items():
+    hidden = range(0)
+    for end, start in sorted(ends.items()):
+        if start in hidden:
+            continue
         start = max(0, start - MAX_NAME_LENGTH)
         start += len(lowered[start:end].rstrip(_NAME_CHARACTERS))
         name = text[start:end]
@@ -39,6 +42,7 @@ def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[i
             continue
         for value in candidates(Mention(text, format, name, start, end)):
             if is_secret(text[value.start : value.end], name, may_be_name=value.may_be_name):
+                hidden = range(value.start, value.end)
                 yield value.start, value.end
     if not text.isascii() and ("密" in text or "令" in text or "秘" in text):
         yield from (found.span(1) for found in _CHINESE.finditer(text) if is_unlike_a_word(found[1]))

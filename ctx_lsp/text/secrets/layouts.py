@@ -176,7 +176,10 @@ def _paired(mention: Mention, before: str) -> Iterator[Candidate]:
     text, _, _, start, end = mention
     paired = _PAIRED.match(text, end)
     if paired and not paired["element"]:
-        yield from list(_quoted(mention, paired.end())) or _entry(mention, "", paired.end(), is_prose=False)
+        if (quoted := list(_quoted(mention, paired.end()))) or mention.format in _CODE:
+            yield from quoted
+        else:
+            yield from _entry(mention, "", paired.end(), is_prose=False)
     elif earlier := _EARLIER_VALUE.search(before):
         yield Candidate(start - len(before) + earlier.start(1), start - len(before) + earlier.end(1), False)
     elif not text.startswith("</", end) or paired:

@@ -9,6 +9,7 @@ from ctx_lsp.text.secrets.shapes import shaped_secrets
 
 MASK = "•"
 
+# A long word that ends its line with `=` is the end of a Base64 text, not a key.
 _DOTENV_LINE = re.compile(
     r"""^[ \t]*+(?:(?:\#++[ \t]*+)?(?:export[ \t]++)?[A-Za-z_][\w.-]*+[ \t]*+=(?!=*+[ \t]*+$(?<=[^ \t]{24}))[ \t]*+
         (?: "(?P<double>(?:[^"\\]|\\[\s\S])*+)" | '(?P<single>[^']*+)' | (?P<bare>(?:[^ \t\n]|[ \t]++(?!\#|$))*+) ))?

@@ -95,7 +95,7 @@ def is_secret(value: str, name: str, *, may_be_name: bool) -> bool:
         return False
     if (value.isdigit() and len(value) < 3) or (may_be_name and _DOTTED_KEY.fullmatch(value)):
         return False
-    if " " in value:  # A label or a message, unless it is a passphrase.
+    if " " in value and "\n" not in value:  # A label or a message, unless it is a passphrase.
         return not (_STEM.search(value) or value.endswith((".", ":", "?")) or not value.isascii())
     if may_be_name and _STEM.search(value):
         return not (_KEY_NAME.fullmatch(value) or set(split_identifier(value)) <= set(split_identifier(name)))

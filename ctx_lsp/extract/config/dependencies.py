@@ -36,8 +36,8 @@ def mark_dependencies(node: Node) -> None:
     elif len(steps) > 1 and steps[-2].endswith("dependencies") and _has_source(node):
         _mark(node, Token(steps[-1], max(node.name.start, node.name.end - len(steps[-1])), node.name.end))
     elif steps[-1] in _GROUPED_TABLES:
-        for group in node.children:
-            _mark_members(group)
+        for extra in node.children:
+            _mark_members(extra)
     elif _TABLE.fullmatch(steps[-1]) and not (node.is_list and steps[-1] == "packages"):
         _mark_members(node)
 

@@ -8,7 +8,7 @@ from ctx_lsp.extract.config.tree import Node, Outline, Token, token_at, unquoted
 from ctx_lsp.model.facts import Facts, Form
 
 MAX_SEED_ROWS = 2000
-_STRING = r"'(?:[^'\\]++|\\[\s\S]|'')*+'"
+_STRING = r"'(?:[^'\\]++|\\[\s\S]|'')*+'?"
 _COMMENT = r"--.*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _TABLE = r"""(?:[`"\[]?\w++[`"\]]?\.){0,2}[`"\[]?(?P<table>\w++)[`"\]]?"""
 _STATEMENT = re.compile(

@@ -29,6 +29,7 @@ _PROPERTIES = re.compile(r"(?:(?:&|!!)\S++\s*+)++")
 _BLANK_WITH_TAB = re.compile(r"^[ ]*+\t[ \t]*+(?=#|$)", re.MULTILINE)
 _PROFILE_KEYS = ("on-profile", "profiles", "spring.profiles", "spring.config.activate.on-profile")
 _CAUSES = {
+    "exceeded maximum nesting": f"nested more than {MAX_NESTING} levels deep",
     "could not find expected ':'": "a key has no colon",
     "mapping values are not allowed": "a value holds a colon without quotes, or the indentation is wrong",
     "did not find expected key": "the indentation or quoting is wrong",

@@ -10,13 +10,17 @@ _CODE = frozenset({"python", "c", "cpp", "java", "go", "javascript", "typescript
 _LINE_CONFIG = frozenset({"yaml", "toml", "json", "ini", "properties", "dotenv", "dockerfile"})
 _LOOK_BEHIND = 240
 
-_STRING = r"""(?:(?:[rbufLU@]|u8|rb)?(?:\"\"\"(?P<long>(?:[^"]|"(?!"")){1,4000}+)\"\"\"|"(?P<double>(?:[^"\\\n]|\\.){0,4000}+)"
-    |'(?P<single>(?:[^'\\\n]|\\.|''){0,4000}+)'|`(?P<back>[^`\n]{0,4000}+)`)|\\"(?P<escaped>[^"\\\n]{0,4000}+)\\")"""
+_STRING = r"""(?:
+    (?:[rbufLU@]|u8|rb)?(?: "{3}(?P<long>(?:[^"]|"(?!"")){1,4000}+)"{3} | "(?P<double>(?:[^"\\\n]|\\.){0,4000}+)"
+                          | '(?P<single>(?:[^'\\\n]|\\.|''){0,4000}+)' | `(?P<back>[^`\n]{0,4000}+)` )
+    | \\"(?P<escaped>[^"\\\n]{0,4000}+)\\"
+)"""
 _QUOTED = re.compile(rf"(?:(?:\[\]byte|String::from|SecretStr|new[ ]String|Some|_T|F)\()?{_STRING}", re.VERBOSE)
 _ASSIGNS = re.compile(
     r"""(?:\\?["'`]\]?|\*\*)?(?:\[\w*+\]|\?)?
         (?:(?:[ \t]*+:[ \t]*+[\w&'\[\]|.<> ]{1,40}+|[ ](?:string|PROGMEM))(?=[ \t]*+=[ \t]*+[rb]?["'`]))?
-        (?P<separator>[ \t]*+(?:===?|!==?|=>|[:?+]?=|:(?![:/])(?!(?<=["'][ ]:)[a-z])|\)?[ ]*+(?:\|\||\?\?|or(?=[ ]["'])))(?:\*\*)?[ \t]*+)""",
+        (?P<separator>[ \t]*+(?:===?|!==?|=>|[:?+]?=
+            |:(?![:/])(?!(?<=["'][ ]:)[a-z])|\)?[ ]*+(?:\|\||\?\?|or(?=[ ]["'])))(?:\*\*)?[ \t]*+)""",
     re.VERBOSE,
 )
 _NEXT_LINE = re.compile(r"(?:[(\\][ \t]*+)?\n[ \t]*+")
@@ -202,9 +206,8 @@ def _arguments(mention: Mention, before: str, position: int) -> Iterator[Candida
         for found in _quoted(mention, position):
             value = text[found.start : found.end]
             is_sole = before.rstrip("\"' ").endswith("(") and text[found.end + 1 : found.end + 2] == ")"
-            if (is_sole and len(value) > 2 and " " not in value) or (is_call and is_unlike_a_word(value)):
-                yield found
-            elif looks_random(value):
+            is_fallback = is_sole and len(value) > 2 and " " not in value
+            if is_fallback or (is_call and is_unlike_a_word(value)) or looks_random(value):
                 yield found
 
 

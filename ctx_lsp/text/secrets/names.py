@@ -43,7 +43,8 @@ _VARIANTS = _words(
 )
 
 _REFERENCE = re.compile(
-    r"""\$[{(]|\$[A-Z_][A-Z0-9_]*+(?![a-z$])|\$(?:[a-z_]++|\d|env:\w++)$|[#%]?\{[\w{%.$ }-]|%(?:[sdvqr]\b|\(|\w++%)|<.*>$
+    r"""\$[{(]|\$[A-Z_][A-Z0-9_]*+(?![a-z$])|\$(?:[a-z_]++|\d|env:\w++)$
+    |[#%]?\{[\w{%.$ }-]|%(?:[sdvqr]\b|\(|\w++%)|<.*>$
     |<[%<]|@[\w.]++@|![A-Za-z]++\s|\*[a-z_-]++$|(?:env|file|vault|op|secret):|process\.env|os\.environ|\\[nrt0]$
     |[\^~]?\d++\.\d++\.\d++$|.*?\$[{(]""",
     re.VERBOSE,

@@ -101,16 +101,19 @@ WITH
     JOIN files AS seeker ON seeker.id = seeks.id >> 16
     JOIN files AS offerer ON offerer.id = offers.id >> 16
     WHERE CASE
-      WHEN reach IN (0, 4) OR cut = 0 THEN 1
-      WHEN reach = 3 THEN EXISTS (SELECT 1 FROM files WHERE path = substr(offerer.path, 1, cut) || 'go.mod')
-      WHEN reach = 2 AND substr(seeker.path, 1, cut) != substr(offerer.path, 1, cut) THEN 0
+      WHEN way = 1 THEN seeker.scope = ''
+        OR instr(seeker.scope, substr(offerer.scope, length(rtrim(offerer.scope, replace(offerer.scope, '/', ''))) + 1))
+      WHEN reach IN (0, 5) OR cut = 0 THEN 1
+      WHEN reach = 4 THEN EXISTS (SELECT 1 FROM files WHERE path = substr(offerer.path, 1, cut) || 'go.mod')
+      WHEN reach != 1 AND substr(seeker.path, 1, cut) != substr(offerer.path, 1, cut) THEN 0
+      WHEN reach = 3 THEN 1
       ELSE NOT EXISTS (SELECT 1 FROM files WHERE path = substr(offerer.path, 1, cut) || '__init__.py')
     END
   ),
   placed AS (
     SELECT *, rank() OVER (
       PARTITION BY source, item
-      ORDER BY rank, iif(reach = 4, 0, (
+      ORDER BY rank, iif(reach = 5, 0, (
         WITH RECURSIVE shared (length) AS (
           SELECT 0
           UNION ALL
@@ -120,7 +123,7 @@ WITH
               = substr(target_path, 1, length + instr(substr(source_path, length + 1), '/'))
         )
         SELECT max(length) FROM shared
-      )) DESC
+      )) DESC, iif(reach = 3, target_path, ''), iif(reach = 3, target, 0)
     ) AS place
     FROM candidates
   ),
@@ -161,7 +164,7 @@ WITH
         ELSE 'names it on line ' || line
       END
     FROM pointers
-    WHERE source_path != target_path AND (reach >= 3 OR ties <= iif(way = 0, 2, 1))
+    WHERE source_path != target_path AND (reach >= 4 OR ties <= iif(way = 0, 2, 1))
     UNION ALL
     SELECT id, number, 'documents', 'names it on line ' || line FROM named WHERE namesakes <= 3
     UNION ALL

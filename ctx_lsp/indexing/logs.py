@@ -34,7 +34,7 @@ def read_log_text(path: Path, encoding: str) -> str:
             return junit_as_text(map(_without_controls, blocks))
         if len(first) < BLOCK_CHARS:
             return _clean(first)
-        return _around_failures(map(_clean, _whole_lines(blocks)))
+        return _around_failures(_whole_lines(blocks))
 
 
 def _without_controls(text: str) -> str:
@@ -61,7 +61,8 @@ def _around_failures(blocks: Iterable[str]) -> str:
     first: list[tuple[int, str]] = []
     last: deque[tuple[int, str]] = deque()
     first_size = last_size = 0
-    for number, line in _wanted_lines(blocks):
+    for number, raw in _wanted_lines(blocks):
+        line = _clean(raw)
         if first_size < MAX_KEPT_CHARS:
             first.append((number, line))
             first_size += len(line) + 1
@@ -95,6 +96,6 @@ def _wanted_lines(blocks: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def _failure_lines(block: str, start: int) -> Iterator[int]:
     lower = block.lower()
-    if any(word in lower for word in FAILURE_WORDS):
-        pattern = re.compile("|".join(FAILURE_WORDS))
+    if words := [word for word in FAILURE_WORDS if word in lower]:
+        pattern = re.compile("|".join(words))
         yield from (number for number, line in enumerate(lower.split("\n"), start) if pattern.search(line))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from ctx_lsp.extract.links.declared import DeclaredLink, declared_links
 from ctx_lsp.extract.links.keys import Reach
 from ctx_lsp.extract.links.matching import offers_of, seeks_of
-from ctx_lsp.model.facts import Region
+from ctx_lsp.model.facts import Kind, Region
 from ctx_lsp.model.files import FileInfo, FileRecord
 from ctx_lsp.store import symbols
 from ctx_lsp.store.derived import ORDINAL_BITS
@@ -36,7 +36,8 @@ class Place(NamedTuple):
 
     def holds(self, other: "Place") -> bool:
         outer, inner = self.region, other.region
-        return self.path == other.path and outer.line <= inner.line and inner.end_line <= outer.end_line
+        is_within = outer.line <= inner.line and inner.end_line <= outer.end_line
+        return self.path == other.path and is_within and (inner.kind != Kind.FILE or outer.kind == Kind.FILE)
 
 
 class Offered(NamedTuple):
@@ -111,7 +112,8 @@ def seekers(snapshot: Snapshot, keys: Collection[str]) -> list[FileInfo]:
 
 def mentions_named(snapshot: Snapshot, names: Collection[str]) -> dict[str, list[Mention]]:
     rows = snapshot.connection.execute(
-        f"SELECT link_mentions.name, link_mentions.line, qualifier, {FILE_COLUMNS}, {REGION_COLUMNS} FROM link_mentions"
+        f"SELECT link_mentions.name, link_mentions.line, link_mentions.qualifier, {FILE_COLUMNS}, {REGION_COLUMNS}"
+        " FROM link_mentions"
         f" {_file_of('link_mentions')} CROSS JOIN regions ON regions.id = link_mentions.id"
         f" WHERE link_mentions.name {_AMONG}",
         (json.dumps(list(names)),),

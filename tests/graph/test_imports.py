@@ -257,3 +257,22 @@ def test_links_follow_unsaved_buffers(project):
         expected = {"app.py -> fresh.py", "README.md -> fresh.py"}
         assert links_of(neighbourhood(snapshot, "mcp://local/fresh.py")) == expected
         assert links_of(neighbourhood(snapshot, "mcp://local/old.py")) == set()
+
+
+def test_a_component_does_not_link_into_another_by_name(project):
+    project.write("""
+        //- a/pyproject.toml
+        //- a/requirements/base.txt
+        redis
+        //- a/requirements/dev.txt
+        redis
+        //- a/cache.py
+        import redis
+        //- b/pyproject.toml
+        //- b/store.py
+        import redis
+        //- b/tests/test_cache.py
+        """)
+    snapshot = project.snapshot()
+    expected = {"a/cache.py -> a/requirements/base.txt#redis"}
+    assert all_links(snapshot) == sql_links(snapshot, "depends_on", "tests") == expected

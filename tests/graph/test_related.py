@@ -30,6 +30,9 @@ WORKSPACE = """
         def send(self, item, timeout, pool):
             return private_step(item)
 
+        def drop_oldest(self):
+            pass
+
     def private_step(item):
         return item
     //- shop/main.py
@@ -38,11 +41,15 @@ WORKSPACE = """
     def run(config):
         Outbox().flush_pending(config, 1)
         private_step(1)
+        Outbox().drop_oldest()
     //- tests/test_queue.py
     from shop.queue import Outbox
 
     def test_flush():
         Outbox().flush_pending({}, 1)
+        Outbox().drop_oldest()
+    //- CHANGELOG.md
+    Added `private_step`.
     //- README.md
     # Shop
 
@@ -78,6 +85,7 @@ def places(related):
     ("path", "marked", "expected"),
     [
         ("shop/queue.py", "def flush_|pending", ["README.md", "tests/test_queue.py"]),
+        ("shop/queue.py", "def drop_|oldest", ["tests/test_queue.py"]),
         ("shop/main.py", ").flush_|pending", ["README.md"]),
         ("shop/main.py", "    Out|box()", ["README.md"]),
         ("shop/queue.py", '"queue.batch_|size"', ["config/app.yaml", "README.md"]),
@@ -105,6 +113,7 @@ def test_hover_finds_related_places(snapshot, path, marked, expected):
         ("shop/queue.py", "Sends what wai|ts"),
         ("shop/queue.py", "def private_|step"),
         ("shop/queue.py", "  |  def send"),
+        ("shop/main.py", "drop_|oldest"),
         ("README.md", "to se|nd each"),
     ],
 )
@@ -137,7 +146,12 @@ def test_an_unknown_name_has_nothing_related(snapshot, asked):
 
 def test_lenses_stand_only_where_there_is_something(snapshot):
     counts = {lens.name: (lens.config, lens.docs, lens.tests) for lens in lenses(snapshot, "shop/queue.py")}
-    assert counts == {"Outbox": (0, 1, 1), "flush_pending": (0, 1, 1), "queue.batch_size": (1, 1, 0)}
+    assert counts == {
+        "Outbox": (0, 1, 1),
+        "flush_pending": (0, 1, 1),
+        "queue.batch_size": (1, 1, 0),
+        "drop_oldest": (0, 0, 1),
+    }
 
 
 @pytest.mark.parametrize("fixture", ["uart-firmware", "payment-service"])
@@ -166,3 +180,20 @@ def test_every_use_of_a_constant_shows_its_definitions_picture(project):
     assert (use.setting, use.hits) == (definition.setting, definition.hits)
     assert {"config/uart_config.xml", "docs/uart.md"} <= set(places(use))
     assert [lens.name for lens in lenses(snapshot, path) if lens.conflicts] == ["TIMEOUT_MS"]
+
+
+def test_a_generic_setting_finds_the_section_of_its_own_topic(project):
+    project.write("""
+        //- src/uart.c
+        #define TIME$0OUT_MS 500
+        //- config/uart.xml
+        <uart><timeout unit="ms">500</timeout></uart>
+        //- docs/uart.md
+        # Timeout
+        It bounds each read.
+        //- docs/http.md
+        # Timeout
+        It bounds each request.
+        """)
+    found = places(related_at(project.snapshot(), *project.cursor))
+    assert "docs/uart.md" in found and "docs/http.md" not in found

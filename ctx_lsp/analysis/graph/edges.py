@@ -11,14 +11,12 @@ from ctx_lsp.analysis.graph.runs import RECENT_RUNS, recent_logs
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.extract.links.keys import Way
 from ctx_lsp.model.contexts import LinkType
-from ctx_lsp.model.facts import ContextType, Facts
+from ctx_lsp.model.facts import ContextType, Facts, Kind
 from ctx_lsp.model.files import FileInfo, FileRecord
 from ctx_lsp.store.link_lookup import Mention, Place, declared_at, place_of
 from ctx_lsp.store.links import mention_rows
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.regions import RegionIndex
-
-MAX_INCOMING_OF_A_TYPE = 60
 
 
 class Edge(NamedTuple):
@@ -45,17 +43,18 @@ def places_in(snapshot: Snapshot, file: FileInfo) -> list[Place]:
     return [Place(file, region) for region in snapshot.regions(file.path)]
 
 
-def edges_from(snapshot: Snapshot, file: FileInfo) -> Iterator[Edge]:
-    """What the file imports, tests and names."""
+def edges_from(snapshot: Snapshot, place: Place) -> Iterator[Edge]:
+    """What the lines of a context import, test and name."""
+    file, lines = place.file, range(place.region.line, place.region.end_line + 1)
     for pointer in pointers_from(snapshot, file):
-        if is_used(snapshot, pointer):
+        if pointer.seek.line in lines and is_used(snapshot, pointer):
             yield _pointer_edge(snapshot, pointer)
     if file.type == ContextType.DOCUMENTATION:
         regions = snapshot.regions(file.path)
-        record = FileRecord(file, "", Facts(regions, references=snapshot.references(file.path)))
-        for ordinal, name, qualifier, line in mention_rows(record):
+        references = tuple(each for each in snapshot.references(file.path) if each.line in lines)
+        for ordinal, name, qualifier, line in mention_rows(FileRecord(file, "", Facts(regions, (), references))):
             mention = Mention(Place(file, regions[ordinal]), line, qualifier)
-            yield from (_mention_edge(place, mention) for place in meant_by(snapshot, name, mention))
+            yield from (_mention_edge(meant, mention) for meant in meant_by(snapshot, name, mention))
 
 
 def pointing_edges(snapshot: Snapshot, file: FileInfo, type: ContextType) -> Iterator[Edge]:
@@ -72,10 +71,14 @@ def naming_edges(snapshot: Snapshot, places: Iterable[Place]) -> Iterator[Edge]:
     return (_mention_edge(place, mention) for place, mention in docs_naming(snapshot, places))
 
 
-def edges_to(snapshot: Snapshot, file: FileInfo) -> Iterator[Edge]:
-    for type in ContextType:
-        yield from islice(pointing_edges(snapshot, file, type), MAX_INCOMING_OF_A_TYPE)
-    yield from naming_edges(snapshot, places_in(snapshot, file))
+def edges_to(snapshot: Snapshot, place: Place, limit: int) -> Iterator[Edge]:
+    """Those that end at a context or inside it: every doc that names it, and `limit` from each type of file."""
+    is_pointed_at = place.region.kind in (Kind.FILE, Kind.DEPENDENCY, Kind.DESCRIBED)
+    for type in ContextType if is_pointed_at else (ContextType.BUILD_LOG,):
+        yield from islice(
+            (edge for edge in pointing_edges(snapshot, place.file, type) if place.holds(edge.target)), limit
+        )
+    yield from naming_edges(snapshot, filter(place.holds, places_in(snapshot, place.file)))
 
 
 def declared_edges(snapshot: Snapshot, path: str) -> Iterator[Edge]:

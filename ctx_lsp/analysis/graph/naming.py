@@ -1,6 +1,7 @@
 """Which definitions and keys a name in a doc means."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.facts import ContextType, Kind
@@ -19,6 +20,7 @@ _WITHOUT_MODULES = ("c", "cpp", "shell")
 _LEADING_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS)
 
 
+@lru_cache(maxsize=4096)
 def is_telling(name: str, kind: str = "") -> bool:
     """Whether the name, standing alone, is unlikely to be an ordinary word or a language's own hook."""
     words = split_identifier(name)
@@ -35,6 +37,7 @@ def is_nameable(place: Place) -> bool:
     return place.type in _NAMEABLE_TYPES and region.kind not in _UNNAMEABLE_KINDS and not is_constructor
 
 
+@lru_cache(maxsize=1024)
 def owner_name(place: Place) -> str:
     """The enclosing type or table; at the top of a file, the file's name without its extension."""
     outer = place.region.qualified_name.rpartition(place.region.name)[0].rstrip(".")
@@ -57,6 +60,7 @@ def may_hold_owner(variable: str, place: Place) -> bool:
     return place.region.kind in (Kind.METHOD, Kind.FIELD) and not owner.isdisjoint(split_identifier(variable)[-1:])
 
 
+@remembered
 def is_widespread(snapshot: Snapshot, name: str) -> bool:
     """Whether so many things in the product's code have this name that the name alone means none of them."""
     rivals = (place for place in namesakes(snapshot, name) if place.file.purpose in _LEADING_PURPOSES)
@@ -69,7 +73,8 @@ def namesakes(snapshot: Snapshot, name: str) -> list[Place]:
 
 
 def meant_by(snapshot: Snapshot, name: str, mention: Mention) -> list[Place]:
-    return [place for place in namesakes(snapshot, name) if _means(snapshot, mention, place)]
+    places = (place for place in namesakes(snapshot, name) if _may_qualify(mention.qualifier, place))
+    return [place for place in places if _means(snapshot, mention, place)]
 
 
 def docs_naming(snapshot: Snapshot, places: Iterable[Place]) -> Iterator[tuple[Place, Mention]]:
@@ -77,31 +82,37 @@ def docs_naming(snapshot: Snapshot, places: Iterable[Place]) -> Iterator[tuple[P
     nameable = list(filter(is_nameable, places))
     mentions = mentions_named(snapshot, {place.region.name for place in nameable}) if nameable else {}
     for place in nameable:
+        named = mentions.get(place.region.name, ())
+        qualifiers = {each for each in {mention.qualifier for mention in named} if _may_qualify(each, place)}
         sections = set()
-        for mention in mentions.get(place.region.name, ()):
-            if mention.section not in sections and _means(snapshot, mention, place):
+        for mention in named:
+            if mention.qualifier in qualifiers and mention.section not in sections and _means(snapshot, mention, place):
                 sections.add(mention.section)
                 yield place, mention
 
 
+def _may_qualify(qualifier: str, place: Place) -> bool:
+    if not qualifier or is_qualified_by(place, qualifier):
+        return True
+    return qualifier[0].islower() and may_hold_owner(qualifier, place)
+
+
 def _means(snapshot: Snapshot, mention: Mention, place: Place) -> bool:
-    region, doc = place.region, mention.section.file
+    region, doc, qualifier = place.region, mention.section.file, mention.qualifier
+    is_qualified = bool(qualifier) and is_qualified_by(place, qualifier)
+    is_owned = is_qualified or (not region.name.endswith("__") and _is_about_owner(mention.section, place))
+    if not is_owned and not is_telling(region.name, region.kind):
+        return False
+
     rivals = namesakes(snapshot, region.name)
     if not _is_in_scope(doc, place.file) and any(_is_in_scope(doc, rival.file) for rival in rivals):
         return False
-    if mention.qualifier:
-        if is_qualified_by(place, mention.qualifier):
-            return True
-        is_variable = mention.qualifier[0].islower() and may_hold_owner(mention.qualifier, place)
-        if not is_variable or any(is_qualified_by(rival, mention.qualifier) for rival in rivals):
-            return False
-    if _is_about_owner(mention.section, place):
-        return not region.name.endswith("__")
-    if not is_telling(region.name, region.kind):
+    if qualifier and not is_qualified and any(is_qualified_by(rival, qualifier) for rival in rivals):
         return False
-    leading = [rival for rival in rivals if rival.file.purpose in _LEADING_PURPOSES]
-    if leading and place.file.purpose not in _LEADING_PURPOSES and not _is_in_scope(place.file, doc):
-        return False
+    if is_owned:
+        return True
+    if place.file.purpose not in _LEADING_PURPOSES and any(rival.file.purpose in _LEADING_PURPOSES for rival in rivals):
+        return bool(place.file.scope) and _is_in_scope(place.file, doc)
     if region.kind in (Kind.METHOD, Kind.FIELD) and region.name[0].isupper() and _has_type(rivals):
         return False
     return region.kind == Kind.KEY or not is_widespread(snapshot, region.name)
@@ -117,6 +128,10 @@ def _is_in_scope(outer: FileInfo, inner: FileInfo) -> bool:
 
 def _is_about_owner(section: Place, place: Place) -> bool:
     """Whether a heading above the mention, or the doc's own name, is the name of the place's owner."""
-    owner = compact(owner_name(place))
-    titles = [section.path.rpartition("/")[2].partition(".")[0], *section.region.qualified_name.split(".")]
-    return any(compact(title).removesuffix("s") == owner.removesuffix("s") for title in titles)
+    return compact(owner_name(place)).removesuffix("s") in _titles(section.path, section.region.qualified_name)
+
+
+@lru_cache(maxsize=1024)
+def _titles(path: str, qualified_name: str) -> frozenset[str]:
+    titles = [path.rpartition("/")[2].partition(".")[0], *qualified_name.split(".")]
+    return frozenset(compact(title).removesuffix("s") for title in titles)

@@ -42,14 +42,14 @@ def shared_folders(one: str, other: str) -> int:
 
 @remembered
 def pointers_from(snapshot: Snapshot, file: FileInfo) -> list[Pointer]:
-    return _resolve(snapshot, file, seeks_of(file, snapshot.references(file.path)))
+    return _resolve(snapshot, file, _seeks(snapshot, file))
 
 
 def pointers_to(snapshot: Snapshot, file: FileInfo, wanted: Callable[[FileInfo], bool]) -> Iterator[Pointer]:
     """From the `wanted` files, the nearest first. Each is resolved only when it is asked for."""
     keys, sources = _keys_and_seekers(snapshot, file)
     for source in filter(wanted, sources):
-        seeks = [seek for seek in seeks_of(source, snapshot.references(source.path)) if not keys.isdisjoint(seek.keys)]
+        seeks = [seek for seek in _seeks(snapshot, source) if not keys.isdisjoint(seek.keys)]
         found = (pointer for pointer in _resolve(snapshot, source, seeks) if pointer.target.path == file.path)
         yield from (pointer for pointer in found if is_used(snapshot, pointer))
 
@@ -63,6 +63,11 @@ def is_used(snapshot: Snapshot, pointer: Pointer) -> bool:
     if pointer.target.format == "go":
         return any(region.qualified_name in used for region in regions)
     return any(region.kind == "type" and region.name in used for region in regions)
+
+
+@remembered
+def _seeks(snapshot: Snapshot, file: FileInfo) -> list[Seek]:
+    return seeks_of(file, snapshot.references(file.path))
 
 
 @remembered
@@ -87,7 +92,7 @@ def _resolve(snapshot: Snapshot, source: FileInfo, seeks: list[Seek]) -> list[Po
     pointers = []
     for seek in seeks:
         for key in seek.keys:
-            if candidates := [offer for offer in offers.get(key, ()) if _reaches(snapshot, source, offer)]:
+            if candidates := [offer for offer in offers.get(key, ()) if _reaches(snapshot, source, seek, offer)]:
                 pointers += [
                     Pointer(source, seek, offer.file, offer.ordinal, offer.reach >= Reach.GO_MODULE)
                     for offer in _nearest(source, seek, candidates)
@@ -97,15 +102,17 @@ def _resolve(snapshot: Snapshot, source: FileInfo, seeks: list[Seek]) -> list[Po
     return pointers
 
 
-def _reaches(snapshot: Snapshot, source: FileInfo, offer: Offered) -> bool:
+def _reaches(snapshot: Snapshot, source: FileInfo, seek: Seek, offer: Offered) -> bool:
+    if seek.way == Way.TEST_NAME:  # The tests of `Shop` may be a component of their own, such as `Shop.Tests`.
+        return not source.scope or offer.file.scope.rpartition("/")[2] in source.scope
     folder = offer.file.path[: offer.cut]
     if offer.reach in (Reach.ANY, Reach.PACKAGE) or not folder:
         return True
     if offer.reach == Reach.GO_MODULE:
         return snapshot.file(f"{folder}go.mod") is not None
-    if offer.reach == Reach.SCRIPT_FOLDER and not source.path.startswith(folder):
+    if offer.reach != Reach.IMPORT_ROOT and not source.path.startswith(folder):
         return False
-    return snapshot.file(f"{folder}__init__.py") is None
+    return offer.reach == Reach.MANIFEST or snapshot.file(f"{folder}__init__.py") is None
 
 
 def _nearest(source: FileInfo, seek: Seek, candidates: list[Offered]) -> list[Offered]:
@@ -114,4 +121,6 @@ def _nearest(source: FileInfo, seek: Seek, candidates: list[Offered]) -> list[Of
     nearness = [shared_folders(source.path, offer.file.path) for offer in candidates]
     best = max(nearness)
     ties = [offer for offer, shared in zip(candidates, nearness, strict=True) if shared == best]
+    if ties[0].reach == Reach.MANIFEST:
+        return ties[:1]
     return ties if ties[0].reach == Reach.GO_MODULE or len(ties) <= (MAX_TIES if seek.way == Way.IMPORT else 1) else []

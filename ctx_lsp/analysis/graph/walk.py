@@ -6,11 +6,9 @@ from itertools import chain, zip_longest
 
 from ctx_lsp.analysis.graph.configuration import indirect_edges, setting_edges
 from ctx_lsp.analysis.graph.edges import Edge, declared_edges, edges_from, edges_to, place_named, places_in
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.contexts import Context, Graph, Link, LinkType
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import ContextType, Kind
-from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.link_lookup import Place, files_of_format, place_of
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import context_id, parse_context_id
@@ -35,7 +33,8 @@ def neighbourhood(snapshot: Snapshot, context_id: str, depth: int = 1) -> Graph:
         frontier = [place for place in frontier if place == root or not _is_hub(place)]
         truncated |= len(frontier) > MAX_EXPANDED_PER_STEP
         expanded += frontier[:MAX_EXPANDED_PER_STEP]
-        found = _in_turns([_edges_around(snapshot, place) for place in frontier[:MAX_EXPANDED_PER_STEP]])
+        share = MAX_CONTEXTS_PER_STEP // len(frontier or [root]) + 2
+        found = _in_turns([_edges_around(snapshot, place, share) for place in frontier[:MAX_EXPANDED_PER_STEP]])
         frontier = []
         for edge in found:
             edge = edge._replace(source=_outer(edge.source, expanded), target=_outer(edge.target, expanded))
@@ -58,30 +57,20 @@ def whole_graph(snapshot: Snapshot) -> Graph:
     for file in [*snapshot.files(), *files_of_format(snapshot, "commit")]:
         own = places_in(snapshot, file) if file.format == "descriptor" else [place_of(snapshot, file)]
         nodes |= dict.fromkeys(own)
-        edges += chain(edges_from(snapshot, file), setting_edges(snapshot, file), declared_edges(snapshot, file.path))
+        edges += chain(edges_from(snapshot, own[0]), setting_edges(snapshot, file), declared_edges(snapshot, file.path))
     nodes |= dict.fromkeys(end for edge in edges for end in edge[:2])
     ordered = sorted(nodes, key=lambda place: (place.path, place.region.line, place.region.qualified_name))
     return Graph("", _contexts(snapshot, ordered), _links(snapshot, edges))
 
 
-@remembered
-def _edges_of_file(snapshot: Snapshot, file: FileInfo) -> list[Edge]:
-    return [
-        *declared_edges(snapshot, file.path),
-        *setting_edges(snapshot, file),
-        *edges_from(snapshot, file),
-        *edges_to(snapshot, file),
-    ]
-
-
-def _edges_around(snapshot: Snapshot, place: Place) -> list[Edge]:
+def _edges_around(snapshot: Snapshot, place: Place, limit: int) -> list[Edge]:
     """Conflicts first, and then each kind of neighbour in turn, so that a cut leaves some of each."""
-    edges = _edges_of_file(snapshot, place.file)
-    if place.region.kind == Kind.FILE:
-        edges = [*edges, *indirect_edges(snapshot, place.file)]
-    else:
-        inner = [edge for edge in edges if any(_is_inside(end, place) for end in edge[:2])]
-        edges = [*inner, *_reads_by_use(snapshot, place, edges)]
+    settings = list(setting_edges(snapshot, place.file))
+    near = chain(declared_edges(snapshot, place.path), settings, edges_from(snapshot, place))
+    edges = [edge for edge in near if place.holds(edge.source) or place.holds(edge.target)]
+    edges += edges_to(snapshot, place, limit)
+    is_file = place.region.kind == Kind.FILE
+    edges += indirect_edges(snapshot, place.file) if is_file else _reads_by_use(snapshot, place, settings)
     kinds: dict[tuple[bool, str, str, str], list[Edge]] = {}
     for edge in sorted(edges, key=lambda edge: not edge.conflicting):
         kinds.setdefault((edge.conflicting, edge.type, edge.source.type, edge.target.type), []).append(edge)
@@ -95,12 +84,8 @@ def _reads_by_use(snapshot: Snapshot, place: Place, edges: list[Edge]) -> Iterat
     for edge in edges:
         constant = edge.source.region
         is_read = edge.type == LinkType.READS and edge.source.path == place.path and constant.kind in _VALUE_KINDS
-        if is_read and constant.name in words and not _is_inside(edge.source, place):
+        if is_read and constant.name in words and not place.holds(edge.source):
             yield edge._replace(source=place, reason=f"uses {constant.name}; {edge.reason}")
-
-
-def _is_inside(inner: Place, outer: Place) -> bool:
-    return outer.holds(inner) and (inner.region.kind != Kind.FILE or inner == outer)
 
 
 def _is_hub(place: Place) -> bool:
@@ -108,7 +93,7 @@ def _is_hub(place: Place) -> bool:
 
 
 def _outer(place: Place, expanded: list[Place]) -> Place:
-    return place if place in expanded else next((outer for outer in expanded if _is_inside(place, outer)), place)
+    return place if place in expanded else next((outer for outer in expanded if outer.holds(place)), place)
 
 
 def _in_turns(groups: Iterable[list[Edge]]) -> Iterator[Edge]:

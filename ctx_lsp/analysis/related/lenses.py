@@ -46,7 +46,9 @@ def _lenses_with_places(snapshot: Snapshot, path: str) -> list[tuple[Lens, Subje
     by_line: dict[int, tuple[Lens, Subject, list[Lead]]] = {}
     for subject, docs, tests in zip(subjects, written, tested, strict=True):
         if subject.span and subject.span.line not in by_line and (subject.setting or docs or tests):
-            elsewhere = [lead for lead in docs if lead.place.path != path]
+            elsewhere = [
+                lead for lead in docs if lead.place.path != path and lead.place.file.purpose != Purpose.HISTORY
+            ]
             leads = best_leads(elsewhere, subject.setting, MAX_LEADS) + best_leads(tests, subject.setting, MAX_LEADS)
             if lens := _counted(path, subject, subject.span, leads):
                 by_line[subject.span.line] = lens, subject, leads

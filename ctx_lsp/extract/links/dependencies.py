@@ -21,7 +21,12 @@ _PYTHON_MODULES = {
     "djangorestframework": "restframework",
     "mysqlclient": "mysqldb",
 }
-_PYTHON_AFFIX = re.compile(r"^(?:python[-_.]|py[-_]?)|[-_.](?:python|py|binary)$")
+_JAVA_PACKAGES = {
+    "junit": "org.junit",
+    "com.google.guava": "com.google.common",
+    "com.google.code.gson": "com.google.gson",
+}
+_PYTHON_AFFIX = re.compile(r"^(?:(?:python|django)[-_.]|py[-_]?)|[-_.](?:python|py|binary)$")
 _SEPARATORS = re.compile(r"[-_.]")
 
 
@@ -37,7 +42,7 @@ def offered_dependency_keys(manifest: str, name: str) -> set[str]:
         names |= {_PYTHON_AFFIX.sub("", name.lower()), _PYTHON_MODULES.get(_SEPARATORS.sub("", name.lower()), name)}
     elif ecosystem == "java":
         group, _, artifact = name.partition(":")
-        steps = group.split(".")
+        steps = _JAVA_PACKAGES.get(group, group).split(".")
         names = {".".join(steps[:3]), ".".join([*steps[:2], artifact.rpartition("-")[2]])}
     elif ecosystem == "c":
         names = {name.rpartition("/")[2]}

@@ -22,9 +22,11 @@ class Reach(IntEnum):
     """It is not a Python package."""
     SCRIPT_FOLDER = 2
     """It is not a Python package, and the importing file lies in or below it."""
-    GO_MODULE = 3
+    MANIFEST = 3
+    """The importing file lies in or below it. Of several lines that fit equally well, the first answers."""
+    GO_MODULE = 4
     """It is the root or holds a go.mod. Every file of the package answers."""
-    PACKAGE = 4
+    PACKAGE = 5
     """Nothing. Every file of the package answers."""
 
 

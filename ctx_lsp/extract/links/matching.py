@@ -6,12 +6,13 @@ from urllib.parse import unquote
 
 from ctx_lsp.extract.links.dependencies import offered_dependency_keys
 from ctx_lsp.extract.links.imports import LANGUAGES
-from ctx_lsp.extract.links.keys import Offer, Seek, Way, beside, exact_key, suffix_key, suffixes
+from ctx_lsp.extract.links.keys import Offer, Reach, Seek, Way, beside, exact_key, suffix_key, suffixes
 from ctx_lsp.model.facts import ContextType, Kind, Reference, ReferenceKind
 from ctx_lsp.model.files import FileInfo, FileRecord
 
 _TEST_AFFIX = re.compile(r"^(?:tests?[_-]|Test(?=[A-Z]))|(?:[_-](?:unit)?tests?|_spec|Tests?|TestCase|IT)$")
 _TICKET = re.compile(r"[A-Z][A-Z\d_-]*-\d+")
+_MANIFEST_PLACE = re.compile(r"(?:(?<![^/])(?:requirements|gradle)/)?[^/]+$")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 # Many folders have one, so the name does not say which a test means.
 _UNTELLING_STEMS = frozenset({"__init__", "index", "main", "mod", "lib", "utils", "util", "base", "common", "helpers"})
@@ -49,9 +50,11 @@ def offers_of(record: FileRecord) -> list[Offer]:
         if file.type == ContextType.SOURCE_CODE:
             offers += _subject_offers(language.family, file.path)
         return offers
+    project = _MANIFEST_PLACE.sub("", file.path)
     for ordinal, region in enumerate(record.facts.regions):
         if region.kind == Kind.DEPENDENCY:
-            offers += [Offer(key, ordinal) for key in sorted(offered_dependency_keys(file.path, region.name))]
+            keys = sorted(offered_dependency_keys(file.path, region.name))
+            offers += [Offer(key, ordinal, Reach.MANIFEST, len(project)) for key in keys]
         elif region.kind == Kind.DESCRIBED:
             offers.append(Offer(f"ticket {region.qualified_name}", ordinal))
     return offers

@@ -208,6 +208,7 @@ class VersionJson(TypedDict):
     """Null for an uncommitted change."""
     text: str
     supersedes: str | None
+    """The `id` of the version that it replaced."""
 
 
 class HistoryJson(TypedDict):

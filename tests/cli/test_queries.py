@@ -29,7 +29,7 @@ def test_search_filters(uart):
     assert set(found(uart, "uart", "--type", "config")) == {CONFIG}
     assert set(found(uart, "uart", "--type", "Documentation,source_code")) == {CODE, "docs/uart.md"}
     assert set(found(uart, "uart", "--path", "docs")) == {"docs/uart.md"}
-    assert set(found(uart, "uart", "--tag", "baudrate")) == {CONFIG}
+    assert set(found(uart, "baudrate OR connect_uart", "--tag", "baudrate:115200")) == {CONFIG}
     assert found(uart, "uart", "--scope", "elsewhere") == []
     assert len(found(uart, "uart", "--limit", "1")) == 1
 
@@ -96,7 +96,7 @@ def test_history_links_each_version_to_the_one_it_replaced(project):
     edit(project, CODE, "wait_ready", "poll_ready")
     new, old = validated("history", call(project, "history", FUNCTION_ID, "--format", "json").json)["versions"]
     assert (new["commit"], old["commit"]["subject"], old["supersedes"]) == (None, "Add the driver", None)
-    assert old["version"] in new["supersedes"]
+    assert new["supersedes"] == old["id"]
     text = call(project, "history", "connect_uart").out
     assert "-  return wait_ready(TIMEOUT_MS);\n    +  return poll_ready(TIMEOUT_MS);" in text
 

@@ -35,7 +35,7 @@ def test_the_settings_that_tune_prints_can_be_pasted(project, tmp_path):
     words = ["alpha", "bravo", "delta", "gamma", "omega", "sigma"]
     for number, word in enumerate(words):
         project.write(f"//- code{number}.py\nrun({word})\n//- docs/page{number}.md\nRun {word}, then {word}.\n")
-    file = judged(tmp_path, {word: f"docs/page{number}.md" for number, word in enumerate(words)})
+    file = judged(tmp_path, {word: f"code{number}.py" for number, word in enumerate(words)})
     before = call(project, "eval", file, "--format", "json").json["ndcg"]
     settings = call(project, "tune", file).out.rpartition("\n\n")[2]
     assert tomllib.loads(settings)["ranking"]

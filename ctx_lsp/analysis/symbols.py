@@ -11,7 +11,7 @@ from ctx_lsp.store.symbols import Symbol
 _MAX_QUERY_LENGTH = 200
 _MAX_WORDS = 6
 _MIN_PART_LENGTH = 3
-"""Shorter parts start too many words to be looked up by themselves."""
+"""Shorter parts start too many words to be looked up quickly. Like several cut words, they are a last resort."""
 _MEMBERS_SCANNED = 600
 _QUALIFIED = re.compile(r"(.*\w)\s*(?:[\s./#]|::|->)\s*(\w+)\W*")
 
@@ -29,10 +29,10 @@ def find_symbols(snapshot: Snapshot, query: str, limit: int = 100) -> list[Conte
 
 def _tiers(snapshot: Snapshot, query: str, limit: int) -> Iterator[list[Symbol]]:
     name = symbols.name_of(query)
-    yield symbols.named(snapshot, name, limit)
     if query and not name.key:
         return
-    yield _likeliest_first(symbols.starting_with(snapshot, name.key, 2 * limit))
+    yield (exact := symbols.named(snapshot, name, limit))
+    yield (longer := _likeliest_first(symbols.starting_with(snapshot, name.key, 2 * limit)))
     if qualified := _QUALIFIED.fullmatch(query):
         outer, key = symbols.name_words(qualified[1]), symbols.name_of(qualified[2]).key
         if outer and key:
@@ -40,8 +40,11 @@ def _tiers(snapshot: Snapshot, query: str, limit: int) -> Iterator[list[Symbol]]
     words = symbols.name_words(query)[:_MAX_WORDS]
     if len(name.key) > 1 and name.key.isascii() and (len(words) == 1 or len(words) == len(name.key)):
         yield _likeliest_first(symbols.with_initials(snapshot, name.key, limit))
-    if any(len(word) >= _MIN_PART_LENGTH or not word.isascii() for word in words):
-        yield _likeliest_first(symbols.with_words(snapshot, words, limit))
+    is_telling = [len(word) >= _MIN_PART_LENGTH or not word.isascii() for word in words]
+    whole = symbols.with_words(snapshot, words[:-1], words[-1:], limit) if words and is_telling[-1] else []
+    yield _likeliest_first(whole)
+    if len(words) > 1 and any(is_telling) and not (exact or longer or whole):
+        yield _likeliest_first(symbols.with_words(snapshot, [], words, limit))
 
 
 def _likeliest_first(found: list[Symbol]) -> list[Symbol]:

@@ -1,6 +1,5 @@
 """The rows of the full-text index."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from ctx_lsp.model.facts import Kind, Region
@@ -9,16 +8,11 @@ from ctx_lsp.store.derived import DerivedTable
 from ctx_lsp.text.tokens import searchable
 
 
-def own_lines(regions: Sequence[Region], ordinal: int) -> list[slice]:
-    """The slices of the file's lines that one region holds, and no region inside it."""
-    end = bisect_right(regions, regions[ordinal].end_line, ordinal, key=lambda region: region.line)
-    return _divide_lines(regions[ordinal : max(end, ordinal + 1)])[0]
-
-
-def _divide_lines(regions: Sequence[Region]) -> list[list[slice]]:
-    owned: list[list[slice]] = [[] for _ in regions]
+def divide_lines(extents: Sequence[tuple[int, int]]) -> list[list[slice]]:
+    """For the first and last line of each region, the slices of the file's lines that no region inside it holds."""
+    owned: list[list[slice]] = [[] for _ in extents]
     around: list[tuple[int, int]] = []
-    done = regions[0].line - 1
+    done = extents[0][0] - 1
 
     def give(ordinal: int, until: int) -> None:
         nonlocal done
@@ -26,12 +20,12 @@ def _divide_lines(regions: Sequence[Region]) -> list[list[slice]]:
             owned[ordinal].append(slice(done, until))
             done = until
 
-    for ordinal, region in enumerate(regions):
-        while around and around[-1][1] < region.line:
+    for ordinal, (line, end_line) in enumerate(extents):
+        while around and around[-1][1] < line:
             give(*around.pop())
         if around:
-            give(around[-1][0], region.line - 1)
-        around.append((ordinal, region.end_line))
+            give(around[-1][0], line - 1)
+        around.append((ordinal, end_line))
     while around:
         give(*around.pop())
     return owned
@@ -44,7 +38,7 @@ def _text_rows(record: FileRecord) -> Iterator[tuple[int, str, str, str]]:
     lines = searchable(text).split("\n")
     names = searchable("\n".join([_name(region) for region in facts.regions])).split("\n")
     path = "" if info.path.startswith(COMMIT_PREFIX) else searchable(info.path)
-    for ordinal, slices in enumerate(_divide_lines(facts.regions)):
+    for ordinal, slices in enumerate(divide_lines([(region.line, region.end_line) for region in facts.regions])):
         body = " ".join([" ".join(lines[part]) for part in slices])
         yield ordinal, body, names[ordinal], "" if ordinal else path
 

@@ -4,13 +4,13 @@ Expressions are in FTS5's syntax. Lists of ids travel as one string, which is se
 """
 
 import json
-from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
-from ctx_lsp.model.facts import Region
 from ctx_lsp.store import records
 from ctx_lsp.store.derived import ORDINAL_BITS
+from ctx_lsp.store.fulltext import divide_lines
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.stems import stem
 
@@ -44,6 +44,13 @@ class SavedContext(NamedTuple):
     length: int
     name_length: int
     """The last two in words."""
+
+
+class SavedText(NamedTuple):
+    """Lines, each after its number."""
+
+    name_line: tuple[int, str]
+    own_lines: list[tuple[int, str]]
 
 
 def file_of(rowid: int) -> int:
@@ -84,14 +91,22 @@ def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedConte
     return [SavedContext._make((*row[:8], *_varints(row[8])[:2])) for row in rows if snapshot.buffers.get(row[1], True)]
 
 
-def saved_content(snapshot: Snapshot, context: SavedContext) -> tuple[list[str], tuple[Region, ...]]:
-    """The lines and regions that the index holds of a context's file, also when a buffer masks it."""
-    if context.path not in snapshot.buffers:
-        return snapshot.lines(context.path), snapshot.regions(context.path)
+def saved_text(snapshot: Snapshot, context: SavedContext) -> SavedText:
+    """As the index holds it, also when a buffer masks the file."""
     file_id = file_of(context.rowid)
-    return records.load_text(snapshot.connection, file_id).split("\n"), records.load_regions(
-        snapshot.connection, file_id
+    is_masked = context.path in snapshot.buffers
+    lines = records.load_text(snapshot.connection, file_id).split("\n") if is_masked else snapshot.lines(context.path)
+    rows = snapshot.connection.execute(
+        "SELECT line, end_line, name_line FROM regions WHERE id BETWEEN ? AND ? ORDER BY id",
+        (context.rowid, records.id_range(file_id)[1]),
     )
+    first, last, name_line = rows.fetchone()
+    inner = [(line, end_line) for line, end_line, _ in takewhile(lambda row: row[0] <= last, rows)]
+    rows.close()
+    parts = divide_lines([(first, last), *inner])[0]
+    own = [numbered for part in parts for numbered in enumerate(lines[part], part.start + 1)]
+    name_line = min(name_line, len(lines))
+    return SavedText((name_line, lines[name_line - 1]), own)
 
 
 def occurs(snapshot: Snapshot, expression: str) -> bool:
@@ -103,24 +118,21 @@ def count(snapshot: Snapshot, expression: str, limit: int) -> int:
     return int(snapshot.connection.execute(query, (expression, limit)).fetchone()[0])
 
 
-def contexts_per_file(snapshot: Snapshot, expression: str) -> Counter[int]:
-    return Counter(_numbers(snapshot, f"SELECT group_concat(rowid >> {ORDINAL_BITS}) {_MATCHING}", expression))
+def matching(snapshot: Snapshot, expression: str) -> list[int]:
+    """The rowids, ascending."""
+    return sorted(_numbers(snapshot, f"SELECT group_concat(rowid) {_MATCHING}", expression))
 
 
-def matching(snapshot: Snapshot, expression: str, files: Collection[int] | None = None, limit: int = -1) -> list[int]:
-    """Rowids. Which ones a `limit` leaves depends on the index's history, so use it only to tell "too many"."""
-    if files is None:
-        return _numbers(
-            snapshot, f"SELECT group_concat(rowid) FROM (SELECT rowid {_MATCHING} LIMIT ?)", expression, limit
-        )
-    if not files:
-        return []
-    query = (
-        f"SELECT group_concat(rowid) FROM (SELECT rowid {_MATCHING}"
-        f" AND rowid BETWEEN ? AND ? AND rowid >> {ORDINAL_BITS} {_IN_LIST} LIMIT ?)"
-    )
-    first, last = records.id_range(min(files))[0], records.id_range(max(files))[1]
-    return _numbers(snapshot, query, expression, first, last, json.dumps(list(files)), limit)
+def few_matching(snapshot: Snapshot, expression: str, most: int, files: Collection[int] | None) -> list[int] | None:
+    """The rowids in `files`, or anywhere; None as soon as there are more than `most`."""
+    among, arguments = "", []
+    if files is not None:
+        among = f" AND rowid BETWEEN ? AND ? AND rowid >> {ORDINAL_BITS} {_IN_LIST}"
+        first, last = records.id_range(min(files, default=0))[0], records.id_range(max(files, default=0))[1]
+        arguments = [first, last, json.dumps(list(files))]
+    query = f"SELECT group_concat(rowid) FROM (SELECT rowid {_MATCHING}{among} LIMIT ?)"
+    rowids = _numbers(snapshot, query, expression, *arguments, most + 1)
+    return rowids if len(rowids) <= most else None
 
 
 def occurrences(snapshot: Snapshot, word: str, files: Collection[int]) -> list[int]:

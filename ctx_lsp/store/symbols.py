@@ -117,20 +117,22 @@ def inside(snapshot: Snapshot, outer_words: Sequence[str], key: str, among: int)
     return sorted([Symbol(*row) for row in rows] + unsaved)
 
 
-def with_words(snapshot: Snapshot, prefixes: Sequence[str], limit: int) -> list[Symbol]:
-    """The shortest names in which each of `prefixes` starts a word."""
-    match = " ".join(f'"{prefix}"*' for prefix in prefixes)
+def with_words(snapshot: Snapshot, whole: Sequence[str], prefixes: Sequence[str], limit: int) -> list[Symbol]:
+    """The shortest names that have the `whole` words, and for each of `prefixes` a word that starts so."""
+    match = " ".join([f'"{word}"' for word in whole] + [f'"{prefix}"*' for prefix in prefixes])
     rows = snapshot.connection.execute(
         "SELECT regions.id, name, kind, path, purpose FROM symbol_words"
-        f" CROSS JOIN regions ON regions.id = symbol_words.rowid CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
-        f" WHERE symbol_words MATCH ?{_unmasked(snapshot, 'regions.id')} ORDER BY length(name), path, regions.id LIMIT ?",
+        " CROSS JOIN regions ON regions.id = symbol_words.rowid"
+        f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
+        f" WHERE symbol_words MATCH ?{_unmasked(snapshot, 'regions.id')}"
+        " ORDER BY length(regions.name), path, regions.id LIMIT ?",
         (match, limit),
     )
     found = [
         (len(name), path, Symbol(name_of(name).key, _rank(_file_rank(path, purpose), kind), id))
         for id, name, kind, path, purpose in rows
     ]
-    starts = [f" {prefix}" for prefix in prefixes]
+    starts = [f" {word} " for word in whole] + [f" {prefix}" for prefix in prefixes]
     found += [
         (len(snapshot.regions(symbol.buffer)[symbol.id].name), symbol.buffer, symbol)
         for symbol, name, _ in _buffered(snapshot)
@@ -140,7 +142,7 @@ def with_words(snapshot: Snapshot, prefixes: Sequence[str], limit: int) -> list[
 
 
 def with_initials(snapshot: Snapshot, initials: str, limit: int) -> list[Symbol]:
-    return with_words(snapshot, [_INITIALS_MARK + initials], limit)
+    return with_words(snapshot, [], [_INITIALS_MARK + initials], limit)
 
 
 def _saved(snapshot: Snapshot, condition: str, arguments: tuple[object, ...], limit: int) -> list[Symbol]:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,9 @@ from ctx_lsp.store.snapshot import Snapshot
 _MIN_FILES = 30
 _MIN_CONTEXTS = 100
 _DEFINITIONS = 20
+_FILES_PER_TERM = 250
+_MAX_COUNTED = 8000
+"""A word that more contexts hold says so little that it counts once in each, which saves reading its positions."""
 # A file is about a word when it uses it again and again, so frequency saturates late and length matters little.
 _FILE_K1 = 8.0
 _FILE_B = 0.3
@@ -30,12 +34,18 @@ class Occurrences:
     """Where some forms of a term occur."""
 
     forms: tuple[Form, ...]
+    rowids: list[int]
+    """Ascending."""
     contexts_per_file: Counter[int]
-    names: Collection[int]
+    names: set[int]
     """The contexts whose name holds a form, and the files' own contexts whose path does."""
     per_context: Counter[int] = field(default_factory=Counter)
     per_file: Counter[int] = field(default_factory=Counter)
     """The last two are filled for the likeliest files, to which `names` is then narrowed."""
+
+    def __post_init__(self) -> None:
+        self.named_files = {rowid >> ORDINAL_BITS for rowid in self.names}
+        self.paths = {id for id in self.named_files if id << ORDINAL_BITS in self.names}
 
 
 @dataclass
@@ -74,7 +84,7 @@ def gather(
     snapshot: Snapshot, terms: Sequence[Term], allowed: set[int] | None, limit: int, ranking: Ranking
 ) -> Candidates:
     totals, files = postings.totals(snapshot), postings.saved_files(snapshot)
-    found = [_find(snapshot, term, totals.contexts, len(files)) for term in terms]
+    found = [each for term in terms if (each := _find(snapshot, term, totals.contexts, len(files)))]
     candidates = Candidates(found, [], files, totals.mean_length, _mean_file_length(snapshot))
     defining = _definitions(snapshot, terms, allowed)
     chosen = {*_likeliest_files(candidates, allowed, max(_MIN_FILES, limit + 1), ranking), *map(file_of, defining)}
@@ -95,19 +105,18 @@ def weighted_sum(counts: Sequence[tuple[Mapping[int, int], float]]) -> dict[int,
     return total
 
 
-def _find(snapshot: Snapshot, term: Term, contexts: int, files: int) -> Found:
-    exact, related = _occurrences(snapshot, term.forms), _occurrences(snapshot, term.related)
-    counts = exact.contexts_per_file or related.contexts_per_file
-    rarities = inverse_frequency(counts.total(), contexts), inverse_frequency(len(counts), files)
-    return Found(term, *rarities, exact, related)
+def _find(snapshot: Snapshot, term: Term, contexts: int, files: int) -> Found | None:
+    exact, related = (_occurrences(snapshot, forms, term.is_pair) for forms in (term.forms, term.related))
+    counted = exact if exact.rowids else related
+    rarity = inverse_frequency(len(counted.rowids), contexts)
+    file_rarity = inverse_frequency(len(counted.contexts_per_file), files)
+    return Found(term, rarity, file_rarity, exact, related) if counted.rowids else None
 
 
-def _occurrences(snapshot: Snapshot, forms: tuple[Form, ...]) -> Occurrences:
-    if not forms:
-        return Occurrences(forms, Counter(), ())
-    expression = any_of(forms)
-    names = postings.matching(snapshot, "{name path}: " + expression)
-    return Occurrences(forms, postings.contexts_per_file(snapshot, expression), names)
+def _occurrences(snapshot: Snapshot, forms: tuple[Form, ...], is_pair: bool) -> Occurrences:
+    rowids = postings.matching(snapshot, any_of(forms)) if forms else []
+    names = postings.matching(snapshot, "{name path}: " + any_of(forms)) if rowids and not is_pair else []
+    return Occurrences(forms, rowids, Counter([rowid >> ORDINAL_BITS for rowid in rowids]), set(names))
 
 
 def _definitions(snapshot: Snapshot, terms: Sequence[Term], allowed: set[int] | None) -> list[int]:
@@ -118,41 +127,75 @@ def _definitions(snapshot: Snapshot, terms: Sequence[Term], allowed: set[int] | 
 
 def _likeliest_files(candidates: Candidates, allowed: set[int] | None, wanted: int, ranking: Ranking) -> list[int]:
     """By an estimate of the final score that needs only to know which contexts hold a term."""
-    scores: dict[int, float] = defaultdict(float)
+    files = candidates.files
+    pool = _pool(candidates, None if allowed is None else set(map(file_of, allowed)), max(_FILES_PER_TERM, wanted))
+    scores = dict.fromkeys(pool, 0.0)
     for found in candidates.found:
-        groups, weight = found.groups(ranking), found.weight(ranking)
-        frequencies = weighted_sum([(group.contexts_per_file, share * _USES_PER_CONTEXT) for group, share in groups])
-        candidates.add_file_scores(scores, weight * (ranking.whole_file + 1) * found.file_rarity, frequencies)
-        for group, share in groups:
-            in_text = weight * share * found.rarity
-            in_path = weight * share * math.sqrt(found.rarity) * (ranking.file_name + ranking.folder) / 2
-            for id in group.contexts_per_file if len(candidates.found) > 1 else ():
-                scores[id] += in_text / 2
-            for id in {rowid >> ORDINAL_BITS for rowid in group.names}:
-                scores[id] += in_text
-            for rowid in group.names:
-                if not rowid % (1 << ORDINAL_BITS):
-                    scores[rowid >> ORDINAL_BITS] += in_path
-    files, factors = candidates.files, {}
-    ordered = []
-    for id in scores if allowed is None else scores.keys() & set(map(file_of, allowed)):
-        path, type, purpose, _, _ = files[id]
-        if (type, purpose) not in factors:
-            factors[type, purpose] = standing(type, purpose, ranking)[1]
-        ordered.append((-scores[id] * factors[type, purpose], path, id))
+        for group, share in found.groups(ranking):
+            weight, counts = found.weight(ranking) * share, group.contexts_per_file
+            frequencies = {id: _USES_PER_CONTEXT * counts[id] for id in pool & counts.keys()}
+            candidates.add_file_scores(scores, weight * (ranking.whole_file + 1) * found.file_rarity, frequencies)
+            in_path = math.sqrt(found.rarity) * (ranking.file_name + ranking.folder) / 2
+            for ids, bonus in (
+                (frequencies, found.rarity / 2),
+                (group.named_files, found.rarity),
+                (group.paths, in_path),
+            ):
+                for id in pool.intersection(ids):
+                    scores[id] += weight * bonus
+    ordered = [
+        (-score * standing(files[id].type, files[id].purpose, ranking)[1], files[id].path, id)
+        for id, score in scores.items()
+    ]
     return [id for _, _, id in heapq.nsmallest(wanted, ordered)]
 
 
+def _pool(candidates: Candidates, allowed: set[int] | None, size: int) -> set[int]:
+    """For each term, the files that use it most, overall and among those that hold all the rarer terms."""
+    pool: set[int] = set()
+    shared = allowed
+    for found in sorted(candidates.found, key=lambda each: (each.term.is_pair, -each.rarity, each.term.label)):
+        group = found.exact if found.exact.rowids else found.related
+        holding = {*found.exact.contexts_per_file, *found.related.contexts_per_file}
+        own = holding if allowed is None else holding & allowed
+        pool.update(_most_using(candidates, group, own, size))
+        pool.update(_most_using(candidates, group, group.paths & own, size // 2))
+        if shared is not allowed and shared:
+            pool.update(_most_using(candidates, group, shared & holding, size // 2))
+        shared = own if shared is None else shared & holding or shared
+    return pool
+
+
+def _most_using(candidates: Candidates, group: Occurrences, ids: set[int], size: int) -> Collection[int]:
+    if len(ids) <= size:
+        return ids
+    counts, files = group.contexts_per_file, candidates.files
+    ascending = sorted(ids, key=counts.__getitem__)
+    least = counts[ascending[-size]]
+    first, last = (bisect_left(ascending, count, key=counts.__getitem__) for count in (least, least + 1))
+    above = ascending[last:]
+    return above + heapq.nsmallest(size - len(above), ascending[first:last], key=files.__getitem__)
+
+
 def _count_in(snapshot: Snapshot, group: Occurrences, files: set[int]) -> None:
-    """A phrase or a prefix counts once in each context."""
+    """A phrase, a prefix or a very common word counts once in each context."""
+    words = [form.words[0] for form in group.forms if len(form.words) == 1 and not form.is_prefix]
+    holding = _in_files(group.rowids, files)
     rowids: list[int] = []
-    for form in group.forms:
-        if len(form.words) == 1 and not form.is_prefix:
-            rowids += postings.occurrences(snapshot, form.words[0], files)
-        else:
-            rowids += postings.matching(snapshot, f"body: {form.expression}", files)
+    for word in words if len(group.rowids) <= _MAX_COUNTED else ():
+        rowids += postings.occurrences(snapshot, word, files)
+    group.names = group.names.intersection(holding)
+    if len(words) < len(group.forms) or len(group.rowids) > _MAX_COUNTED:
+        rowids += set(holding).difference(rowids)
     group.per_context, group.per_file = Counter(rowids), Counter([rowid >> ORDINAL_BITS for rowid in rowids])
-    group.names = {rowid for rowid in group.names if rowid >> ORDINAL_BITS in files}
+
+
+def _in_files(ascending: list[int], files: set[int]) -> list[int]:
+    found = []
+    for id in files:
+        first, last = (bisect_left(ascending, each << ORDINAL_BITS) for each in (id, id + 1))
+        found += ascending[first:last]
+    return found
 
 
 def _likeliest_contexts(candidates: Candidates, allowed: set[int] | None, ranking: Ranking) -> list[int]:

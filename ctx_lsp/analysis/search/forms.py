@@ -1,6 +1,5 @@
 """The ways in which the index may hold what a query says, and their FTS5 expressions."""
 
-import os
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -70,7 +69,10 @@ def relatives(word: str) -> list[Form]:
 
 def root_of(word: str) -> str:
     """What all inflections of a word start with."""
-    return os.path.commonprefix([word, stem(word)])
+    root = stem(word)
+    while not word.startswith(root):
+        root = root[:-1]
+    return root or word
 
 
 def _stems_within(prefix: Form) -> list[Form]:

@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice, takewhile
 
 from ctx_lsp.analysis.search.bm25 import inverse_frequency, length_factor, saturated
 from ctx_lsp.analysis.search.forms import Form, any_of, form_of
 from ctx_lsp.analysis.search.scoring import Scored, best_first, spread_over_files, with_standing
-from ctx_lsp.analysis.search.snippets import hit_at, numbered_own_lines
+from ctx_lsp.analysis.search.snippets import hit_at
 from ctx_lsp.model.contexts import Hit
-from ctx_lsp.model.facts import ContextType, Kind
+from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store import postings
 from ctx_lsp.store.postings import SavedContext
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.store.symbols import name_of, name_words
+from ctx_lsp.store.symbols import name_of
+from ctx_lsp.text.tokens import is_cjk
+from ctx_lsp.text.words import split_identifier
 
 _MAX_CONTEXTS = 150
 _MAX_FILES = 3000
@@ -31,26 +36,29 @@ def rank_for_name(snapshot: Snapshot, name: str, near: str | None, limit: int) -
     if not form.words or limit < 1:
         return []
     expression = any_of(dict.fromkeys([form, Form(("".join(form.words),))]))
-    rowids = next((found for found in _ever_narrower(snapshot, expression, near) if len(found) <= _MAX_CONTEXTS), [])
-    is_word = len(name_words(name)) == 1
-    contexts = [each for each in postings.saved_contexts(snapshot, rowids) if not is_word or each.type in _AROUND_CODE]
-    ranked = _ranked(snapshot, contexts, name, near, snapshot.config.ranking)
-    hits = []
-    for scored in ranked[: limit + _SPARE_READS]:
-        if hit := _hit_if_named(snapshot, scored, name, is_word):
-            hits.append(hit)
-            if len(hits) == limit:
-                break
-    return hits
+    attempts = (
+        postings.few_matching(snapshot, expression, _MAX_CONTEXTS, files) for files in _ever_nearer(snapshot, near)
+    )
+    rowids = next((found for found in attempts if found is not None), [])
+    is_word = len(split_identifier(name)) == 1
+    contexts = [
+        each
+        for each in postings.saved_contexts(snapshot, rowids)
+        if each.purpose != Purpose.DATA and (not is_word or each.type in _AROUND_CODE)
+    ]
+    ranked = _ranked(snapshot, contexts, name, near, snapshot.config.ranking)[: limit + _SPARE_READS]
+    hits = (_hit_if_named(snapshot, scored, name) for scored in ranked)
+    return list(islice(filter(None, hits), limit))
 
 
-def _ever_narrower(snapshot: Snapshot, expression: str, near: str | None) -> Iterator[list[int]]:
-    yield postings.matching(snapshot, expression, None, _MAX_CONTEXTS + 1)
+def _ever_nearer(snapshot: Snapshot, near: str | None) -> Iterator[list[int] | None]:
+    """All files, then those of the top folder, then those of the innermost."""
+    yield None
     folders = (near or "").split("/")[:-1]
     for depth in sorted({1, len(folders)}) if folders else ():
         files = postings.files_below(snapshot, "/".join(folders[:depth]), _MAX_FILES + 1)
         if len(files) <= _MAX_FILES:
-            yield postings.matching(snapshot, expression, files, _MAX_CONTEXTS + 1)
+            yield files
 
 
 def _ranked(
@@ -65,14 +73,8 @@ def _ranked(
     for context in contexts:
         is_named = name_of(context.name).key == key
         frequency = 1 / length_factor(context.length, totals.mean_length, ranking.b) + is_named * ranking.name_field
-        shared = next(
-            (
-                depth
-                for depth, pair in enumerate(zip(folders, context.path.split("/"), strict=False))
-                if pair[0] != pair[1]
-            ),
-            len(folders),
-        )
+        steps = zip(folders, context.path.split("/"), strict=False)
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], steps)))
         in_scope = asking is not None and asking.scope == context.scope
         parts = [
             (f"text: {name}", rarity * saturated(frequency, ranking.k1)),
@@ -83,21 +85,21 @@ def _ranked(
     return spread_over_files(best_first(scored), ranking)
 
 
-def _hit_if_named(snapshot: Snapshot, scored: Scored, name: str, is_word: bool) -> Hit | None:
+def _hit_if_named(snapshot: Snapshot, scored: Scored, name: str) -> Hit | None:
     """The index holds stems and parts of identifiers, so `TIMEOUT_MS` also matches `read_timeout_ms`."""
-    context = scored.context
-    lines, regions = postings.saved_content(snapshot, context)
-    ordinal = postings.ordinal_of(context.rowid)
-    if context.kind != Kind.FILE and name_of(context.name).key == name_of(name).key:
-        line = regions[ordinal].name_line
-        return hit_at(snapshot, scored, lines[line - 1], line, regions[ordinal].name_column, "has the same name")
-    if is_word:
-        pattern = re.compile(rf"`[\w.:~]*?(?<!\w){re.escape(name)}(?:\(\))?`")
-    else:
-        pattern = re.compile(
-            r"(?<![A-Za-z0-9_])" + "[_.-]?".join(map(re.escape, name_words(name))) + r"(?![A-Za-z0-9_])", re.I
-        )
-    for number, text in numbered_own_lines(lines, regions, ordinal):
-        if match := pattern.search(text):
-            return hit_at(snapshot, scored, text, number, match.start(), f"names {name}")
+    (number, line), own_lines = postings.saved_text(snapshot, scored.context)
+    if name_of(scored.context.name).key == name_of(name).key:
+        return hit_at(snapshot, scored, line, number, 0, "has the same name")
+    pattern = _whole_name(name)
+    for number, line in own_lines:
+        if match := pattern.search(line):
+            return hit_at(snapshot, scored, line, number, match.start(), f"names {name}")
     return None
+
+
+@lru_cache(maxsize=64)
+def _whole_name(name: str) -> re.Pattern[str]:
+    words = split_identifier(name)
+    if len(words) == 1 and not is_cjk(name):
+        return re.compile(rf"`(?:[\w.:~]*[.:])?{re.escape(name)}(?:\(\))?`")
+    return re.compile(rf"(?<![a-z0-9_])_*{'[_.-]*'.join(map(re.escape, words))}(?![a-z0-9_])", re.IGNORECASE)

@@ -1,14 +1,12 @@
 """The line of a context that matches best."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 from ctx_lsp.analysis.search.forms import Form, root_of
 from ctx_lsp.analysis.search.scoring import Scored
 from ctx_lsp.model.contexts import Hit
-from ctx_lsp.model.facts import Region
 from ctx_lsp.store import postings
-from ctx_lsp.store.fulltext import own_lines
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.tokens import fold, is_cjk
 
@@ -32,21 +30,15 @@ def pattern_of(strings: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, sorted(strings, key=len, reverse=True))) or "(?!)")
 
 
-def numbered_own_lines(lines: Sequence[str], regions: Sequence[Region], ordinal: int) -> Iterator[tuple[int, str]]:
-    for part in own_lines(regions, ordinal):
-        yield from enumerate(lines[part], part.start + 1)
-
-
 def hit_of(snapshot: Snapshot, scored: Scored, pattern: re.Pattern[str]) -> Hit:
-    lines, regions = postings.saved_content(snapshot, scored.context)
-    ordinal = postings.ordinal_of(scored.context.rowid)
-    name_line = min(regions[ordinal].name_line, len(lines))
-    best, most = name_line, len(set(pattern.findall(fold(lines[name_line - 1]).lower())))
-    for number, line in numbered_own_lines(lines, regions, ordinal):
-        if (found := pattern.findall(fold(line).lower())) and len(set(found)) > most:
-            best, most = number, len(set(found))
-    first = pattern.search(fold(lines[best - 1]).lower())
-    return hit_at(snapshot, scored, lines[best - 1], best, first.start() if first else 0)
+    """Of lines that match equally well, the one with the name wins, and then the first."""
+    name_line, own_lines = postings.saved_text(snapshot, scored.context)
+    lines = [name_line, *own_lines]
+    plain = fold("\n".join([line for _, line in lines])).lower().split("\n")
+    matches = [len(set(found)) if found else 0 for found in map(pattern.findall, plain)]
+    best = matches.index(max(matches))
+    first = pattern.search(plain[best])
+    return hit_at(snapshot, scored, lines[best][1], lines[best][0], first.start() if first else 0)
 
 
 def hit_at(snapshot: Snapshot, scored: Scored, line: str, number: int, column: int, reason: str = "") -> Hit:

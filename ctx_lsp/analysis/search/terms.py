@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ctx_lsp.analysis.search.forms import Form, any_of, form_of, relatives, spellings
 from ctx_lsp.analysis.search.query import Text
 from ctx_lsp.analysis.search.vocabulary import (
-    CHINESE_STOP_WORDS,
     STOP_WORDS,
     Synonyms,
     built_in_synonyms,
@@ -38,7 +37,7 @@ class Term(NamedTuple):
 
 
 def terms_of(snapshot: Snapshot, texts: Sequence[Text]) -> list[Term]:
-    """Only terms and forms that occur in the index; the rarest `MAX_TERMS` of a long query."""
+    """Without the words and forms that the index lacks; the rarest `MAX_TERMS` of a long query."""
     tables = [synonyms_from_settings(snapshot.config.synonyms), built_in_synonyms()]
     pieces = [piece for text in texts for piece in _pieces(text, tables)][:_MAX_PIECES]
     if len(pieces) == 1 and (whole := _present(snapshot, _identifier(pieces[0], tables))).forms:
@@ -47,7 +46,7 @@ def terms_of(snapshot: Snapshot, texts: Sequence[Text]) -> list[Term]:
     wanted = list(_terms(meaningful or pieces, tables))
     wanted += [_pair(*pair) for pair in pairwise(pieces) if all(piece in meaningful for piece in pair)]
     distinct = {(*map(stem, term.forms[0].words), term.forms[0].is_prefix): term for term in reversed(wanted)}
-    present = [_present(snapshot, term) for term in reversed(distinct.values())]
+    present = [term if term.is_pair else _present(snapshot, term) for term in reversed(distinct.values())]
     terms = [term for term in present if term.forms or term.related]
     if len(terms) > MAX_TERMS:
         terms.sort(
@@ -73,7 +72,7 @@ def _chinese_words(run: str, tables: Sequence[Synonyms]) -> Iterator[str]:
     start = unknown = 0
     while start < len(run):
         options = (run[start : start + length] for length in range(min(_LONGEST_ENTRY, len(run) - start), 0, -1))
-        known = next((word for word in options if word in CHINESE_STOP_WORDS or any(word in t for t in tables)), "")
+        known = next((word for word in options if word in STOP_WORDS or any(word in t for t in tables)), "")
         # A single known character is more often a part of a short word than a word.
         if known and (len(known) > 1 or len(run) != 2):
             yield from _in_pairs(run[unknown:start])
@@ -89,7 +88,7 @@ def _in_pairs(run: str) -> list[str]:
 
 def _is_stop_word(piece: Text) -> bool:
     word = piece.written.strip(".:").lower()
-    return not (piece.is_phrase or piece.is_prefix) and (word in STOP_WORDS or word in CHINESE_STOP_WORDS)
+    return not (piece.is_phrase or piece.is_prefix) and word in STOP_WORDS
 
 
 def _terms(pieces: Sequence[Text], tables: Sequence[Synonyms]) -> Iterator[Term]:

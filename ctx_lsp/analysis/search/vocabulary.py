@@ -7,17 +7,15 @@ from pathlib import Path
 from ctx_lsp.store.stems import stem
 from ctx_lsp.text.tokens import fold, is_cjk, words
 
-STOP_WORDS = frozenset(
-    """a about after all also an and another any are as at be because been before being between both but by can could did
-    do does doing done during each for from happen happens has have how i if in inside into is it its like me my of on
-    onto or other our s should so some such than that the their them then there these they this those through to under
-    up upon us used uses using via was we were what when where whether which while who why will with within without
-    work works would you your implementation implemented implements""".split()  # noqa: SIM905
-)
-CHINESE_STOP_WORDS = frozenset(
-    """的 了 是 在 和 与 及 或 吗 呢 吧 啊 把 被 对 从 中 里 有 我 要 会 该 请 怎么 怎样 怎么样 如何 什么 为什么 为何 哪里 哪儿 哪个 哪些
-    多少 是否 可以 这个 那个 一个 一下 我们 请问 进行 实现 关于 以及 时候""".split()  # noqa: SIM905
-)
+_ENGLISH = """a about after all also an and another any are as at be because been before being between both but by can
+could did do does doing done during each for from happen happens has have how i if implementation implemented implements
+in inside into is it its like me my of on onto or other our s should so some such than that the their them then there
+these they this those through to under up upon us used uses using via was we were what when where whether which while
+who why will with within without work works would you your"""
+_CHINESE = """的 了 是 在 和 与 及 或 吗 呢 吧 啊 把 被 对 从 中 里 有 我 要 会 该 请
+怎么 怎样 怎么样 如何 什么 为什么 为何 哪里 哪儿 哪个 哪些 多少 是否 可以
+这个 那个 一个 一下 我们 请问 进行 实现 关于 以及 时候"""
+STOP_WORDS = frozenset(f"{_ENGLISH} {_CHINESE}".split())
 
 
 class Synonyms:

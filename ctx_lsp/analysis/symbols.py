@@ -24,7 +24,7 @@ def find_symbols(snapshot: Snapshot, query: str, limit: int = 100) -> list[Conte
             found.setdefault((symbol.id, symbol.buffer), symbol)
         if len(found) >= limit:
             break
-    return [symbols.context_of(snapshot, symbol) for symbol in list(found.values())[:limit]]
+    return symbols.contexts_of(snapshot, list(found.values())[:limit])
 
 
 def _tiers(snapshot: Snapshot, query: str, limit: int) -> Iterator[list[Symbol]]:

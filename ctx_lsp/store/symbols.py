@@ -73,13 +73,15 @@ def name_words(written: str) -> Sequence[str]:
 
 def definitions_named(snapshot: Snapshot, name: str, limit: int) -> list[Context]:
     """Those with this name in any case style; the ones spelled exactly so come first."""
-    return [context_of(snapshot, symbol) for symbol in named(snapshot, name_of(name), limit)]
+    return contexts_of(snapshot, named(snapshot, name_of(name), limit))
 
 
-def context_of(snapshot: Snapshot, symbol: Symbol) -> Context:
-    if symbol.buffer:
-        return snapshot.context(symbol.buffer, snapshot.regions(symbol.buffer)[symbol.id])
-    return snapshot.context_by_rowid(symbol.id)
+def contexts_of(snapshot: Snapshot, symbols: Sequence[Symbol]) -> list[Context]:
+    saved = iter(snapshot.contexts_by_rowids([symbol.id for symbol in symbols if not symbol.buffer]))
+    return [
+        snapshot.context(buffer, snapshot.regions(buffer)[id]) if buffer else next(saved)
+        for _, _, id, buffer in symbols
+    ]
 
 
 def named(snapshot: Snapshot, name: Name, limit: int) -> list[Symbol]:

@@ -1,7 +1,7 @@
 """The contexts that speak of one name, for hover. The cost does not grow with how common the name is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice, takewhile
 
@@ -22,11 +22,14 @@ from ctx_lsp.text.words import split_identifier
 
 _MAX_CONTEXTS = 150
 _MAX_FILES = 3000
-_SPARE_READS = 4
+_SPARE_READS = 3
+_ASIDE = frozenset({Purpose.DATA, Purpose.VENDORED})
 _AROUND_CODE = frozenset({ContextType.CONFIG, ContextType.DOCUMENTATION})
 
 
-def rank_for_name(snapshot: Snapshot, name: str, near: str | None, limit: int) -> list[Hit]:
+def rank_for_name(
+    snapshot: Snapshot, name: str, near: str | None, limit: int, types: Collection[str] = ()
+) -> list[Hit]:
     """Contexts that hold the whole name, in any case style, best first. `near` is the path that asks.
 
     A name of one word must be a heading, a key, or written as code in a doc. For a name that
@@ -44,7 +47,9 @@ def rank_for_name(snapshot: Snapshot, name: str, near: str | None, limit: int) -
     contexts = [
         each
         for each in postings.saved_contexts(snapshot, rowids)
-        if each.purpose != Purpose.DATA and (not is_word or each.type in _AROUND_CODE)
+        if each.purpose not in _ASIDE
+        and (not types or each.type in types)
+        and (not is_word or each.type in _AROUND_CODE)
     ]
     ranked = _ranked(snapshot, contexts, name, near, snapshot.config.ranking)[: limit + _SPARE_READS]
     hits = (_hit_if_named(snapshot, scored, name) for scored in ranked)

@@ -8,7 +8,7 @@ from math import ceil
 from benchmarks.generated import VOCABULARY, write_components
 from benchmarks.harness import p95, ratio, scratch, timed
 from ctx_lsp.analysis.search.engine import search
-from ctx_lsp.store.fulltext import own_lines
+from ctx_lsp.store.fulltext import divide_lines
 from ctx_lsp.workspace import Workspace
 
 SIZES = (100_000, 217_000)
@@ -26,7 +26,7 @@ def _mixed_queries():
 def _plain_rows(snapshot):
     for file in snapshot.files():
         lines, regions = snapshot.lines(file.path), snapshot.regions(file.path)
-        for region, parts in zip(regions, own_lines(regions), strict=True):
+        for region, parts in zip(regions, divide_lines([(each.line, each.end_line) for each in regions]), strict=True):
             yield region.name or file.path, "\n".join(line for part in parts for line in lines[part])
 
 

@@ -9,16 +9,17 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import Any, Self
+from typing import Self
 
 from ctx_lsp.config import CONFIG_FILES, Config, load_config
 from ctx_lsp.indexing.background import Background, Listener
-from ctx_lsp.indexing.buffers import Buffers, differing, view_with
+from ctx_lsp.indexing.buffers import Buffers
 from ctx_lsp.indexing.changes import resolve_revision
 from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to_path
 from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.reconcile import Progress, Reconciler
-from ctx_lsp.indexing.tasks import Access, Parsed
+from ctx_lsp.indexing.tasks import Access
+from ctx_lsp.indexing.views import Views
 from ctx_lsp.indexing.workers import Closed
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.status import Status
@@ -27,7 +28,7 @@ from ctx_lsp.store.connection import DamagedIndex, is_damage, is_unwritable, unw
 from ctx_lsp.store.database import Database
 from ctx_lsp.store.location import index_folder, mark_used, prune_beside
 from ctx_lsp.store.recent import Recent
-from ctx_lsp.store.snapshot import Snapshot, View
+from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.writer import generation
 
 _log = logging.getLogger(__name__)
@@ -57,7 +58,7 @@ class Workspace:
         self._reconciler = Reconciler(self.root, self._database, self._pool, commit, self._buffers.paths)
         self._generation: int | None = None
         self._recent = Recent()
-        self._shared: tuple[Any, View] | None = None
+        self._views = Views()
         self._background: Background | None = None
         self._listener: Listener | None = None
         self._is_closed = False
@@ -156,7 +157,7 @@ class Workspace:
     def start(self, listener: Listener) -> None:
         """Builds the index in the background, then keeps it current."""
         self._listener = listener
-        self._reconciler.serves_requests = True
+        self._pool.serves_requests = True
         self._background = Background(self.root, listener, self.refresh, lambda: self._reconciler.listing)
         self._background.start()
 
@@ -202,7 +203,7 @@ class Workspace:
                 self._background.hint(None)
             try:
                 index = stack.enter_context(self._database.reading())
-                yield Snapshot(self.root, index, self._view(index, config, unsaved), self._recent)
+                yield Snapshot(self.root, index, self._views.get(index, config, unsaved), self._recent)
             except (sqlite3.Error, zlib.error) as error:
                 if is_unwritable(error):
                     raise unwritable(self._database.path.parent, error) from error
@@ -213,14 +214,6 @@ class Workspace:
                 if self._background:
                     self._background.hint(None)
                 raise DamagedIndex("the index was damaged and has been discarded; try again") from error
-
-    def _view(self, index: sqlite3.Connection, config: Config, unsaved: dict[str, Parsed]) -> View:
-        masking = differing(index, unsaved)
-        key = generation(index), config, {path: (parsed.hash, parsed.problem) for path, parsed in masking.items()}
-        shared = self._shared
-        if shared is None or shared[0] != key:
-            shared = self._shared = key, view_with(index, config, masking)
-        return shared[1]
 
     def status(self) -> Status:
         with self.snapshot() as snapshot:

@@ -1,6 +1,5 @@
 """Text that is not saved: an editor's buffers, and contents that one snapshot lays over the files."""
 
-import sqlite3
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,11 +8,9 @@ from typing import NamedTuple
 from ctx_lsp.config import Config
 from ctx_lsp.indexing.changes import is_storable
 from ctx_lsp.indexing.pool import cause_of
-from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Access, Parsed
 from ctx_lsp.indexing.workers import Closed, Worker
 from ctx_lsp.model.errors import UserError
-from ctx_lsp.store.snapshot import View
 
 HIDDEN = Parsed(None)
 
@@ -86,25 +83,3 @@ class Buffers:
         except Exception as error:
             return Parsed(None, problem=cause_of(error))
         return parsed
-
-
-def differing(index: sqlite3.Connection, unsaved: Mapping[str, Parsed]) -> dict[str, Parsed]:
-    """Text that equals its indexed file masks nothing, so opening a file leaves every cached answer valid."""
-    query = "SELECT hash FROM files WHERE path = ?"
-    return {
-        path: parsed for path, parsed in unsaved.items() if index.execute(query, (path,)).fetchone() != (parsed.hash,)
-    }
-
-
-def view_with(index: sqlite3.Connection, config: Config, unsaved: Mapping[str, Parsed]) -> View:
-    records = {path: unsaved[path].record for path in sorted(unsaved)}
-    query = "SELECT scope FROM files WHERE path = ?"
-    scopes = {path: row[0] for path in records for row in index.execute(query, (path,))}
-    if any(record and path not in scopes for path, record in records.items()):
-        saved = [path for (path,) in index.execute("SELECT path FROM files WHERE format != 'commit'")]
-        scopes = assign_scopes([*saved, *records], config)
-    placed = {
-        path: record and record._replace(info=record.info._replace(scope=scopes[path]))
-        for path, record in records.items()
-    }
-    return View(config, placed, {path: parsed.problem for path, parsed in unsaved.items() if parsed.problem})

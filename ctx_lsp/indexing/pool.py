@@ -41,13 +41,15 @@ class Pool:
         self._database = database
         self.resident = Worker(root, is_background=False)
         """Stays warm, for buffers and small passes. Large passes get workers of their own."""
+        self.serves_requests = False
+        """Then large passes give way to everything else. A user who waits for a command wants the opposite."""
         self._hired: set[Worker] = set()
         self._is_closed = False
         self._guard = threading.Lock()
 
     @contextmanager
     def hire(self, count: int) -> Iterator[list[Worker]]:
-        workers = [Worker(self._root, is_background=True) for _ in range(count)]
+        workers = [Worker(self._root, is_background=self.serves_requests) for _ in range(count)]
         with self._guard:
             if self._is_closed:
                 raise Closed

@@ -37,7 +37,6 @@ class Reconciler:
         self._pool = pool
         self._commit = commit
         self._open_paths = open_paths
-        self.serves_requests = False
         self.listing: Listing | None = None
         """The work tree as it was last listed."""
 
@@ -47,7 +46,7 @@ class Reconciler:
             local.wait_for_turn()
             with self._database.reading() as index:
                 was_complete = is_complete(index)
-                paths = None if self._commit or (self.serves_requests and not was_complete) else paths
+                paths = None if self._commit or (self._pool.serves_requests and not was_complete) else paths
                 changes = self._compare(index, config, paths)
                 tasks = changes.tasks
                 stored = stored_files(index, [task.source.path for task in tasks])
@@ -55,7 +54,7 @@ class Reconciler:
             workers = workers_for(tasks)
             load = partial(with_blobs, self._root) if self._commit else list
             with (
-                self._remote_or(local, workers > 0 and self.serves_requests) as writer,
+                self._remote_or(local, workers > 0 and self._pool.serves_requests) as writer,
                 closing(self._pool.batches(chunks, workers, load)) as batches,
             ):
                 _write(writer, batches, len(tasks), was_complete, progress)

@@ -1,7 +1,8 @@
 """One consistent view of the index, in which unsaved buffers mask their files."""
 
+import json
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,10 +18,9 @@ from ctx_lsp.store.status import config_problems
 from ctx_lsp.text.ids import context_id, parse_context_id
 
 T = TypeVar("T")
-_SELECT_FILE = f"SELECT id, hash, {records.FILE_COLUMNS} FROM files"
-_SELECT_REGION = (
-    f"SELECT {records.REGION_COLUMNS}, version, value_tags.tags FROM regions LEFT JOIN value_tags USING (id)"
-)
+_FILE_FIELDS = f"id, hash, {records.FILE_COLUMNS}"
+_REGION_FIELDS = f"{records.REGION_COLUMNS}, version, value_tags.tags, id"
+_REGIONS = "regions LEFT JOIN value_tags USING (id)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,8 @@ class View:
     buffers: Mapping[str, FileRecord | None]
     buffer_problems: Mapping[str, str]
     """Why buffers that hide their file were skipped."""
+    scopes: Mapping[str, str]
+    """Where buffers make them differ from the stored ones."""
     memo: dict[Any, Any] = field(default_factory=dict)
     saved: dict[str | int, _Saved] = field(default_factory=dict)
     """By path and by id."""
@@ -58,13 +60,21 @@ class Snapshot:
         if (saved := self._view.saved.get(key)) is None:
             try:
                 column = "id" if isinstance(key, int) else "path"
-                row = self.connection.execute(f"{_SELECT_FILE} WHERE {column} = ?", (key,)).fetchone()
+                row = self.connection.execute(f"SELECT {_FILE_FIELDS} FROM files WHERE {column} = ?", (key,)).fetchone()
             except UnicodeEncodeError:  # A name that is not UTF-8 is never indexed.
                 return None
             if row:
-                saved = _Saved(row[0], row[1], FileInfo._make(row[2:]))
-                self._view.saved[saved.id] = self._view.saved[saved.info.path] = saved
+                saved = self._remember(row)
         return saved
+
+    def _remember(self, row: Sequence[Any]) -> _Saved:
+        saved = _Saved(row[0], row[1], self._info(row[2:]))
+        self._view.saved[saved.id] = self._view.saved[saved.info.path] = saved
+        return saved
+
+    def _info(self, row: Sequence[str]) -> FileInfo:
+        path, format, type, purpose, scope = row
+        return FileInfo(path, format, type, purpose, self._view.scopes.get(path, scope))
 
     def file(self, path: str) -> FileInfo | None:
         found = self.buffers[path] if path in self.buffers else self._saved(path)
@@ -74,7 +84,7 @@ class Snapshot:
         """Sorted by path, without commits."""
         if self._view.files is None:
             rows = self.connection.execute(f"SELECT {records.FILE_COLUMNS} FROM files WHERE format != 'commit'")
-            saved = [FileInfo._make(row) for row in rows if row[0] not in self.buffers]
+            saved = [self._info(row) for row in rows if row[0] not in self.buffers]
             self._view.files = sorted(saved + [record.info for record in self.buffers.values() if record])
         return self._view.files
 
@@ -155,8 +165,26 @@ class Snapshot:
 
     def context_by_rowid(self, rowid: int) -> Context:
         """A context of the saved content. It reads one row, and not the file's text."""
-        row = self.connection.execute(f"{_SELECT_REGION} WHERE id = ?", (rowid,)).fetchone()
-        return self._context(self.file_by_id(rowid >> ORDINAL_BITS), records.region_from_row(row), *row[-2:])
+        row = self.connection.execute(f"SELECT {_REGION_FIELDS} FROM {_REGIONS} WHERE id = ?", (rowid,)).fetchone()
+        return self._context(self.file_by_id(rowid >> ORDINAL_BITS), records.region_from_row(row), *row[-3:-1])
+
+    def contexts_by_rowids(self, rowids: Sequence[int]) -> list[Context]:
+        """`context_by_rowid` for each, in two queries."""
+        known = self._view.saved
+        if files := list({rowid >> ORDINAL_BITS for rowid in rowids if rowid >> ORDINAL_BITS not in known}):
+            for row in self._rows_as_one(_FILE_FIELDS, "files", files):
+                self._remember(row)
+        rows = {row[-1]: row for row in self._rows_as_one(_REGION_FIELDS, _REGIONS, list(rowids))}
+        return [
+            self._context(known[rowid >> ORDINAL_BITS].info, records.region_from_row(rows[rowid]), *rows[rowid][-3:-1])
+            for rowid in rowids
+        ]
+
+    def _rows_as_one(self, fields: str, table: str, ids: list[int]) -> Any:
+        """Each row that Python fetches gives up the interpreter lock, which is slow to get back in a busy server."""
+        wanted = "id IN (SELECT value FROM json_each(?))"
+        query = f"SELECT json_group_array(json_array({fields})) FROM {table} WHERE {wanted}"
+        return json.loads(self.connection.execute(query, (str(ids),)).fetchone()[0])
 
     def _context(self, info: FileInfo, region: Region, version: str, value_tags: str | None) -> Context:
         kind, name, qualified_name, line, end_line, name_line, name_column, type, _ = region

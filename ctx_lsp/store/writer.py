@@ -44,6 +44,15 @@ def stored_files(connection: sqlite3.Connection, paths: Iterable[str]) -> dict[s
     return {path: row for path in paths for row in connection.execute(query, (path,))}
 
 
+def stored_hash(connection: sqlite3.Connection, path: str) -> str | None:
+    row = connection.execute("SELECT hash FROM files WHERE path = ?", (path,)).fetchone()
+    return row[0] if row else None
+
+
+def stored_scopes(connection: sqlite3.Connection) -> dict[str, str]:
+    return dict(connection.execute("SELECT path, scope FROM files WHERE format != 'commit'"))
+
+
 def is_complete(connection: sqlite3.Connection) -> bool:
     return bool(connection.execute("SELECT complete FROM state").fetchone()[0])
 
@@ -95,13 +104,11 @@ class Writer:
 
     def set_scopes(self, settings: str, assign: Callable[[list[str]], Mapping[str, str]]) -> None:
         """`assign` is called only when the paths or the settings that it depends on have changed."""
-        paths = [path for (path,) in self.connection.execute("SELECT path FROM files WHERE format != 'commit'")]
-        basis = blake2b("\0".join([settings, *paths]).encode(), digest_size=16).hexdigest()
+        stored = stored_scopes(self.connection)
+        basis = blake2b("\0".join([settings, *stored]).encode(), digest_size=16).hexdigest()
         if self.connection.execute("SELECT scopes_for FROM state").fetchone() == (basis,):
             return
-        scopes = assign(paths)
-        stored = self.connection.execute("SELECT path, scope FROM files").fetchall()
-        changed = [(scopes.get(path, ""), path) for path, scope in stored if scopes.get(path, "") != scope]
+        changed = [(scope, path) for path, scope in assign(list(stored)).items() if stored[path] != scope]
         self._begin().executemany("UPDATE files SET scope = ? WHERE path = ?", changed)
         self.connection.execute("UPDATE state SET scopes_for = ?", (basis,))
         self._answers_change |= bool(changed)

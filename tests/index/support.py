@@ -104,6 +104,11 @@ def cached_bytes():
     return b"".join(Path(folder, name).read_bytes() for folder, _, names in folders for name in names)
 
 
+def word_counts(index):
+    index.execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.counted USING fts5vocab(main, contexts_fts, row)")
+    return index.execute("SELECT * FROM counted").fetchall()
+
+
 def fingerprint(workspace):
     """The files, the words and the size of each table. Rows that were left behind show here before any answer."""
     with workspace.snapshot() as snapshot:
@@ -112,7 +117,7 @@ def fingerprint(workspace):
         tables = {name for (name,) in index.execute(ordinary)} - {"retired"}
         return (
             index.execute("SELECT path, format, scope, hash FROM files ORDER BY path").fetchall(),
-            index.execute("SELECT * FROM word_counts").fetchall(),
+            word_counts(index),
             {table: index.execute(f"SELECT count(*) FROM {table}").fetchone() for table in tables},
         )
 

@@ -2,9 +2,16 @@
 
 import shutil
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.graph.walk import whole_graph
@@ -69,6 +76,11 @@ def test_answers_equal_those_of_a_rebuild(project, tmp_path):
             for path in self.buffers:
                 workspace.close_buffer(path)
 
+        @initialize(typed=st.lists(st.tuples(folders, names, contents), max_size=2))
+        def open_buffers(self, typed):
+            for arguments in typed:
+                self.type(*arguments)
+
         @rule(folder=folders, name=names, content=contents)
         def write(self, folder, name, content):
             project.write_file(folder + name, text_of(name, content))
@@ -126,12 +138,16 @@ def test_answers_equal_those_of_a_rebuild(project, tmp_path):
             fresh.rebuild()
             is_saved = not self.buffers
             found = answers(workspace, is_saved)
-            assert found == answers(fresh, is_saved)
+            for name, expected in answers(fresh, is_saved).items():
+                assert found[name] == expected, name
             assert not is_saved or fingerprint(workspace) == fingerprint(fresh)
             seen["findings"] += len(found["findings"])
             seen["links"] += len(found["links"].links)
             seen["buffers"] += len(self.buffers)
 
-    limits = settings(max_examples=5, stateful_step_count=16, suppress_health_check=list(HealthCheck))
+    # Shrinking a failure would take many minutes.
+    limits = settings(
+        phases=[Phase.generate], max_examples=8, stateful_step_count=10, suppress_health_check=list(HealthCheck)
+    )
     run_state_machine_as_test(Editing, settings=limits)
     assert all(seen.values()), seen

@@ -5,7 +5,7 @@ import zlib
 from contextlib import closing
 
 from ctx_lsp.workspace import Workspace
-from tests.index.support import cached_bytes, started, texts
+from tests.index.support import cached_bytes, started, texts, word_counts
 
 SECRET = "zq7fakepass91x"
 PLANTED = f"""
@@ -38,7 +38,7 @@ def test_a_planted_secret_is_in_no_byte_of_the_database(project):
     assert "TOKEN_TTL=60" in texts(workspace)[".env"]
     with closing(sqlite3.connect(workspace.status().database)) as index:
         packed = index.execute("SELECT text FROM texts UNION ALL SELECT facts FROM retired").fetchall()
-        words = index.execute("SELECT group_concat(term) FROM word_counts").fetchone()[0]
+        words = str(word_counts(index))
     unpacked = b"".join(zlib.decompress(blob) for (blob,) in packed)
     assert b"Set DB_PASSWORD" in unpacked and b"cannot reach" in unpacked and "shop" in words
     assert b"fakepass" not in cached_bytes() + unpacked + words.encode()

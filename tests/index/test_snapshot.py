@@ -2,6 +2,7 @@
 
 from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.model.files import Problem
+from ctx_lsp.store.records import id_range
 from tests.index.support import cached_bytes, texts
 
 CODE = "import os\n\nclass Port:\n    TIMEOUT_MS = 500\n\n    def open(self):\n        return os.getenv('PORT', '80')\n"
@@ -25,6 +26,8 @@ def test_every_way_to_a_context_agrees_saved_or_not(project):
     workspace.refresh()
     with workspace.snapshot() as snapshot:
         assert not snapshot.buffers
+        first, _ = id_range(snapshot.file_id("串口 1.py"))
+        assert snapshot.contexts_by_rowids(range(first + len(unsaved) - 1, first - 1, -1)) == unsaved[::-1]
         assert [snapshot.context_by_id(context.id) for context in unsaved] == unsaved
         assert snapshot.context_at("串口 1.py", 7).id == "mcp://local/串口%201.py#Port.open"
         assert snapshot.context_at("串口 1.py", 1).name == "串口 1.py"

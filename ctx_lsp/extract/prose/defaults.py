@@ -53,9 +53,13 @@ _WHEN_UNSET = re.compile(
     |overridden|(?:specified|set|configured)\s+otherwise|otherwise\s+\w++)\b|if\s+no\s""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CONDITION_BEFORE = re.compile(r"\A\W*+(?:If|When|On|For|Otherwise|With|Under|In\s(?!\w*seconds))\b|\botherwise\b|否则")
+_CONDITION_BEFORE = re.compile(
+    r"""\A\W*+(?:If|When|On|For|With|Under|During|In\s(?!\w*seconds))\b(?!\s++(?:set\b|enabled|\W*+(?i:true|false)))
+    [^,;]*+(?:,[^,;]*+)?\Z | \b[Oo]therwise\b | 否则 | \b(?:if|when)\s[^,;]*\b(?:it|this)\s++(?:will\s++)?\Z""",
+    re.VERBOSE,
+)
 _CONDITION_AFTER = re.compile(
-    r"[\s,(]*+(?:\w++\s+)??(?:(?:if|when|unless|except|otherwise|or|depending)\b|(?:on|for|in|with)\s+(?:[A-Z`]|.*\band\b))"
+    r"[\s,(]*+(?:\w++\s+)??(?:(?:if|when|unless|except|otherwise|or|only|depending)\b|(?:on|for|in|with)\s+(?:[A-Z`]|.*\b(?:and|or)\b))"
 )
 _BY_DEFAULT_WHERE = re.compile(r",?\s+(?:if|when|unless|except|on|for|in)\s")
 _ALTERNATIVE = re.compile(r"\b(?:otherwise|else|or|and|but|fallback)\b[:,]?\s*+(?:to\s+)?|[(,;（，]\s*+|否则为?\s*+")

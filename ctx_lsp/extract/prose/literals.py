@@ -24,7 +24,7 @@ _SPELLED = "(?i:zero|one|two|three|four|five|six|seven|eight|nine|ten|twelve|fif
 _LITERAL = re.compile(
     rf"""["“]?`\s*+(?P<code>[^`]*[^`\s])\s*+`(?:["”](?!\w))?
     | (?P<quoted>"[^"\n]{{0,200}}+"|'[^'\n]{{0,200}}+'(?!\w))
-    | [“‘「](?P<curly>[^“”‘’「」\n]{{1,200}}+)[”’」]
+    | [“‘「](?P<curly>[^“”‘’「」\n]{{1,200}}+)[“”’」]
     | (?P<list>\[(?:\s*+(?:"[^"\n]*+"|'[^'\n]*+'|[\w.:/-]++(?=\s*+,)|[-\d.]++|(?<=,\ )[\w.:/-]++)\s*+,?)*+\s*+\]|\{{\}})
     | (?P<number>{_NUMBER}(?:[ ]?(?:\*\*?|<<)[ ]?\d++)*+(?:[ ]?{UNIT}(?:[ ]\d++[ ]?{UNIT})?)?|{_SPELLED}[ ]{UNIT})
     | (?P<switch>(?:{SWITCH}|(?i:zero|null|nil|none))(?![A-Za-z0-9_/-]|\.\w)|{_CHINESE_SWITCH}|[是否](?!\w))
@@ -38,7 +38,7 @@ _CLAUSE_END = re.compile(
     | \s*+(?:即|表示|代表|状态|的?[。，])""",
     re.VERBOSE,
 )
-_SWITCH_END = re.compile(r"\s++(?:for|on|in|and|since|because|as|with|to)\s")
+_SWITCH_END = re.compile(r"\s++(?:for|on|in|and|since|because|as|with|to|due|only)\s")
 _COMPUTED = re.compile(
     r"""\s*+(?:[*×+^/]\s*+[\w`(]|x\s|-\s*+[\d`]|[~～]\s*+\d|`[^`\n]{1,40}+`\s*+[.,]|'s\b|倍|[万亿千百]|[到至]\s*+\d|分之|的(?![。，])|目录下|[加乘除减]
     | (?:times|plus|minus|multiplied|divided|percent|million|billion|thousand|less|more|greater|higher|lower|per
@@ -48,7 +48,7 @@ _COMPUTED = re.compile(
 )
 _HAS_NUMBER = re.compile(rf"[\"']?{_NUMBER}|{_SPELLED}")
 _NOUN_FOLLOWS = re.compile(
-    r"\s++(?!(?:for|on|in|and|or|to|as|with|by|since|because|while|is|are|will|currently)\b)[a-z]"
+    r"\s++(?!(?:for|on|in|and|or|to|as|with|by|since|because|while|due|only|is|are|will|currently)\b)[a-z]"
 )
 _LIST_GOES_ON = re.compile(r"(?:,\s*+|\s*+、\s*+|,?\s++and\s++|\s*+和\s*+)[`\"'][^`\"'\n]*+[`\"']|, \d++[,.]")
 _LIST_END = re.compile(r"[ \t]*+(?:\Z|[.,)\n、。，和`\"']|and\b)")

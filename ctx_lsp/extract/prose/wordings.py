@@ -27,7 +27,8 @@ class Wording(NamedTuple):
 
 
 CUE = re.compile(
-    r"(?=[Dd默缺预Ii])(?:(?<![A-Za-z0-9_./-])(?:[Dd]efault(?:s|ing)?|DEFAULT)(?![A-Za-z0-9_/-]|\.\w)|默认|缺省|预设"
+    r"(?=[Dd默缺预Ii])(?:(?:(?<![A-Za-z0-9_./-])|(?<=[a-z]\.)(?=Default:))"
+    r"(?:(?<=@)defaultValue|[Dd]efault(?:s|ing)?|DEFAULT)(?![A-Za-z0-9_/-]|\.\w)|默认|缺省|预设"
     r"|(?P<unset>\b[Ii]f\s+(?:(?:it|this(?:\s+\w+)?)\s+is\s+|left\s+)?"
     r"(?:unset|omitted|unspecified|not\s+(?:set|specified|given|provided|defined)),?\s+"
     r"(?P<verb>(?:it\s+)?(?:falls\s+back\s+to|uses)\s+)?))"
@@ -50,6 +51,9 @@ _NOT_A_NOUN_PHRASE = re.compile(
     r"\b(?:that|which|if|when|and|but|or|it|you|we|there|is|are|was|as|to|so|like|unless|because|where|then|not|with)\b"
 )
 _NOT_A_VERB = re.compile(r"\b(?:[Tt]he|[Aa]|its|their|this|by|from)\s+\Z")
+_DOC_TAG = re.compile(r":?[ \t]++")
+_IN_ATTRIBUTE = re.compile(r"\w\((?:[^()]*,)?\s*+\Z")
+_POSSESSOR = re.compile(r"(\w++)['’]s\s++\Z")
 _BY = re.compile(r"\b[Bb]y\s+\Z")
 _VERB = r"(?:is|are|it's|will\s+be)\s+(?:(?:also|currently|now|always|set\s+to|set\s+at|turned|switched)\s+)*+"
 _AFTER_BY = re.compile(rf"[,:]?\s*+(?:(?P<about>(?:{_WORD}\s++){{0,6}}?){_VERB}|(?:set\s+to|it\s+uses)\s++)?")
@@ -82,6 +86,11 @@ def read_wording(plain: str, cue: re.Match[str], sentence_start: int) -> Wording
         literal = literal_at(plain, cue.end())
         is_default = literal and (not literal.is_bare if cue["verb"] else _USED.match(plain, literal.after))
         return Wording(literal, Directness.SENTENCE) if literal and is_default else None
+    if before.endswith("@") and (link := _DOC_TAG.match(plain, cue.end())):
+        literal = literal_at(plain, link.end())
+        return literal and Wording(literal, Directness.LABEL)
+    if plain.startswith((" =", "="), cue.end()) and _IN_ATTRIBUTE.search(before):
+        return None
     if marked := _marked_choice(plain, cue, before):
         return marked
     if not cue[0].isascii():
@@ -185,11 +194,13 @@ def _chinese(plain: str, offset: int, before: str) -> Wording | None:
 
 
 def _subject(before: str) -> str:
-    """The key that stands right before the statement, as a code span."""
+    """The key that stands right before the statement, as a code span; or the word whose default it is."""
     before = before[-100:]
     found = _SUBJECT.search(before) if before.strip() else None
     if not found:
         return ""
+    if (possessor := _POSSESSOR.search(before)) and not is_compound(possessor[1]):
+        return possessor[1]
     name = found["marked"] or found["bare"]
     # In "format, `json` or `text` (default: text)" the brackets go with the whole phrase, not with its last word.
     if before.rstrip()[-1] in "(（[" and (

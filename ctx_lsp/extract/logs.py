@@ -23,10 +23,11 @@ _PREFIX = re.compile(
     re.MULTILINE,
 )
 _ERROR = r"(?:fatal error|error|ERROR|致命错误|错误)"
+_PYTEST_TITLE = r"_+ (?P<name>[^_\s].*?) _+\s*$"
 # Each alternative starts a failure. `name` is the part that names it; without one the whole line does.
 _OPENINGS = (
     ("report", rf"{JUNIT_FAILURE}(?P<name>.*)"),
-    ("block", r"_{3,} (?P<name>\S.*?) _{3,}\s*$"),
+    ("block", _PYTEST_TITLE),
     ("block", r"(?:FAIL|ERROR): (?P<name>\w+ \([\w.]+\))"),
     ("traceback", r"\s*Traceback \(most recent call last\)"),
     ("jest", r"\s*● (?!Console)(?P<name>\S.*)"),
@@ -46,9 +47,9 @@ _OPENINGS = (
     ("line", r"(?:##\[error\]|::error\b.*?::|(?:fatal |FATAL )?(?:error|ERROR)(?:\[\w+\])?: )(?P<name>.*)"),
 )
 _PATTERNS = [(style, re.compile(pattern)) for style, pattern in _OPENINGS]
-_MAY_OPEN = re.compile("|".join((*FAILURE_WORDS, "___", r"\.go:")))
+_MAY_OPEN = re.compile("|".join((*FAILURE_WORDS, "^_+ ", r"\.go:")))
 _CONTINUES = re.compile(r"\s+\S|\d+ +\||Caused by|Expected|Value of|Which is|\S+:\d+(?::\d+)?: (?:note|附注)")
-_BLOCK_END = re.compile(r"_{3,} \S.*? _{3,}\s*$|={5,}|Ran \d+ tests? in |-+ Captured ")
+_BLOCK_END = re.compile(rf"{_PYTEST_TITLE}|=====|Ran \d+ tests? in |-+ (?:Captured|generated) ")
 _JEST_END = re.compile(r"\s*● |\S")
 _AFTERMATH = re.compile(
     r"Process completed with exit code|could not compile|aborting due to|test failed, to rerun|Job failed"
@@ -133,12 +134,12 @@ def _stops(lines: list[str], index: int, start: int, style: str) -> bool:
 
 def _distinct(failures: list[_Failure]) -> list[_Failure]:
     """Without a runner's summary of what it has already shown, and without the failures that merely follow."""
-    shown = {failure.name.rpartition(".")[2] for failure in failures}
+    shown = {failure.name for failure in failures}
     causes = [
         failure
         for failure in failures
         if not _AFTERMATH.search(failure.name)
-        and not ("::" in failure.name and failure.name.partition(" - ")[0].rpartition("::")[2] in shown)
+        and not ("::" in failure.name and ".".join(failure.name.partition(" - ")[0].split("::")[1:]) in shown)
     ]
     return causes or failures[:1]
 

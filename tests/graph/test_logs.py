@@ -76,10 +76,17 @@ TOOLS = {
         tests/test_pay.py:8: in test_charge
         /opt/venv/lib/python3.11/site-packages/requests/api.py:59: in post
         pay/gateway.py:20: TimeoutError
+        _ TestRefund.test_with_a_long_name[a.b] _
+        _ _ _ _ _ _ _
+        pay/refund.py:3: KeyError
         ============ short test summary info ===========
         FAILED tests/test_pay.py::test_charge - TimeoutError
+        FAILED tests/test_pay.py::TestRefund::test_with_a_long_name[a.b]
         """,
-        {"test_charge": ["tests/test_pay.py:8", "pay/gateway.py:20"]},
+        {
+            "test_charge": ["tests/test_pay.py:8", "pay/gateway.py:20"],
+            "TestRefund.test_with_a_long_name[a.b]": ["pay/refund.py:3"],
+        },
     ),
     "traceback": (
         """

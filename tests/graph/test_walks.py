@@ -91,7 +91,7 @@ def test_users_text_stays_text_in_diagrams(project):
     )
     graph = neighbourhood(project.write("//- a.py\n").snapshot(), "mcp://local/a.py")
     node = mermaid(graph).split("\n")[2]
-    assert re.fullmatch(r'  n1\["(?:[^\W_]|[ .-]|#\d+;)+<br/>a\.context\.json#58;1"\]', node)
+    assert re.fullmatch(r'  n1\["(?:[^\W_]|[ .-]|#\d+;)+<br/>a\.context\.json:1"\]', node)
     outside_strings = re.sub(r'"(?:[^"\\]|\\.)*"', "S", dot(graph)).split("\n")[3:6]
     assert outside_strings == ["  n0 [label=S, penwidth=3];", "  n1 [label=S];", "  n1 -> n0 [label=S, tooltip=S];"]
     assert "\x1b" not in dot(graph)

@@ -9,7 +9,7 @@ from ctx_lsp.model.facts import Kind
 
 MAX_LABEL_CHARS = 60
 CONFLICT_COLOUR = "#d1242f"
-_MERMAID_SPECIAL = re.compile(r"[^\w ./,-]|__+|(?<![^\W_])_|_(?![^\W_])")
+_MERMAID_SPECIAL = re.compile(r"[^\w ./,:-]|:(?!\d+$)|__+|(?<![^\W_])_|_(?![^\W_])")
 
 
 def mermaid(graph: Graph) -> str:

@@ -50,14 +50,18 @@ def leads_to_tests(snapshot: Snapshot, file: FileInfo, subjects: Sequence[Subjec
         return leads
     edges = islice(pointing_edges(snapshot, file, ContextType.TEST), 2 * MAX_TEST_FILES)
     for test in list(dict.fromkeys(edge.source.file for edge in edges))[:MAX_TEST_FILES]:
-        start = next((region.name_line for region in snapshot.regions(test.path) if region.kind in _CALLABLES), 1)
-        uses = _first_lines(snapshot.text(test.path), start)
+        uses = _first_lines(snapshot.text(test.path), first_test_line(snapshot, test.path))
         for subject, found in zip(subjects, leads, strict=True):
             place = subject.place
             if place and subject.name in uses and _is_meant(place, test, uses):
                 line = uses[subject.name]
                 found.append(Lead(place_at(snapshot, test, line), line, TESTED, f"uses {subject.name}"))
     return leads
+
+
+def first_test_line(snapshot: Snapshot, path: str) -> int:
+    """Where the imports of a test file end."""
+    return next((region.name_line for region in snapshot.regions(path) if region.kind in (*_CALLABLES, Kind.TYPE)), 1)
 
 
 def _is_meant(place: Place, test: FileInfo, uses: dict[str, int]) -> bool:

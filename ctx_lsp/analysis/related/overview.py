@@ -9,6 +9,7 @@ from ctx_lsp.analysis.graph.configuration import used_settings
 from ctx_lsp.analysis.graph.edges import Edge, declared_edges, naming_edges, places_in, pointing_edges
 from ctx_lsp.analysis.graph.runs import RECENT_RUNS, recent_logs
 from ctx_lsp.analysis.related.leads import NAMED, Lead, best_leads, declared_lead, doc_lead, hit_of, nearness
+from ctx_lsp.analysis.related.linked import first_test_line
 from ctx_lsp.extract.commit import author_and_date
 from ctx_lsp.model.contexts import FileOverview, Hit
 from ctx_lsp.model.facts import ContextType
@@ -69,7 +70,10 @@ def _docs(snapshot: Snapshot, file: FileInfo) -> list[Lead]:
 def _tests(snapshot: Snapshot, file: FileInfo) -> list[Lead]:
     """In the order of the edges, where tests named after the file come first."""
     edges = _edges(snapshot, file, ContextType.TEST, 2 * MAX_ROWS)
-    return [Lead(edge.source, edge.line, 1 / place, edge.reason) for place, edge in enumerate(edges, 1)]
+    return [
+        Lead(edge.source, first_test_line(snapshot, edge.source.path), 1 / place, edge.reason)
+        for place, edge in enumerate(edges, 1)
+    ]
 
 
 def _failures(snapshot: Snapshot, file: FileInfo) -> list[Lead]:

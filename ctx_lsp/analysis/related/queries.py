@@ -4,16 +4,18 @@ from ctx_lsp.analysis.graph.edges import place_named
 from ctx_lsp.analysis.related.leads import Subject
 from ctx_lsp.analysis.related.lenses import lenses, linked_at, stands_on
 from ctx_lsp.analysis.related.overview import file_overview
-from ctx_lsp.analysis.related.ranking import is_history, ranked_hits
+from ctx_lsp.analysis.related.ranking import ALL_TYPES, is_history, ranked_hits
 from ctx_lsp.analysis.related.subjects import subject_at, subject_named, subject_of
 from ctx_lsp.extract.links.imports import LANGUAGES
 from ctx_lsp.model.contexts import Hit, Related
-from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import parse_context_id
 
 __all__ = ["file_overview", "lenses", "linked_at", "related_at", "related_to"]
+
+_TESTED_KINDS = (Kind.TYPE, Kind.FUNCTION, Kind.METHOD)
 
 
 def related_at(snapshot: Snapshot, path: str, line: int, column: int) -> Related | None:
@@ -24,10 +26,11 @@ def related_at(snapshot: Snapshot, path: str, line: int, column: int) -> Related
         return None
     in_code = file.format in LANGUAGES
     is_defined_here = subject.place is not None and subject.place.path == path
-    ranked = ranked_hits(snapshot, file, subject, with_definition=not in_code and not is_defined_here)
+    chief_types = _chief_types(subject, file, line) if in_code else ALL_TYPES
+    ranked = ranked_hits(snapshot, file, subject, chief_types, with_definition=not in_code and not is_defined_here)
     hits = [hit for hit in ranked if not _is_in_sight(hit, path, line, in_code)]
-    is_worth_it = _says_more(subject, file, line) or any(_is_news(snapshot, subject, file, line, hit) for hit in hits)
-    return _related(snapshot, subject, hits) if is_worth_it else None
+    news = [hit for hit in hits if hit.context.type in chief_types and not (in_code and is_history(snapshot, hit))]
+    return _related(snapshot, subject, hits) if news or _says_more(subject, file, line) else None
 
 
 def related_to(snapshot: Snapshot, name_or_id: str) -> Related | None:
@@ -38,7 +41,8 @@ def related_to(snapshot: Snapshot, name_or_id: str) -> Related | None:
     else:
         return None
     home = snapshot.file(subject.setting.statements[0].path) if subject.setting else None
-    hits = ranked_hits(snapshot, subject.place.file if subject.place else home, subject, with_definition=not parsed)
+    origin = subject.place.file if subject.place else home
+    hits = ranked_hits(snapshot, origin, subject, ALL_TYPES, with_definition=not parsed)
     return _related(snapshot, subject, hits) if hits or subject.setting else None
 
 
@@ -56,15 +60,13 @@ def _says_more(subject: Subject, file: FileInfo, line: int) -> bool:
     return any((each.path, each.role) not in known for each in statements)
 
 
-def _is_news(snapshot: Snapshot, subject: Subject, file: FileInfo, line: int, hit: Hit) -> bool:
-    """Whether the hit alone is worth a hover. In code, a caller or a changelog is not; a test is, at the definition."""
-    if file.format not in LANGUAGES:
-        return True
-    if hit.context.type == ContextType.TEST:
-        place = subject.place
-        is_at_definition = place is not None and (place.file, place.region.name_line) == (file, line)
-        return is_at_definition and file.type != ContextType.TEST
-    return hit.context.type != ContextType.SOURCE_CODE and not is_history(snapshot, hit)
+def _chief_types(subject: Subject, file: FileInfo, line: int) -> frozenset[str]:
+    """What alone is worth a hover in code. A caller is not; a test is, but only at the definition."""
+    place = subject.place
+    is_testable = place is not None and place.type != ContextType.TEST and place.region.kind in _TESTED_KINDS
+    if place and is_testable and (place.file, place.region.name_line) == (file, line):
+        return ALL_TYPES - {ContextType.SOURCE_CODE, ContextType.COMMIT}
+    return ALL_TYPES - {ContextType.SOURCE_CODE, ContextType.COMMIT, ContextType.TEST}
 
 
 def _is_in_sight(hit: Hit, path: str, line: int, in_code: bool) -> bool:

@@ -1,6 +1,8 @@
 """Merges what links say of a subject with the contexts whose text speaks of it."""
 
 import re
+import sys
+from collections.abc import Set
 from dataclasses import replace
 
 from ctx_lsp.analysis.graph.naming import is_telling, is_widespread
@@ -10,7 +12,6 @@ from ctx_lsp.analysis.search.engine import rank_for_name
 from ctx_lsp.model.contexts import Hit
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo, Purpose
-from ctx_lsp.model.settings import Setting
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import context_words, setting_name
 from ctx_lsp.text.words import split_identifier
@@ -20,7 +21,9 @@ MAX_LEADS = 6
 MAX_OF_A_FILE = 2
 NEAR_LINES = 8
 """Two places of a doc that are closer than this are one passage."""
-CANDIDATES = 6
+CHIEF_MATCHES = 5
+FURTHER_MATCHES = 3
+ALL_TYPES: frozenset[str] = frozenset(ContextType)
 BY_TEXT = 3.0
 """The score of the best match by text; the others get their share of it."""
 _IMPORT = re.compile(r"(?:import|using|use|#\s*include)\b|from \S+ import |[\w.]+,$")
@@ -28,16 +31,26 @@ _BY_TYPE: dict[str, float] = {ContextType.CONFIG: 2.0, ContextType.DOCUMENTATION
 _MOST_OF_A_TYPE: dict[str, int] = {ContextType.DOCUMENTATION: 4, ContextType.CONFIG: 3, ContextType.COMMIT: 1}
 
 
-def ranked_hits(snapshot: Snapshot, origin: FileInfo | None, subject: Subject, with_definition: bool) -> list[Hit]:
-    """Best first. `origin` is the file to which nearness is measured."""
+def ranked_hits(
+    snapshot: Snapshot, origin: FileInfo | None, subject: Subject, chief_types: Set[str], with_definition: bool
+) -> list[Hit]:
+    """Best first; `origin` is the file to which nearness is measured.
+
+    Other types than the chief ones only add to an answer, so without one their files are not read.
+    """
     leads = written_leads(snapshot, origin, [subject])[0] if origin else []
     if subject.place and with_definition:
         leads.append(Lead(subject.place, subject.place.region.name_line, DEFINITION, f"defines {subject.name}"))
     linked = [hit_of(snapshot, lead) for lead in best_leads(leads, subject.setting, MAX_LEADS)]
     hits = {hit.context.id: hit for hit in linked}
-    matches = _matches(snapshot, origin, subject)
+    matches = _matches(snapshot, origin, subject, chief_types, CHIEF_MATCHES) + _docs_on_topic(
+        snapshot, origin, subject
+    )
+    if subject.setting or any(not is_history(snapshot, hit) for hit in linked + matches):
+        matches += _matches(snapshot, origin, subject, ALL_TYPES - chief_types, FURTHER_MATCHES)
+    matches = [hit for hit in matches if not _is_known(subject, hit)]
     best = max((hit.score for hit in matches), default=0) or 1
-    for match in matches:
+    for match in {hit.context.id: hit for hit in matches}.values():
         share = BY_TEXT * match.score / best
         if known := hits.get(match.context.id):
             hits[match.context.id] = replace(known, score=known.score + share)
@@ -49,13 +62,11 @@ def ranked_hits(snapshot: Snapshot, origin: FileInfo | None, subject: Subject, w
     return _varied(current if subject.setting or any(hit.context.type in _BY_TYPE for hit in current) else ordered)
 
 
-def _matches(snapshot: Snapshot, origin: FileInfo | None, subject: Subject) -> list[Hit]:
-    near, setting = origin.path if origin else None, subject.setting
-    found = rank_for_name(snapshot, subject.name, near, CANDIDATES) if _is_worth_seeking(snapshot, subject) else []
-    if setting and not any(each.type == ContextType.DOCUMENTATION for each in setting.statements):
-        found += _docs_on_topic(snapshot, near, subject.name, setting)
-    distinct = {hit.context.id: hit for hit in reversed(found)}
-    return [hit for hit in distinct.values() if not _is_known(subject, hit) and _speaks_of(snapshot, subject, hit)]
+def _matches(snapshot: Snapshot, origin: FileInfo | None, subject: Subject, types: Set[str], limit: int) -> list[Hit]:
+    if not types or not _is_worth_seeking(snapshot, subject):
+        return []
+    found = rank_for_name(snapshot, subject.name, origin.path if origin else None, limit, types)
+    return [hit for hit in found if _speaks_of(subject, hit)]
 
 
 def _is_worth_seeking(snapshot: Snapshot, subject: Subject) -> bool:
@@ -63,21 +74,25 @@ def _is_worth_seeking(snapshot: Snapshot, subject: Subject) -> bool:
     kind = subject.place.region.kind if subject.place else Kind.KEY
     if subject.setting or kind in (Kind.KEY, Kind.DEPENDENCY):
         return not setting_name(subject.name).is_generic
-    return is_telling(subject.name, kind) and not is_widespread(snapshot, subject.name)
+    is_of_a_test = subject.place is not None and subject.place.type == ContextType.TEST
+    return not is_of_a_test and is_telling(subject.name, kind) and not is_widespread(snapshot, subject.name)
 
 
-def _docs_on_topic(snapshot: Snapshot, near: str | None, written: str, setting: Setting) -> list[Hit]:
+def _docs_on_topic(snapshot: Snapshot, origin: FileInfo | None, subject: Subject) -> list[Hit]:
     """Docs leave out units and prefixes: `TIMEOUT_MS` of the UART is the section "Timeout" of a page on the UART."""
-    name = setting_name(written)
-    if name.core == name.exact and not name.is_generic:
+    name, setting = setting_name(subject.name), subject.setting
+    if not setting or not origin or (name.core == name.exact and not name.is_generic):
         return []
-    words = [word for word in split_identifier(written) if context_words(word) <= set(name.words) and word != "default"]
-    owners = context_words(f"{setting.name} {(near or '').rpartition('/')[2].partition('.')[0]}") - set(name.words)
+    if any(each.type == ContextType.DOCUMENTATION for each in setting.statements):
+        return []
+    words = [
+        word for word in split_identifier(subject.name) if word != "default" and context_words(word) <= {*name.words}
+    ]
+    owners = context_words(f"{setting.name} {origin.path.rpartition('/')[2].partition('.')[0]}") - set(name.words)
     return [
         hit
-        for hit in rank_for_name(snapshot, "_".join(words), near, CANDIDATES)
-        if hit.context.type == ContextType.DOCUMENTATION
-        and (not name.is_generic or owners & context_words(f"{hit.context.path} {hit.context.qualified_name}"))
+        for hit in rank_for_name(snapshot, "_".join(words), origin.path, CHIEF_MATCHES, [ContextType.DOCUMENTATION])
+        if not name.is_generic or owners & context_words(f"{hit.context.path} {hit.context.qualified_name}")
     ]
 
 
@@ -85,14 +100,17 @@ def _is_known(subject: Subject, hit: Hit) -> bool:
     context, place = hit.context, subject.place
     if place and place.path == context.path and place.region.line <= hit.snippet_line <= place.region.end_line:
         return True
+    # A further key of the same name, in a file that the setting shows, adds nothing.
+    if context.name == subject.name and context.type == ContextType.CONFIG:
+        return is_shown(subject.setting, context.path, 1, sys.maxsize)
     lines = (hit.snippet_line, hit.snippet_line) if context.kind == Kind.FILE else (context.line, context.end_line)
     return is_shown(subject.setting, context.path, *lines)
 
 
-def _speaks_of(snapshot: Snapshot, subject: Subject, hit: Hit) -> bool:
+def _speaks_of(subject: Subject, hit: Hit) -> bool:
     """A setting or a field goes by many spellings in docs and config, but other code by one."""
     kind = subject.place.region.kind if subject.place else Kind.KEY
-    if _purpose(snapshot, hit) == Purpose.VENDORED or (_IMPORT.match(hit.snippet) and kind != Kind.DEPENDENCY):
+    if _IMPORT.match(hit.snippet) and kind != Kind.DEPENDENCY:
         return False
     if subject.setting or (subject.place is None or subject.place.type != ContextType.SOURCE_CODE):
         return True
@@ -103,12 +121,8 @@ def _speaks_of(snapshot: Snapshot, subject: Subject, hit: Hit) -> bool:
 
 
 def is_history(snapshot: Snapshot, hit: Hit) -> bool:
-    return _purpose(snapshot, hit) == Purpose.HISTORY
-
-
-def _purpose(snapshot: Snapshot, hit: Hit) -> str:
     file = snapshot.file(hit.context.path) if hit.context.path else None
-    return file.purpose if file else ""
+    return file is not None and file.purpose == Purpose.HISTORY
 
 
 def _varied(hits: list[Hit]) -> list[Hit]:
@@ -118,7 +132,7 @@ def _varied(hits: list[Hit]) -> list[Hit]:
         type = hit.context.type
         gaps = [abs(each.snippet_line - hit.snippet_line) for each in kept if each.context.path == hit.context.path]
         is_beside = type == ContextType.DOCUMENTATION and any(gap < NEAR_LINES for gap in gaps)
-        is_copy = any(each.snippet == hit.snippet for each in kept)
+        is_copy = any(each.snippet == hit.snippet and each.context.type == type for each in kept)
         has_room = sum(each.context.type == type for each in kept) < _MOST_OF_A_TYPE.get(type, 2)
         if has_room and not is_beside and not is_copy and len(gaps) < MAX_OF_A_FILE:
             kept.append(hit)

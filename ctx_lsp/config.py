@@ -10,8 +10,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pathspec import GitIgnoreSpec
-
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.model.settings import Rule, Severity
@@ -52,12 +50,14 @@ class Config:
 
 def matches(globs: Globs, path: str) -> bool:
     """Whether `path` matches the patterns, which are written as in `.gitignore`."""
-    return bool(globs) and _compiled(globs).match_file(path)
+    return bool(globs) and _compiled(globs)(path)
 
 
 @cache
-def _compiled(globs: Globs) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(globs)
+def _compiled(globs: Globs) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec  # Slow to import, and most workspaces set no patterns.
+
+    return GitIgnoreSpec.from_lines(globs).match_file
 
 
 def load_config(root: Path) -> Config:

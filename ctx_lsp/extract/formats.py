@@ -35,7 +35,7 @@ FORMATS = {
     "yaml": Format(_CONFIG, "config.yaml:read_yaml", "yaml yml"),
     "toml": Format(_CONFIG, "config.toml:read_toml", "toml"),
     "json": Format(_CONFIG, "config.json:read_json", "json jsonc json5"),
-    "ini": Format(_CONFIG, "config.ini:read_ini", "ini conf cfg cnf service"),
+    "ini": Format(_CONFIG, "config.ini:read_ini", "ini conf cfg cnf hocon service editorconfig npmrc"),
     "properties": Format(_CONFIG, "config.properties:read_properties", "properties"),
     "dotenv": Format(_CONFIG, "config.dotenv:read_dotenv", "env"),
     "kconfig": Format(_CONFIG, "config.kconfig:read_kconfig"),
@@ -55,13 +55,15 @@ FORMATS = {
 }
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes.split()}
 _BY_NAME = re.compile(
-    r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|sdkconfig(?:\..*)?|.*defconfig)"
+    r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|\.config|sdkconfig(?:\..*)?|.*defconfig)"
     r"|(?P<kconfig>kconfig(?:\..*)?|config\.in)|(?P<dockerfile>(?:docker|container)file(?:[._-].*)?)"
     r"|(?P<requirements>(?:.*[_.-])?(?:requirements|constraints)(?:[_.-].*)?\.(?:txt|in))|(?P<gomod>go\.mod)"
 )
 _TEMPLATE_SUFFIX = re.compile(r"(?<=.)\.(?:example|sample|template|tmpl|tpl|dist|defaults?|in|j2|jinja2?)$")
 _SHEBANG = re.compile(r"#!.*\b(?:(?P<shell>(?:ba|z|k|da|a)?sh)|(?P<python>python[\d.]*)|(?P<javascript>node))\b")
 _DOCBOOK = re.compile(r"<(?:refentry|refsect1|chapter|sect1|variablelist)[\s>]|DTD DocBook|docbook\.org/ns")
+_XML, _JSON = re.compile(r"\s*<(?:\?xml|!--|configuration)"), re.compile(r'\s*\{\s*"')
+_OWN_OUTPUT = re.compile(r'\s*\{\s*"(?:findings":\s*\[|format":\s*"ctx-lsp)|.*?"id": "mcp://', re.DOTALL)
 _ROFF = re.compile(r"^\.(?:TH|SH|Dd|Sh) ", re.MULTILINE)
 _PROSE_NAME = re.compile(r".*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install")
 HEAD_LENGTH = 4096
@@ -72,6 +74,8 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
     purpose = purpose_of(path)
     name = path.rpartition("/")[2].lower()
     detected = format or _detect(name, text[:HEAD_LENGTH])
+    if detected == "json" and _OWN_OUTPUT.match(text, 0, HEAD_LENGTH):
+        purpose = Purpose.DATA
     type = FORMATS[detected].type
     if detected == PLAIN and not _PROSE_NAME.fullmatch(name):
         type = _CODE
@@ -89,6 +93,8 @@ def _detect(name: str, head: str) -> str:
         return named.lastgroup or PLAIN
     if by_suffix == "xml" and _DOCBOOK.search(head):
         return "docbook"
+    if suffix in ("config", "conf", "cfg"):
+        return "xml" if _XML.match(head) else "json" if _JSON.match(head) else "ini"
     if by_suffix == "typescript" and head.startswith("<?xml"):  # Qt keeps its translations in .ts files.
         return PLAIN
     if by_suffix:

@@ -4,18 +4,23 @@ A name is stored backwards, so that one range of the index holds every name that
 `HeartbeatInterval` finds `transport.heartbeatInterval`. A term's first character is its shelf.
 """
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, FileRecord, PlacedClaim, Purpose
 from ctx_lsp.store.derived import ORDINAL_BITS, DerivedTable
 from ctx_lsp.store.records import CLAIM_COLUMNS, claim_from_row
-from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import near_words, setting_name
+
+if TYPE_CHECKING:  # Workers import this module, and start faster without the reading side.
+    from ctx_lsp.store.snapshot import Snapshot
 
 MAX_CLAIMS_PER_TERM = 120
 SILENT_PURPOSES = (Purpose.VENDORED, Purpose.DATA)

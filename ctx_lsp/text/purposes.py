@@ -32,7 +32,7 @@ _FOLDERS = (
 _NAMES = (
     (
         Purpose.DATA,
-        r".*\.(?:lock|po|pot|xlf|xliff|resx|har|map|svg|csv|tsv|snap|ipynb|geojson|jsonl|ndjson|pem|crt|golden)"
+        r".*\.(?:lock|po|pot|xlf|xliff|resx|har|map|svg|csv|tsv|snap|sarif|ipynb|geojson|jsonl|ndjson|pem|crt|golden)"
         r"|.*[.-]min\.(?:js|css)|.*[.-]bundle\.js|.*[-.]lock\.(?:json|ya?ml)|go\.(?:work\.)?sum|npm-shrinkwrap\.json"
         r"|.*(?:\.pb|\.pb\.gw|_pb2|_pb2_grpc|[._]generated|[._]gen|\.g|\.designer)\.\w+|zz_generated.*"
         r"|messages(?:_[a-z_]+)?\.properties",
@@ -59,7 +59,8 @@ _NAMES = (
         r"|(?:setup|tox|pytest|mypy)\.(?:cfg|ini)|(?:mkdocs|codecov|crowdin|pnpm-workspace|appveyor)\.ya?ml|setup\.py"
         r"|\.(?!env)[\w.-]+|.*\.(?:csproj|props|targets|vcxproj)|gradle(?:-wrapper)?\.properties|(?:gradlew|mvnw)"
         r"|(?:eslint|jest|vite|vitest|webpack|rollup|babel|prettier|playwright|cypress|karma|tailwind|postcss"
-        r"|docusaurus|tsup)\.conf(?:ig)?\.[\w.]+|(?:checkstyle|spotbugs|findbugs|pmd)[\w-]*\.xml",
+        r"|docusaurus|tsup)\.conf(?:ig)?\.[\w.]+|(?:openapi|swagger)[\w.-]*\.(?:ya?ml|json)|(?:idf_component|chart|pubspec|library|manifest)\.(?:ya?ml|json)"
+        r"|[\w-]*(?:codeformat|formatter|codestyle)[\w-]*\.xml|(?:checkstyle|spotbugs|findbugs|pmd)[\w-]*\.xml",
     ),
     (
         Purpose.DEPLOYMENT,

@@ -31,7 +31,7 @@ GENERIC_WORDS = frozenset(
     " server client db log cache config option setting param base root start end step order page kind class style"
     " force quiet help all test env image region token secret endpoint driver provider strategy policy filter pattern"
     " schema scheme group role action command arg code error msg topic queue thread worker capacity depth speed freq"
-    " item list map set flag result range unit active required optional visible hidden strict auto use".split()
+    " item list map set flag result range unit active required optional reason project payload content body header query response request req resp category context visible hidden strict auto use".split()
 )
 _COMMON_WORDS = GENERIC_WORDS | frozenset(
     "conn connect attempt batch pool read write req resp http api app idle wait poll init total line block chunk frame"
@@ -56,15 +56,9 @@ class SettingName(NamedTuple):
     """All the words joined."""
     unit: Unit | None
     says_default: bool
-
-    @property
-    def is_generic(self) -> bool:
-        return len(self.words) == 1 and (self.core in GENERIC_WORDS or len(self.core) <= 2)
-
-    @property
-    def weight(self) -> float:
-        """How unlikely it is that two unrelated settings share the name: a common word counts half."""
-        return sum([0.5 if word in _COMMON_WORDS or len(word) < 3 else 1.0 for word in self.words])
+    weight: float
+    """How unlikely it is that two unrelated settings share the name: a common word counts half."""
+    is_generic: bool
 
     @property
     def dimension(self) -> str | None:
@@ -85,7 +79,9 @@ def setting_name(written: str) -> SettingName:
     elif unit and words[-2] == "per":
         unit = None
     stems = tuple([_stem(word) for word in words])
-    return SettingName(written, stems, "".join(stems), "".join(all_words), unit, says_default)
+    weight = sum([0.5 if word in _COMMON_WORDS or len(word) < 3 else 1.0 for word in stems])
+    is_generic = len(stems) == 1 and (stems[0] in GENERIC_WORDS or len(stems[0]) <= 2)
+    return SettingName(written, stems, "".join(stems), "".join(all_words), unit, says_default, weight, is_generic)
 
 
 @lru_cache(maxsize=32768)

@@ -28,13 +28,9 @@ def findings_at(snapshot: Snapshot, assertion: Assertion) -> list[Finding]:
     return [_finding(snapshot, _connected(snapshot, start)) for start in starts if _clashes_at(snapshot, start)]
 
 
-def finding_of_subject(snapshot: Snapshot, subject: Assertion, seen: set[Assertion]) -> Finding | None:
-    """For a walk over all subjects: `seen` collects those whose finding was already given."""
-    if subject in seen or not _clashes_from(snapshot, subject):
-        return None
-    clashes = _connected(snapshot, subject)
-    seen.update(clash.subject for clash in clashes)
-    return _finding(snapshot, clashes)
+def findings_of(snapshot: Snapshot, subject: Assertion) -> list[Finding]:
+    """The finding that starts from a place, if there is one. Every finding starts from some place."""
+    return [_finding(snapshot, _connected(snapshot, subject))] if _clashes_from(snapshot, subject) else []
 
 
 def _severity(snapshot: Snapshot, rule: Rule) -> str:

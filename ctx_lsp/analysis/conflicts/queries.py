@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from ctx_lsp.analysis.conflicts.findings import finding_of_subject, findings_at
-from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
+from ctx_lsp.analysis.conflicts.findings import findings_at, findings_of
+from ctx_lsp.analysis.conflicts.rules import can_be_subject
+from ctx_lsp.analysis.settings.assertions import assertions_in
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.claim_lookup import ASIDE_PURPOSES, paths_with_claims
@@ -19,12 +20,13 @@ def findings_in_file(snapshot: Snapshot, path: str) -> list[Finding]:
 
 @remembered
 def all_findings(snapshot: Snapshot) -> list[Finding]:
-    seen: set[Assertion] = set()
     files = filter(None, map(snapshot.file, paths_with_claims(snapshot)))
     subjects = (
         each for file in files if file.purpose not in ASIDE_PURPOSES for each in assertions_in(snapshot, file.path)
     )
-    return _in_order(filter(None, (finding_of_subject(snapshot, subject, seen) for subject in subjects)))
+    return _in_order(
+        {finding for subject in subjects if can_be_subject(subject) for finding in findings_of(snapshot, subject)}
+    )
 
 
 def _in_order(findings: Iterable[Finding]) -> list[Finding]:

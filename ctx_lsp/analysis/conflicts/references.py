@@ -18,7 +18,7 @@ _SHOWS_DEFAULTS = re.compile(
     r" ?(?:s\b|value|setting|config)|(?:均为|都是|即为|即是|是)默认(?:值|配置)"
 )
 _DISCLAIMS = re.compile(
-    r"(?i)not (?:\w+ ){0,3}defaults?|(?:only|just) (?:an? )?(?:examples?|for reference)|并非默认|不是默认"
+    r"(?i)not (?:\w+ ){0,3}defaults?|(?:only|just) (?:an? )?(?:examples?|for reference)|for reference only|并非默认|不是默认"
 )
 _SAMPLE_SIZE = 60
 
@@ -49,7 +49,7 @@ def shows_defaults(snapshot: Snapshot, file: FileInfo) -> bool:
     agreeing = sum(votes)
     if verdict:
         return len(votes) < 4 or agreeing >= 0.5 * len(votes)
-    return agreeing >= 5 and agreeing >= (0.9 if file.purpose == Purpose.EXAMPLE else 0.8) * len(votes)
+    return agreeing >= 5 and agreeing >= (0.9 if file.purpose == Purpose.EXAMPLE else 0.85) * len(votes)
 
 
 @remembered

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctx_lsp.analysis.conflicts.references import shows_defaults
-from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, means_not_set
+from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
+from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, holds_a_name, means_not_set
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, site_of, users, value_of
 from ctx_lsp.analysis.settings.evidence import DISTINCTIVE
 from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
@@ -16,11 +16,15 @@ from ctx_lsp.model.settings import Role, Rule
 from ctx_lsp.store.claim_lookup import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Flag, Number
+from ctx_lsp.text.values.kinds import Flag, Items, Number
 
 _TIE = 0.25
 _PROFILE_MARGIN = 1.75
 _DOC_MARGIN = 6.0
+_FEW_CLAIMS, _ENOUGH_SIGNALS = 8, 3
+_QUANTITIES = frozenset(
+    "timeout port size interval delay retry limit ttl count rate period threshold duration capacity speed freq".split()
+)
 _OWN_PROGRAM = re.compile(r"(?:^|/)(?:cmd|bin|scripts?|tools?|hack|commands?)/|(?:^|/)_*main_*\.\w+$")
 
 
@@ -110,7 +114,12 @@ def _hardcoded_value(snapshot: Snapshot, subject: Assertion, stated: list[Match]
 
 def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
     """Names of texts, and of arguments, are used for many things: they need more evidence than a numeric constant."""
-    is_plain = subject.claim.form == Form.CONSTANT and isinstance(value_of(snapshot, subject), Number | Flag)
+    own, theirs = value_of(snapshot, subject), value_of(snapshot, match.other)
+    if type(own) is not type(theirs) and (isinstance(own, Items) or subject.key.weight < DISTINCTIVE):
+        return False
+    if subject.key.is_generic and subject.key.core not in _QUANTITIES:
+        return False
+    is_plain = subject.claim.form == Form.CONSTANT and isinstance(own, Number | Flag)
     return match.evidence.is_firm and (is_plain or match.evidence.is_backed or subject.key.weight > DISTINCTIVE)
 
 
@@ -135,7 +144,28 @@ def _documented_default(snapshot: Snapshot, subject: Assertion, stated: list[Mat
     for (file, form), matches in by_doc.items():
         if file in shadowing and not subject.is_stated and file != subject.file:
             continue  # That file's value is the default, and `stale-fallback` compares the code with it.
+        if (
+            file == subject.file
+            and subject.claim.form == Form.CONSTANT
+            and "conf" in file.path
+            and not subject.key.says_default
+            and file.format == "python"
+        ):
+            continue  # The comment tells what the value would be without this line.
         differing = all_differ(snapshot, subject, best_of(matches, _TIE))
+        is_doubtful = form == Form.COMMENTED and not is_reference_default(snapshot, matches[0].other)
+        if differing and (is_doubtful or differing[0].other.has(Trait.LOOSE)):
+            # A sample line, or a remark in passing, is believed only where no plain statement agrees with the code.
+            if any(
+                agrees(snapshot, subject, other)
+                for other, _ in docs
+                if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)
+            ):
+                continue
+            if is_doubtful and (
+                is_sentinel(value_of(snapshot, subject)) or not isinstance(value_of(snapshot, subject), Number)
+            ):
+                continue
         if differing and (form != Form.COMMENTED or shows_defaults(snapshot, file)):
             found += differing if all(_is_described_by(snapshot, subject, match) for match in differing) else []
     return found
@@ -162,42 +192,50 @@ def _is_described_by(snapshot: Snapshot, subject: Assertion, match: Match) -> bo
     is_parameter = subject.has(Trait.PARAMETER) and evidence.is_backed
     if (strength == 0 and not is_parameter) or (not subject.is_stated and means_not_set(snapshot, subject)):
         return False
-    is_vague = doc.has(Trait.LOOSE) or (strength < 2 and doc.file != subject.file)
-    if (
-        is_vague
-        and not evidence.is_same_key
-        and not evidence.is_backed
-        and subject.key.weight < 1 + doc.has(Trait.LOOSE)
-    ):
-        return False
-    rivals = matches_in_code(snapshot, doc) + [
+    is_list = isinstance(value_of(snapshot, subject), Items)
+    if is_list and not isinstance(value_of(snapshot, doc), Items) and "," not in (doc.claim.value or ""):
+        return False  # The allowed values, of which the doc names one.
+    if not (evidence.is_same_key or doc.file == subject.file or subject.is_stated):
+        signals = (
+            subject.key.weight + (strength == 2) + evidence.is_backed + evidence.is_whole / 2 - doc.has(Trait.LOOSE)
+        )
+        is_only_doc = len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
+        if signals + (is_only_doc or min(affinity(snapshot, subject.file, doc.file), 2)) < _ENOUGH_SIGNALS:
+            return False
+    shipped = [
         each for each in matches_on(snapshot, doc, Shelf.STATED) if each.other.is_stated and can_be_subject(each.other)
     ]
-    for rival, its in rivals:
-        if (
-            rival.claim.value is None
-            or rival.claim.form == Form.ARGUMENT
-            or site_of(snapshot, rival) == site_of(snapshot, subject)
-        ):
-            continue
-        lead = its.score - evidence.score + 3 * (_strength(rival) - strength)
-        is_beside = rival.file == subject.file and its.score >= evidence.score - _TIE
-        if is_beside and is_sentinel(value_of(snapshot, subject)) and _strength(rival):
+    return not any(_is_rival(snapshot, subject, match, rival) for rival in matches_in_code(snapshot, doc) + shipped)
+
+
+def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match: Match) -> bool:
+    """Whether another place has as good a right to the doc, so that the doc says nothing of the subject."""
+    (doc, evidence), (rival, its) = match, rival_match
+    if rival.claim.form == Form.ARGUMENT or site_of(snapshot, rival) == site_of(snapshot, subject) or not its.is_firm:
+        return False
+    strength = _strength(subject)
+    lead = its.score - evidence.score + 3 * (_strength(rival) - strength)
+    if rival.file == subject.file:
+        if rival.claim.value is None or its.score < evidence.score - _DOC_MARGIN / 2:
             return False
-        if agrees(snapshot, rival, doc):
-            is_branch = is_beside and (
-                _strength(rival) >= strength
-                or rival.claim.qualifiers == subject.claim.qualifiers
-                and rival.has(Trait.GUARDED)
-            )
-            is_shared_key = (
-                (evidence.is_same_key or subject.key.weight >= 2.5) and strength == 2 and lead <= _DOC_MARGIN
-            )
-            if is_branch or (lead >= -_TIE and not is_shared_key and (subject.is_stated or not rival.is_stated)):
-                return False
-        elif lead > _DOC_MARGIN / 2 and not evidence.is_same_key and not rival.is_stated:
-            return False
-    return True
+        if _strength(rival) and is_sentinel(value_of(snapshot, subject)):
+            return True
+        return (lead >= -_TIE and bool(agrees(snapshot, rival, doc))) or (
+            lead > _DOC_MARGIN / 2 and not evidence.is_same_key
+        )
+    if evidence.is_same_key and strength == 2:
+        return False
+    if not (rival.is_stated or subject.is_stated or doc.file == subject.file):
+        own, theirs = (affinity(snapshot, each.file, doc.file) for each in (subject, rival))
+        lead += _DOC_MARGIN * (theirs - own) / (max(own, theirs) + 2)
+    if agrees(snapshot, rival, doc):
+        return lead >= -1 - _TIE and (subject.is_stated or not rival.is_stated)
+    return (
+        lead > _DOC_MARGIN / 2
+        and not rival.is_stated
+        and not subject.is_stated
+        and (rival.claim.value is not None or strength < 2 and lead > _DOC_MARGIN + 1)
+    )
 
 
 def _two_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
@@ -229,10 +267,25 @@ def _stale_fallback(snapshot: Snapshot, subject: Assertion, stated: list[Match])
     """A defaults file always overrides this fallback with something else."""
     if subject.is_stated or subject.file.purpose == Purpose.DEFAULTS or role_of(snapshot, subject) is not Role.DEFAULT:
         return []
-    if _strength(subject) < 2 and not (subject.claim.aliases and _strength(subject)):
+    if _strength(subject) < 2 and not (
+        (subject.claim.aliases or subject.claim.form == Form.READ) and _strength(subject)
+    ):
         return []
     shipped = best_of([match for match in stated if _is_defaults_file(snapshot, match.other)], _TIE)
-    differing = all_differ(snapshot, subject, [match for match in shipped if match.evidence.is_firm])
+    differing = all_differ(
+        snapshot,
+        subject,
+        [
+            match
+            for match in shipped
+            if match.evidence.is_firm
+            and (
+                match.evidence.is_backed
+                or (subject.key.weight >= 1 and _strength(subject) == 2)
+                or match.evidence.is_same_key
+            )
+        ],
+    )
     value = value_of(snapshot, subject)
     is_switch = value == Number(0) and all(value_of(snapshot, match.other) == Number(1) for match in differing)
     if is_sentinel(value) and not is_switch:
@@ -240,7 +293,12 @@ def _stale_fallback(snapshot: Snapshot, subject: Assertion, stated: list[Match])
     for other, evidence in differing:
         for rival, its in matches_in_code(snapshot, other):
             is_branch = rival.claim.name_span == subject.claim.name_span and rival.file == subject.file
-            is_better = not evidence.is_same_key and its.score >= evidence.score - _TIE and _strength(rival) == 2
+            is_better = (
+                not evidence.is_same_key
+                and value_of(snapshot, rival) is not None
+                and its.score >= evidence.score - _TIE
+                and _strength(rival) == 2
+            )
             if (is_branch or is_better) and (
                 agrees(snapshot, rival, other) or its.score > evidence.score + _DOC_MARGIN / 2
             ):

@@ -1,24 +1,74 @@
 """Whether the values of two places differ in a way that someone would want to hear of."""
 
 import re
+from collections import defaultdict
 
-from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_of
+from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, site_of, value_of
+from ctx_lsp.analysis.settings.constants import evaluate
 from ctx_lsp.analysis.settings.matches import Match
+from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.facts import ContextType, Form
+from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.compare import agree, is_sentinel
 from ctx_lsp.text.values.kinds import Number, Text
 
+_NEGATIONS = frozenset({"disable", "no", "not", "dont", "skip", "ignore", "hide", "suppress", "without"})
+_SAID_OF_A_FEATURE = re.compile(r"(?i)enabled|disabled|on|off|不?开启|关闭|不?启用|禁用")
+_MAX_NAMESAKES = 40
+
 
 def agrees(snapshot: Snapshot, first: Assertion, second: Assertion) -> bool | None:
     """None when they cannot be compared."""
-    is_one_read = first.key.exact == second.key.exact and all(
+    values = [value_of(snapshot, each) for each in (first, second)]
+    if _pass_through_one_read(first, second):
+        written = [
+            evaluate(snapshot, site, site.claim.value) for site in (site_of(snapshot, first), site_of(snapshot, second))
+        ]
+        if all(isinstance(value, Number) and value.unit is None for value in written):
+            values = written
+        return agree(values[0], values[1], exact=True)
+    verdict = agree(values[0], values[1], first.key.dimension or second.key.dimension)
+    return None if verdict is False and (_is_ambiguous(snapshot, first) or _is_ambiguous(snapshot, second)) else verdict
+
+
+def _pass_through_one_read(first: Assertion, second: Assertion) -> bool:
+    return first.key.exact == second.key.exact and all(
         each.claim.form == Form.READ or (each.file.type == ContextType.CONFIG and each.claim.form != Form.DOCUMENTED)
         for each in (first, second)
     )
-    dimension = first.key.dimension or second.key.dimension
-    return agree(value_of(snapshot, first), value_of(snapshot, second), dimension, exact=is_one_read)
+
+
+def _is_ambiguous(snapshot: Snapshot, doc: Assertion) -> bool:
+    """ "Enabled by default" under `disable_cache` may be said of the cache, and a name is no value."""
+    if doc.claim.form != Form.DOCUMENTED:
+        return False
+    is_negated = _NEGATIONS.intersection(doc.key.words) and _SAID_OF_A_FEATURE.fullmatch(doc.claim.value or "")
+    return bool(is_negated) or setting_name(doc.claim.value or "").core.endswith(
+        doc.key.words[-1] if "_" in (doc.claim.value or "") else doc.key.core
+    )
+
+
+@remembered
+def affinity(snapshot: Snapshot, code: FileInfo, doc: FileInfo) -> float:
+    """How many settings two files name alike; one whose values differ counts half.
+
+    A doc is about the code with which it has most in common.
+    """
+    stated = defaultdict(list)
+    for each in assertions_in(snapshot, doc.path):
+        if each.claim.value is not None and each.is_stated:
+            stated[each.key.words[-1]].append(each)
+    shared: dict[str, float] = {}
+    for own in assertions_in(snapshot, code.path):
+        for name in own.names if own.claim.value is not None and not own.is_stated else ():
+            for theirs in stated.get(name.words[-1], ())[:_MAX_NAMESAKES]:
+                short, long = sorted((name, theirs.key), key=lambda each: len(each.core))
+                if long.core.endswith(short.core) and (short.weight >= 1 or short.core == long.core):
+                    points = {True: 1, False: 0.5 * (short.weight >= 1), None: 0}[agrees(snapshot, own, theirs)]
+                    shared[theirs.key.core] = max(points, shared.get(theirs.key.core, 0))
+    return sum(shared.values())
 
 
 def all_differ(snapshot: Snapshot, subject: Assertion, matches: list[Match]) -> list[Match]:

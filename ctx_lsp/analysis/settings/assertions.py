@@ -1,13 +1,12 @@
 """A claim with all that the rest of the workspace adds to it: its key, its role and its value."""
 
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ctx_lsp.analysis.settings.constants import evaluate, is_code, key_holder, users_of, value_site
 from ctx_lsp.analysis.settings.remembered import remembered
-from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
-from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
+from ctx_lsp.model.facts import ContextType, Form, Trait
+from ctx_lsp.model.files import PlacedClaim, Purpose
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.claim_lookup import SILENT_PURPOSES
 from ctx_lsp.store.snapshot import Snapshot
@@ -19,34 +18,34 @@ from ctx_lsp.text.values.units import unit_named
 _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
 
 
-@dataclass(frozen=True, slots=True)
 class Assertion:
-    file: FileInfo
-    claim: Claim
-    names: tuple[SettingName, ...] = field(compare=False)
-    """The key first, then its aliases."""
-    words: frozenset[str] = field(compare=False)
-    """The words around it: those of its qualifiers and of its path."""
+    """Never changed once made. It is looked up so often that it keeps its hash."""
 
-    @property
-    def key(self) -> SettingName:
-        return self.names[0]
+    __slots__ = ("_hash", "claim", "file", "is_stated", "key", "names", "order", "placed", "rank", "words")
 
-    @property
-    def placed(self) -> PlacedClaim:
-        return PlacedClaim(self.file, self.claim)
-
-    @property
-    def order(self) -> tuple[object, ...]:
-        return self.file.path, self.claim.name_span, self.claim.value_span or (), self.claim.form
-
-    @property
-    def is_stated(self) -> bool:
+    def __init__(self, placed: PlacedClaim, names: tuple[SettingName, ...]) -> None:
+        file, claim = placed
+        self.placed, self.file, self.claim = placed, file, claim
+        self.names = names
+        """The key first, then its aliases."""
+        self.key = names[0]
+        self.words = _words_around(file.path, claim.qualifiers)
+        """Those of its qualifiers and of its path."""
+        self.is_stated = claim.form in (Form.DOCUMENTED, Form.ENTRY, Form.EXAMPLE) or not is_code(file)
         """Whether config or a doc states it, as opposed to code."""
-        return self.claim.form == Form.DOCUMENTED or self.claim.form == Form.ENTRY or not is_code(self.file)
+        self.order = (file.path, claim.name_span, claim.value_span or (), claim.form, claim.name)
+        self.rank = (self.is_stated, claim.form == Form.READ, self.order)
+        """Of two places, the higher one names the setting and the lower one uses it."""
+        self._hash = hash(self.order)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Assertion) and self.order == other.order)
 
     def has(self, traits: int) -> bool:
-        return bool(self.claim.traits & traits)
+        return bool(self.claim.traits & int(traits))
 
 
 def assertions_in(snapshot: Snapshot, path: str) -> list[Assertion]:
@@ -59,7 +58,7 @@ def assertions_in(snapshot: Snapshot, path: str) -> list[Assertion]:
 @remembered
 def resolve(snapshot: Snapshot, placed: PlacedClaim) -> Assertion | None:
     """None for a read whose key cannot be found."""
-    file, claim = placed
+    claim = placed.claim
     key = claim.name
     if claim.traits & Trait.INDIRECT:
         holder = key_holder(snapshot, placed)
@@ -68,11 +67,11 @@ def resolve(snapshot: Snapshot, placed: PlacedClaim) -> Assertion | None:
             return None
         key = value.text
     names = tuple([name for name in map(setting_name, dict.fromkeys((key, *claim.aliases))) if name.core])
-    return Assertion(file, claim, names, words_around(file.path, claim.qualifiers)) if names else None
+    return Assertion(placed, names) if names else None
 
 
 @lru_cache(maxsize=4096)
-def words_around(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
+def _words_around(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
     *folders, name = path.split("/")
     return frozenset().union(*map(context_words, (*folders, name.rpartition(".")[0] or name, *qualifiers)))
 

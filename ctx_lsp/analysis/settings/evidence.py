@@ -7,7 +7,7 @@ from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import FILLER_WORDS, SettingName, context_words, near_words, setting_name
+from ctx_lsp.text.setting_names import FILLER_WORDS, GENERIC_WORDS, SettingName, context_words, near_words, setting_name
 from ctx_lsp.text.words import compact
 
 DISTINCTIVE = 1.5
@@ -16,7 +16,7 @@ DISTINCTIVE = 1.5
 _UNMISTAKABLE = 2.5
 _GLOBAL_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*$]+)+|[\w-]+(?:[.:][\w-]+)+")
 _CHANGES_THE_MEANING = frozenset("max min no not disable num total last old new prev next test init is has".split())
-_JOINED_SCORE = 100.0
+_JOINED_SCORE, _SAME_KEY_BONUS = 100.0, 10.0
 
 
 class Evidence(NamedTuple):
@@ -27,6 +27,8 @@ class Evidence(NamedTuple):
     """Enough for a finding. Otherwise it is only worth showing."""
     is_same_key: bool = False
     """Both spell out one key that is unique in a project, as an environment variable is."""
+    is_whole: bool = False
+    """No word of either name had to be dropped."""
     is_backed: bool = False
     """A qualifier, a file's name or a folder says the same as the names."""
 
@@ -42,33 +44,40 @@ class _NameMatch(NamedTuple):
 
 def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evidence | None:
     """The same in either order."""
-    code, stated = sorted((first, second), key=lambda each: (each.is_stated, each.claim.form == Form.READ, each.order))
+    code, stated = (first, second) if first.rank <= second.rank else (second, first)
     conflicts = snapshot.config.conflicts
-    if _listed_together(conflicts.different, code, stated):
+    if conflicts.different and _listed_together(conflicts.different, code, stated):
         return None
-    if _listed_together(conflicts.same, code, stated):
-        return Evidence(_JOINED_SCORE, "the settings join these names", True, True, True)
+    if conflicts.same and _listed_together(conflicts.same, code, stated):
+        return Evidence(_JOINED_SCORE, "the settings join these names", True, True, True, True)
     matches = [match for a in code.names for b in stated.names if (match := _match_names(code, a, stated, b))]
     if not matches:
         return None
-    match = max(matches, key=lambda each: each.weight - len(each.dropped))
+    match = max(
+        matches,
+        key=lambda each: (each.weight - len(each.dropped), _is_key(each.names[0]), each.names[0] is not code.key),
+    )
     own, key = match.names
     near = nearness(snapshot, stated, code)
     if near is None and (code.is_stated or not stated.is_stated):
         near = nearness(snapshot, code, stated)
     is_keyed = code.is_stated or code.claim.form == Form.READ or own is not code.key
-    is_spelled_alike = is_keyed and own.exact == key.exact
-    is_same_key = is_spelled_alike and bool(_GLOBAL_KEY.fullmatch(own.written))
+    is_spelled_alike = is_keyed and own.exact.removeprefix("config") == key.exact.removeprefix("config")
+    is_same_key = is_spelled_alike and _is_key(own)
     if near is None and not (is_spelled_alike and match.weight >= _UNMISTAKABLE):
         return None
 
     name_words = {*own.words, *key.words}
     around_code, around_stated = _closest_words(code), _closest_words(stated)
-    shared = (around_stated & code.words) | (around_code & around_stated)
+    in_section = frozenset().union(*map(context_words, stated.claim.qualifiers[-2:]))
+    in_folder = context_words(code.file.path.rpartition("/")[0].rpartition("/")[2])
+    shared = (in_section & code.words) | (around_stated & (around_code | in_folder))
     telling = sorted(shared - name_words)
     section = context_words(stated.claim.qualifiers[-1]) if stated.claim.qualifiers else frozenset()
     foreign = section - code.words - name_words
     is_backed = bool(telling or match.explained or section & name_words & code.words) or near == 4
+    if match.weight < 1 and not match.explained and near != 4:
+        is_backed = _is_about_the_same_part(code, stated)
     is_flat_read = is_spelled_alike and not code.is_stated and not code.has(Trait.LOOSE)
     if match.weight < 1 and not is_backed and not is_flat_read and not is_same_key:
         return None
@@ -76,23 +85,38 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
         return None
 
     is_other_section = bool(foreign) and not is_backed and stated.file.type == ContextType.CONFIG
-    is_firm = near is not None and (
-        is_same_key
-        or is_backed
-        or match.weight >= DISTINCTIVE + len(match.dropped) / 2 * (not _is_project_prefix(match))
-        or (
-            not is_other_section
-            and (match.weight >= 1 or is_flat_read)
-            and (not match.dropped or _is_project_prefix(match))
+    if match.dropped and not _is_project_prefix(match):
+        is_enough = match.weight + is_backed >= DISTINCTIVE + len(match.dropped) / 2 and not code.is_stated
+    else:
+        is_enough = (
+            match.weight >= DISTINCTIVE or is_backed or (not is_other_section and (match.weight >= 1 or is_flat_read))
         )
-    )
+    is_firm = near is not None and (is_same_key or is_enough)
     score = (
         10 * match.weight - 4 * len(match.dropped) + 3 * (own.exact == key.exact) + (-8 if near is None else 2 * near)
     )
-    if not is_same_key:
+    if is_same_key:
+        score += _SAME_KEY_BONUS
+    else:
         score += 3 * len(shared & around_code) + 2 * len(shared - around_code) - min(len(foreign), 3)
         score -= 0.5 * min(len(around_code - stated.words - name_words), 3)
-    return Evidence(score, _reason(code, match, is_spelled_alike, telling), is_firm, is_same_key, is_backed)
+    return Evidence(
+        score, _reason(code, match, is_spelled_alike, telling), is_firm, is_same_key, not match.dropped, is_backed
+    )
+
+
+def _is_key(name: SettingName) -> bool:
+    return bool(_GLOBAL_KEY.fullmatch(name.written))
+
+
+def _is_about_the_same_part(code: Assertion, stated: Assertion) -> bool:
+    """The second signal for a generic word: the key's section or file is named as the code's file or type is."""
+    section = next(
+        filter(None, map(context_words, stated.claim.qualifiers[::-1][:2])), near_words(stated.file.path, ())
+    )
+    parts = (near_words(code.file.path, ()), *map(context_words, code.claim.qualifiers[-2:]))
+    telling = section - GENERIC_WORDS or section
+    return any(telling & part and 2 * len(section & part) >= max(len(part), len(section)) for part in parts)
 
 
 def _closest_words(assertion: Assertion) -> frozenset[str]:
@@ -102,6 +126,12 @@ def _closest_words(assertion: Assertion) -> frozenset[str]:
 def _match_names(code: Assertion, own: SettingName, stated: Assertion, key: SettingName) -> _NameMatch | None:
     if own.unit and key.unit and own.unit.dimension != key.unit.dimension:
         return None
+    if (
+        len(own.words) == 1 == len(key.words)
+        and own.exact.endswith("s") != key.exact.endswith("s")
+        and not (own.unit or key.unit)
+    ):
+        return None  # A list of `types` is not a `type`.
     if own.core == key.core or own.exact == key.exact:
         return _NameMatch(
             min(own.weight, key.weight) + 0.5 * bool(own.unit and key.unit and len(own.words) > 1), (), (), (own, key)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for, is_called
 from ctx_lsp.analysis.settings.remembered import remembered
-from ctx_lsp.model.facts import Trait
+from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.store.claim_lookup import Shelf, claims_ending_in, claims_named
 from ctx_lsp.store.snapshot import Snapshot
@@ -34,10 +34,12 @@ def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[M
         for name in group
     ]
     around = sorted(near_words(assertion.file.path, assertion.claim.qualifiers))[:_MAX_NEAR_WORDS]
+    is_read = assertion.claim.form == Form.READ or bool(assertion.claim.aliases)
+    is_keyed = shelf is Shelf.READ if assertion.is_stated else is_read and shelf is Shelf.STATED
     found = {
         placed
         for name in (*assertion.names, *joined)
-        for placed in candidates(snapshot, name, shelf, around, assertion.file.scope)
+        for placed in candidates(snapshot, name, shelf, around, assertion.file.scope, is_keyed)
     }
     others = [other for placed in found if (other := resolve(snapshot, placed)) and other != assertion]
     matches = [Match(other, evidence) for other in others if (evidence := evidence_for(snapshot, assertion, other))]
@@ -45,16 +47,19 @@ def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[M
 
 
 def candidates(
-    snapshot: Snapshot, name: SettingName, shelf: Shelf, around: list[str], scope: str
+    snapshot: Snapshot, name: SettingName, shelf: Shelf, around: list[str], scope: str, is_keyed: bool
 ) -> Iterator[PlacedClaim]:
-    """Claims whose name ends like `name`, or with whose name `name` ends."""
+    """Claims whose name ends like `name`, or with whose name `name` ends.
+
+    A generic word alone is looked up only between a read and config or docs, which `is_keyed` says.
+    """
     cores = ["".join(name.words[start:]) for start in range(len(name.words))]
     if len(cores) > 1 and cores[-1] in GENERIC_WORDS:
         cores.pop()  # Such a claim is also stored under the word before it.
     longer = [] if name.is_generic else [name.core]
     if len(name.words) == 1:
         longer += [word + name.core for word in around]
-    if name.is_generic and shelf is Shelf.CODE:
+    if name.is_generic and not is_keyed:
         cores.clear()
     for core in {*cores, *longer, *([name.exact] if name.exact != name.core else [])}:
         yield from claims_named(snapshot, shelf, core, scope)

@@ -3,11 +3,13 @@
 from collections import Counter
 from dataclasses import replace
 
-from ctx_lsp.analysis.conflicts.findings import findings_at
+from ctx_lsp.analysis.conflicts.findings import findings_of
 from ctx_lsp.analysis.conflicts.references import is_reference_default
-from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users
+from ctx_lsp.analysis.conflicts.rules import can_be_subject
+from ctx_lsp.analysis.conflicts.verdicts import agrees
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
 from ctx_lsp.analysis.settings.evidence import DISTINCTIVE
-from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
+from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
 from ctx_lsp.model.facts import ContextType, Form, Trait
@@ -17,7 +19,7 @@ from ctx_lsp.store.snapshot import Snapshot
 
 _MARGIN = 6.0
 _MARGIN_IN_A_FILE = 0.5
-_MAX_USERS = 4
+_MAX_USERS, _MAX_SUBJECTS = 4, 12
 _ROLE_ORDER = list(Role)
 _LEADING_ROLES = (Role.DEFAULT, Role.CONFIGURED, Role.FIXED, Role.DOCUMENTED)
 _LEADING_PLACES = 2
@@ -32,28 +34,33 @@ def members_of(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
         members[user] = f"it uses {seed.claim.name}"
     reads = [user for user in members if user.claim.form == Form.READ]
     starts = reads[:_MAX_USERS] or list(members)
-    stated = [match for start in starts for match in _nearest(matches_on(snapshot, start, Shelf.STATED))]
+    stated = [match for start in starts for match in _nearest(start, matches_on(snapshot, start, Shelf.STATED))]
     stated = [match for match in stated if match.other.is_stated or match.evidence.is_firm]
     if not stated and not seed.is_stated and not reads and not seed.claim.aliases:
         # Equal names in code alone make no setting, but a read or a sample of that name does.
         others = [match for shelf in (Shelf.READ, Shelf.ASIDE) for match in matches_on(snapshot, seed, shelf)]
         if seed.key.weight < 1 or not any(match.evidence.is_firm and _names_a_key(match.other) for match in others):
             return {seed: members[seed]}
-    code = [match for start in starts for match in _nearest(matches_in_code(snapshot, start)) if _belongs(match)]
+    code = [match for start in starts for match in _nearest(start, matches_in_code(snapshot, start)) if _belongs(match)]
     # A second look from the best place of the other kind makes the picture the same from either side.
     opposite = code if seed.is_stated else [match for match in stated if match.other.is_stated]
     if opposite and opposite[0].evidence.is_firm:
         pivot = opposite[0].other
         starts.append(pivot)
-        stated += [match for match in _nearest(matches_on(snapshot, pivot, Shelf.STATED)) if match.evidence.is_firm]
-        through_pivot = [match for match in _nearest(matches_in_code(snapshot, pivot)) if _belongs(match)]
+        stated += [
+            match for match in _nearest(pivot, matches_on(snapshot, pivot, Shelf.STATED)) if match.evidence.is_firm
+        ]
+        through_pivot = [match for match in _nearest(pivot, matches_in_code(snapshot, pivot)) if _belongs(match)]
         code = through_pivot + [match for match in code if seed.is_stated or match.evidence.is_same_key]
     aside = [
         match
         for start in starts
-        for match in best_of(matches_on(snapshot, start, Shelf.ASIDE), _MARGIN)
-        if match.evidence.is_firm and (match.other.is_stated or match.other.key.weight >= DISTINCTIVE)
+        for match in _nearest(start, matches_on(snapshot, start, Shelf.ASIDE))
+        if (match.evidence.is_firm or match.evidence.is_same_key)
+        and (match.other.is_stated or match.other.key.weight >= DISTINCTIVE)
     ]
+    # A doc that only mentions the name is shown among the related contexts instead.
+    stated = [match for match in stated if match.other.claim.value is not None or not match.other.has(Trait.LOOSE)]
     for other, evidence in (*stated, *code, *aside):
         members.setdefault(other, evidence.reason)
     return members
@@ -67,22 +74,30 @@ def _belongs(match: Match) -> bool:
     """A passing assignment or a parameter of the same name is not part of the setting."""
     other = match.other
     is_passing = other.claim.form == Form.INITIAL and not other.has(Trait.GUARDED | Trait.STARTING)
+    if other.claim.form == Form.CONSTANT and not other.key.says_default and not match.evidence.is_whole:
+        return False
     return match.evidence.is_firm and not (is_passing and other.key.weight < DISTINCTIVE and not other.claim.aliases)
 
 
-def _nearest(matches: list[Match]) -> list[Match]:
-    """The best matches overall, and of those only the best in each file: other rows there are other settings."""
-    best_in_file: dict[tuple[str, str], float] = {}
-    return [
+def _nearest(seed: Assertion, matches: list[Match]) -> list[Match]:
+    """The best matches of each kind, and of those the best in each file: its other rows are other settings."""
+    best: dict[object, float] = {}
+
+    def is_near(match: Match) -> bool:
+        file, form = match.other.file, match.other.claim.form
+        of_kind = best.setdefault((file.type, file == seed.file), match.score)
+        in_file = best.setdefault((file.path, form, match.other.claim.value is None), match.score)
+        return match.score >= max(
+            of_kind - (_MARGIN if match.other.is_stated else _MARGIN / 2), in_file - _MARGIN_IN_A_FILE
+        )
+
+    has_firm = any(match.evidence.is_firm for match in matches)
+    usable = [
         match
         for match in matches
-        if match.evidence.is_same_key
-        or (
-            match.score >= matches[0].score - _MARGIN - 4 * match.evidence.is_firm
-            and match.score
-            >= best_in_file.setdefault((match.other.file.path, match.other.claim.form), match.score) - _MARGIN_IN_A_FILE
-        )
+        if match.evidence.is_firm or not has_firm or match.score > 0 and seed.key.weight >= DISTINCTIVE
     ]
+    return [match for match in usable if is_near(match) or match.evidence.is_same_key]
 
 
 def is_setting(snapshot: Snapshot, seed: Assertion) -> bool:
@@ -102,7 +117,14 @@ def setting_of(snapshot: Snapshot, seed: Assertion) -> Setting:
             read = replace(statement, **place, role=Role.READ, value=None, value_span=None, meaning="")  # type: ignore[arg-type]
             statements.setdefault((read.path, read.span), read)
     central = [member for member in members if role_of(snapshot, member) not in _ASIDE_ROLES]
-    findings = dict.fromkeys(finding for member in central[:40] for finding in findings_at(snapshot, member))
+    valued = [
+        member
+        for member in members
+        if role_of(snapshot, member) not in (Role.TEST, Role.HISTORY) and value_of(snapshot, member)
+    ]
+    subjects = [member for member in valued if can_be_subject(member)][:_MAX_SUBJECTS]
+    doubted = [subject for subject in subjects if any(agrees(snapshot, subject, other) is False for other in valued)]
+    findings = dict.fromkeys(finding for subject in doubted for finding in findings_of(snapshot, subject))
     own = tuple(
         finding for finding in findings if sum((at.path, at.span) in statements for at in finding.locations) > 1
     )
@@ -115,10 +137,15 @@ def _most_useful_first(statements: list[Statement]) -> tuple[Statement, ...]:
 
     def rank(statement: Statement) -> tuple[bool, int, bool]:
         in_code = statement.type == ContextType.SOURCE_CODE
-        kind = (statement.role, in_code)
+        kind = (statement.role, statement.type)
         seen[kind] += 1
         quota = 1 if in_code else _LEADING_PLACES + (statement.role is Role.DOCUMENTED)
-        return statement.role not in _LEADING_ROLES or seen[kind] > quota, _ROLE_ORDER.index(statement.role), in_code
+        is_sample = statement.role in (Role.EXAMPLE, Role.OVERRIDE) and statement.type == ContextType.CONFIG
+        return (
+            not (statement.role in _LEADING_ROLES or is_sample) or seen[kind] > quota,
+            _ROLE_ORDER.index(statement.role),
+            in_code,
+        )
 
     with_values_first = sorted(statements, key=lambda statement: statement.value is None)
     return tuple(sorted(with_values_first, key=rank))

@@ -16,8 +16,10 @@ from ctx_lsp.store.claim_lookup import SILENT_PURPOSES, Shelf, paths_with_claims
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.display import show
+from ctx_lsp.text.words import compact
 
 _MAX_HINT_LENGTH = 30
+_IDENTIFIER = re.compile(r"\w+")
 _CLOSERS = re.compile(r"""["'`]?[)\]]*""")
 
 
@@ -29,10 +31,22 @@ def setting_at(snapshot: Snapshot, path: str, line: int, column: int) -> tuple[S
     claims = snapshot.claims(path)
     at_name = [claim for claim in claims if claim.name_span.line == line and claim.name_span.holds(line, column)]
     at_value = at_name or [claim for claim in claims if claim.value_span and claim.value_span.holds(line, column)]
-    for claim in sorted(at_value, key=lambda claim: claim.form in (Form.DOCUMENTED, Form.BOUND)):
+    # `limit_` in `read(limit_, "limit", 5)` stands for the key beside it.
+    words = (
+        _IDENTIFIER.finditer(snapshot.lines(path)[line - 1])
+        if not at_value and line <= len(snapshot.lines(path))
+        else ()
+    )
+    word = next((word for word in words if word.start() < column <= word.end() + 1), None)
+    beside = [
+        claim for claim in claims if word and claim.name_span.line == line and compact(claim.name) == compact(word[0])
+    ]
+    for claim in sorted(at_value or beside, key=lambda claim: claim.form in (Form.DOCUMENTED, Form.BOUND)):
         seed = resolve(snapshot, PlacedClaim(file, claim))
         if seed and is_setting(snapshot, seed):
-            return claim.name_span, setting_of(snapshot, seed)
+            return Span(line, word.start() + 1, line, word.end() + 1) if word else claim.name_span, setting_of(
+                snapshot, seed
+            )
     return None
 
 
@@ -43,19 +57,25 @@ def setting_named(snapshot: Snapshot, name: str, near: str | None = None) -> Set
         return None
     found = {
         placed
-        for shelf in (Shelf.STATED, Shelf.READ, Shelf.CODE)
-        for placed in candidates(snapshot, wanted, shelf, [], file.scope if file else "")
+        for shelf in (() if file and wanted.is_generic else (Shelf.STATED, Shelf.READ, Shelf.CODE))
+        for placed in candidates(snapshot, wanted, shelf, [], file.scope if file else "", shelf is not Shelf.CODE)
     }
     if file:
-        found |= {PlacedClaim(file, claim) for claim in snapshot.claims(file.path) if claim.name == name}
+        own = [claim for claim in snapshot.claims(file.path) if claim.name == name]
+        found |= {PlacedClaim(file, claim) for claim in own if claim.form == Form.CONSTANT or not wanted.is_generic}
     seeds = [seed for placed in found if (seed := resolve(snapshot, placed)) and is_called(seed, name)]
-    if file and wanted.is_generic:
-        seeds = [seed for seed in seeds if seed.file == file and seed.claim.form == Form.CONSTANT]
 
     def preference(seed: Assertion) -> tuple[object, ...]:
         nearness = len(commonprefix([seed.file.path.split("/"), (near or "").split("/")]))
         is_spelled_alike = name in [each.written for each in seed.names]
-        return not is_spelled_alike, -nearness, seed.claim.value is None, not seed.is_stated, seed.order
+        return (
+            seed.file != file,
+            not is_spelled_alike,
+            -nearness,
+            seed.claim.value is None,
+            not seed.is_stated,
+            seed.order,
+        )
 
     seed = next((seed for seed in sorted(seeds, key=preference)[:3] if is_setting(snapshot, seed)), None)
     return setting_of(snapshot, seed) if seed else None

@@ -70,7 +70,7 @@ def _numbers_agree(first: Number, second: Number, dimension: str | None) -> bool
         return True
     # A share against a percentage, a rounded fraction, or a file mode that is octal on one side.
     is_share = 0 < small < 1 and _close(small * 100, large)
-    is_rounded = small != int(small) and large != int(large) and math.isclose(small, large, rel_tol=2e-3)
+    is_rounded = small != int(small) and large != int(large) and math.isclose(small, large, rel_tol=5e-3)
     is_mode = small == int(small) and 0o400 <= small <= 0o777 and f"{int(small):o}" == f"{large:g}"
     return None if is_share or is_rounded or is_mode else False
 
@@ -86,7 +86,14 @@ def _texts_agree(first: str, second: str) -> bool | None:
     is_completed = not longer.startswith(("/usr/", "/bin/")) and re.search(
         rf"(?:^|[/\\.:@]){re.escape(shorter.lstrip('/.:'))}(?:$|[/:(])", longer
     )
-    is_description = (" " in a) != (" " in b) or a.isascii() != b.isascii() or "(" in a + b or "\\" in a + b
+    is_completed = is_completed or (shorter.startswith(("../", "~/")) and a.rpartition("/")[2] == b.rpartition("/")[2])
+    is_description = (
+        bool(compact(a)) != bool(compact(b))
+        or (" " in a) != (" " in b)
+        or a.isascii() != b.isascii()
+        or "(" in a + b
+        or "\\" in a + b
+    )
     names_a_key = bool(_OTHER_KEY.fullmatch(first)) != bool(_OTHER_KEY.fullmatch(second))
     if _WORD.fullmatch(a) and _WORD.fullmatch(b) and compact(a) == compact(b):
         return True

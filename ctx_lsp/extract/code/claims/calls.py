@@ -19,6 +19,7 @@ from ctx_lsp.extract.code.claims.vocabulary import (
     speaks_of_settings,
 )
 from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.words import compact, split_identifier
 
 # Matched against the text before the arguments, read backwards.
@@ -32,6 +33,7 @@ _CONSTANT_REFERENCE = re.compile(r"((?:\w+(?:\.|::))*)(\w+)")
 _NOT_A_DEFAULT = re.compile(
     r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.|\.class$"
 )
+_TELLING_WEIGHT = 1.5
 _ALIAS_KEYWORDS = frozenset({"env", "envvar", "envname", "alias", "validationalias"})
 _HELP_KEYWORDS = frozenset({"help", "description", "desc", "usage", "doc"})
 _DEFAULT_KEYWORD = re.compile(r"default(?:value|val)?|fallback|defval|missing|loaddefault")
@@ -64,14 +66,14 @@ def read_calls(sheet: Sheet) -> None:
             continue
         has_number = _NUMBER_FIRST.match(source, start, end)
         gate = _MAY_HOLD_A_KEY if kind is Callee.READER else _MAY_HOLD_A_CLAIM
-        if not (kind is Callee.DEFAULT or has_number or gate.search(source, start, end)):
+        if not (kind in (Callee.DEFAULT, Callee.COALESCE) or has_number or gate.search(source, start, end)):
             continue
         call = _Call(node, callee, (before[2] or b"")[::-1].decode(), *_arguments(sheet, node))
         if kind is Callee.DEFAULT and len(call.positional) == 1:
             read_chain(sheet, node, call.positional[0], speaks_of_defaults(callee))
         elif kind is Callee.SETTER and not speaks_of_defaults(callee):
             _setter(sheet, call, start - before.end(1))
-        elif not _read(sheet, call, kind is not Callee.OTHER):
+        elif not _read(sheet, call, kind not in (Callee.OTHER, Callee.COALESCE)):
             _field_default(sheet, call)
             if has_number and call.receiver != "" or source[start - before.end(1) - 1 : start - before.end(1)] == b".":
                 _setter(sheet, call, start - before.end(1))
@@ -131,9 +133,13 @@ def _read(sheet: Sheet, call: _Call, is_reader: bool) -> bool:
     if (key := _key(sheet, call, is_reader)) is None:
         return False
     written = sheet.text(key.where)
-    is_about_settings = speaks_of_settings(f"{call.receiver} {call.callee}") or key.traits & Trait.FLAG
+    # Every Python dictionary has `setdefault`.
+    is_about_settings = (
+        speaks_of_settings(f"{call.receiver} {call.callee.replace('setdefault', '')}") or key.traits & Trait.FLAG
+    )
     values = _fallbacks(sheet, call, key)
     is_plain_lookup = len(split_identifier(call.callee)) == 1 and sheet.language != "go" and not _named_default(call)
+    is_plain_lookup = is_plain_lookup and setting_name(written).weight < _TELLING_WEIGHT
     if not is_about_settings and not is_telling_key(written) and (not values or is_plain_lookup):
         if not _is_out_parameter_read(sheet, call, key):
             return False
@@ -179,13 +185,16 @@ def _fallbacks(sheet: Sheet, call: _Call, key: _Key) -> list[Node]:
         after = after[:-1]
     if key.traits & Trait.FLAG or len(after) > 1:
         after = [node for node in after if not (string_content(sheet, node) and re.search(r"\s|^.-", sheet.text(node)))]
+    if after and sheet.text(after[0]).startswith("&") and not speaks_of_settings(call.receiver + call.callee):
+        return []  # What follows an out-parameter is usually a switch of the reader's.
     static = [node for node in after if sheet.is_static(node) and not _NOT_A_DEFAULT.search(sheet.text(node))]
     if len(static) <= 1:
         return static
     for test in (speaks_of_defaults, re.compile(r"^\W*\d|\d\W*$|(?i:^true$|^false$)").search):
         if chosen := [node for node in static if test(sheet.text(node))]:
             return chosen[:4]
-    return static[:1]
+    takes_a_list = re.search(r"(?:s|List|Slice|Array)$", call.callee)
+    return [] if takes_a_list else static[:1]
 
 
 def _help(sheet: Sheet, call: _Call, key: _Key) -> Range | None:

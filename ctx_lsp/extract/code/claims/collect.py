@@ -32,6 +32,7 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         records.read_records(sheet)
         annotations.read_annotations(sheet)
         lookups.read_lookups(sheet)
+        lookups.read_commented_constants(sheet)
         bindings.read_initial_values(sheet)
         bindings.read_guarded_locals(sheet)
         bindings.link_variables_to_keys(sheet)

@@ -9,6 +9,7 @@ from ctx_lsp.model.facts import Form, Kind, Region, Trait
 from ctx_lsp.text.words import compact
 
 _MENTIONS_A_DEFAULT = re.compile("efault|默认|缺省".encode())
+_SOMEONE_ELSES = re.compile(r"(?:^|\W)(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?:'s)? default:")
 _ACCESSOR = re.compile(r"(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))(\w+)")
 _HOLDS_A_VALUE = (Kind.FIELD, Kind.CONSTANT, Kind.VARIABLE, Kind.MACRO)
 
@@ -22,6 +23,8 @@ def add_stated_defaults(sheet: Sheet, name: Range, text: Range, written: str) ->
         if stated.form != Form.DOCUMENTED or not (
             compact(written).endswith(subject) or subject.endswith(compact(written))
         ):
+            continue
+        if _SOMEONE_ELSES.search(stated.sentence):
             continue
         start = text[0] + len(prose[: stated.start].encode())
         value = (start, start + len(prose[stated.start : stated.end].encode()))

@@ -1,4 +1,4 @@
-"""Keys that are read without a call: `environ["X"]`, `process.env.X`, `settings.X`, `CONFIG_X`."""
+"""Keys that the text shows without a call or a binding: `environ["X"]`, `process.env.X`, `settings.X`, `CONFIG_X`."""
 
 import re
 
@@ -14,7 +14,19 @@ _MEMBERS = [
     re.compile(receiver + rb"\.([A-Z][A-Z\d]*_[A-Z\d_]+|PORT|HOST|DEBUG)\b(?!\s*=[^=])")
     for receiver in (b"env", b"settings", b"config")
 ]
+_COMMENTED = {
+    "python": re.compile(rb"\n# ?([A-Z][A-Z\d_]{3,}) ?= ?([^\n#]*[^\s#])"),
+    "cpp": re.compile(rb"// ?#define +(\w+) +([^\n/]*[^\s/])"),
+}
+_NOTHING = re.compile(rb"\A(?!)")
 _BUILD_OPTION = re.compile(rb"(CONFIG_[A-Z\d_]+)\b")
+
+
+def read_commented_constants(sheet: Sheet) -> None:
+    """Config modules show their options as `#RETRIES = 3` or `//#define RETRIES 3`."""
+    for match in _COMMENTED.get(sheet.language, _NOTHING).finditer(sheet.source):
+        if sheet.is_static(match.span(2)):
+            sheet.add(Form.EXAMPLE, match.span(1), match.span(2))
 
 
 def read_lookups(sheet: Sheet) -> None:

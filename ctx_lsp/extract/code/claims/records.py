@@ -63,7 +63,9 @@ def _declaration(sheet: Sheet, node: Node, fields: Fields) -> bool:
         keys.insert(len(keys) if "key" in fields or "name" in fields else 0, own)
     if not keys or not is_key(sheet.text(keys[0])):
         return False
-    if default is None and not (is_telling_key(sheet.text(keys[0])) or "usage" in fields):
+    if default is None and not (
+        is_telling_key(sheet.text(keys[0])) or sheet.text(keys[0]).isupper() or "usage" in fields
+    ):
         return False
     default = default or value
     content = string_content(sheet, help) if help else None

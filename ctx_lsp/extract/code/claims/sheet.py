@@ -20,7 +20,7 @@ MAX_VALUE_BYTES = 400
 _OWNER_KINDS = (Kind.TYPE, Kind.FUNCTION, Kind.METHOD)
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`$]*`""")
 _SIMPLE = re.compile(rf"-?\d[\w.]*|[Tt]rue|[Ff]alse|{_STRING.pattern}")
-_NAME = re.compile(r"(?<![\w.])((?:[A-Za-z_]\w*(?:\.|::))*)([A-Za-z_]\w*)\s*([(=:{!<]?)")
+_NAME = re.compile(r"(?<![\w.])((?:[A-Za-z_]\w*(?:\.|::))*)([A-Za-z_]\w*)\s*([(=:{!<\[]?)")
 _STATIC_WORDS = frozenset(
     "true false True False None null nil nullptr new as u8 u16 u32 u64 usize i32 i64 f32 f64 int long float double"
     " unsigned string size_t uint8_t uint16_t uint32_t uint64_t".split()
@@ -72,7 +72,12 @@ class Sheet:
             if follower == "(":
                 if not is_known_call(name) and "default" not in name.lower():
                     return False
-            elif not (follower or name in _STATIC_WORDS or name in self.constants or is_constant_name(owner, name)):
+            elif not (
+                (follower and (follower != "[" or name[0].isupper()))
+                or name in _STATIC_WORDS
+                or name in self.constants
+                or is_constant_name(owner, name)
+            ):
                 return False
         return not _NOT_A_VALUE.search(text)
 

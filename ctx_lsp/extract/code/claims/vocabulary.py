@@ -44,6 +44,8 @@ class Callee(Enum):
     """Reads or declares a key."""
     DEFAULT = auto()
     """Gives the default at the end of a chain."""
+    COALESCE = auto()
+    """Gives its second argument when its first is not set."""
     SETTER = auto()
     OTHER = auto()
     UNRELATED = auto()
@@ -56,6 +58,8 @@ def classify_callee(name: str) -> Callee:
         return Callee.UNRELATED
     if _CHAIN_DEFAULT.fullmatch("".join(words)):
         return Callee.DEFAULT
+    if words[-1] in ("or", "coalesce") or words[0] in ("or", "coalesce") or words[:2] == ("first", "non"):
+        return Callee.READER if _READS.intersection(words) - {"value", "default"} else Callee.COALESCE
     if words[0] in ("set", "with") and len(words) > 1:
         return Callee.SETTER
     if _NEVER_READS.intersection(words) and not {"default", "getenv", "env"}.intersection(words):
@@ -64,7 +68,7 @@ def classify_callee(name: str) -> Callee:
 
 
 def is_key(text: str) -> bool:
-    return 1 < len(text) <= 120 and bool(_KEY.fullmatch(text))
+    return 1 < len(text) <= 120 and bool(_KEY.fullmatch(text)) and not text.lower().startswith("utf-")
 
 
 def is_telling_key(text: str) -> bool:

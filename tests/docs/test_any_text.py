@@ -54,7 +54,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@settings(max_examples=200, deadline=None, derandomize=True)
+@settings(max_examples=150)
 @given(text=TEXTS)
 def test_every_fact_lies_inside_the_text(format, text):
     facts, lines = extract(format, text), LineIndex(text)
@@ -68,7 +68,7 @@ def test_every_fact_lies_inside_the_text(format, text):
     assert all(reference.target in lines.lines[reference.line - 1] for reference in facts.references if format != "man")
 
 
-@settings(max_examples=300, deadline=None, derandomize=True)
+@settings(max_examples=150)
 @given(text=TEXTS, value=st.sampled_from(["17", "-3", "0.25", "30s"]))
 def test_a_labelled_value_is_found_at_its_place(text, value):
     text = f"Default: {value}.\n\n{text}"

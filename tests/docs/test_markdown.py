@@ -95,6 +95,7 @@ def test_a_claim_has_its_headings_and_its_sentence():
         ),
         ('- `address` `(string: "localhost")` - Where to listen.', ['address="localhost"']),
         ("- `a_b`\n  - Does a thing.\n  - Default: `3`\n- `c_d`\n  - Does another.", ["a_b=3", "c_d"]),
+        ("- `HTTP_PORT`: **3000**: Where to listen.\n- `config.yaml`: Read at start.", ["HTTP_PORT=3000"]),
         ("```{confval} a_b\n:default: 3\n\nText.\n```", ["a_b=3"]),
         ("<dl><dt><code>a_b</code></dt><dd>Text. Default: 3</dd></dl>", ["a_b=3"]),
         ("修改 `page.limit` 配置项来调整上限，默认为200", ["page.limit=200~"]),
@@ -112,6 +113,7 @@ def test_styles_of_reference(text, expected):
     [
         ("| Name | Default | Example |\n|---|---|---|\n| `A_B` | 3000 | 8080 |\n| `C_D` | - | 1 |", ["A_B=3000"]),
         ("序号 | 参数名 | 默认值 | 单位 | 说明\n-|-|-|-|-\n1 | wait | 30 | 秒 | 等待", ["wait=30 秒"]),
+        ("| Key | Default |\n|-|-|\n| `log.json` | true |\n| a_b<sup>1</sup> | 2 |", ["log.json=true", "a_b=2"]),
         ("| Flag | Env | Default |\n|-|-|-|\n| `--port` | `APP_PORT` | `80` |", ["port|APP_PORT=80"]),
         ("| Key | Type | Default | Notes |\n|-|-|-|-|\n| a_b | `int | str` | 5 | x |", ["a_b=5"]),
         ("| Key | Type | Description |\n|-|-|-|\n| a_b | int | Default 10. How many |", ["a_b=10"]),

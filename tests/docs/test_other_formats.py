@@ -132,6 +132,10 @@ def test_man_macros():
     assert sections("man", text)[:2] == [("ENVIRONMENT VARIABLES", 2, 21), ("BATCH_SIZE", 4, 8)]
 
 
+def test_man_macros_that_alternate_fonts():
+    assert documented("man", '.TP\n.BR \\-p ", " \\-\\-port " " \\fIN\\fP\nDefault: 80.') == ["port|p=80"]
+
+
 def test_mdoc_macros():
     text = """
         .Sh DESCRIPTION

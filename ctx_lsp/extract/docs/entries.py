@@ -8,6 +8,7 @@ from ctx_lsp.extract.docs.outline import Cell, Outline
 from ctx_lsp.extract.docs.terms import Key
 from ctx_lsp.extract.prose.defaults import StatedDefault, is_plain_number
 from ctx_lsp.extract.prose.markup import as_one_line, without_markup
+from ctx_lsp.extract.prose.names import is_file_name
 from ctx_lsp.extract.prose.ownership import own_defaults
 from ctx_lsp.extract.prose.sentences import first_sentence
 from ctx_lsp.extract.prose.units import stated_unit
@@ -48,7 +49,7 @@ class Entry:
             )  # fmt: skip
             own = own_defaults((key.name, *key.aliases), self._statements_for_one_key()) if self.statements else []
             if not any(statement.form == Form.DOCUMENTED for statement in own):
-                if not self.is_certain:
+                if not self.is_certain or is_file_name(key.name):
                     continue
                 yield claim
             for statement in own:

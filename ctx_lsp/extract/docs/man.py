@@ -12,6 +12,7 @@ _WORDS = "Em|Sy|No|Ns|Nm|Op|Oo|Oc|Xo|Xc|Pq|Po|Pc|Xr|Sx|Fn|Tn|Pf|Aq|Bq|Lk|Mt|Dl|D
 _ESCAPE = re.compile(
     r"""\\(?:f(?:\(\w\w|\[\w*+\]|\w)|s[-+]?\d|\*?\((?P<special>..)|\[(?P<named>\w{1,8})\]|"[^\n]*+|[&%|^:,/c]
       |(?P<plain>[-.\ ~e\\]))
+    | [ ]"(?P<joint>[ ,=|]{1,3})"[ ]
     | ^\.(?:BR|IR|RB|RI|BI|IB|B|I|SM|SB)[ ]++(?:"(?P<quoted>[^"\\\n]*+)"$)?""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -59,6 +60,9 @@ def _replacement(found: re.Match[str]) -> str:
     group = found.lastgroup
     if group is None:
         return ""
+    if group == "joint":  # The macros that alternate fonts join their arguments: .BR \-p ", " \-\-port
+        line = found.string[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
+        return found[group] if line.startswith((".BR", ".BI", ".RB", ".RI", ".IR", ".IB")) else found[0]
     if group == "plain":
         return {"~": " ", "e": "\\"}.get(found[group], found[group])
     return _WRAPPERS[group].format(found[group]) if group in _WRAPPERS else _SPECIALS.get(found[group], "")

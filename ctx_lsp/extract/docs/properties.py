@@ -17,6 +17,7 @@ _PROPERTY = re.compile(
     rf"(?:(?P<unit>[Uu]nits?|单位)|{ALIAS_LABEL})[*_]*+[ ]?[:：][*_]*+\s*+"
 )
 _TYPED_DEFAULT = re.compile(r"[`*_ ]*+\((?:bool(?:ean)?|int(?:eger)?|float|number|string|duration): ([^()\n]{1,80}+)\)")
+_BOLD_DEFAULT = re.compile(r": \*\*(-?\d[\w.]*+|true|false)\*\*: ")
 _DEFAULT_LINE = re.compile(r"^[ \t]*+(?:Default(?: [Vv]alue)?|默认值?)[ \t]*+[:：]", re.MULTILINE)
 _ASSIGNED = re.compile(r"\s*+([\w.-]++)\s*+[=:]")
 _ONE_VALUE = re.compile(r"""[^\s#]{1,600}|\[[^#]{0,600}\]|"[^"\n]*+"|'[^'\n]*+'""")
@@ -68,8 +69,8 @@ def read_announced_default(text: str, block: Block, names: list[str]) -> list[St
 
 
 def read_typed_default(text: str, start: int, end: int) -> list[StatedDefault]:
-    """The value in a signature such as `(int: 30)`, right after a key."""
-    found = _TYPED_DEFAULT.match(text, start, end)
+    """The value in a signature such as `(int: 30)` or `: **30**:`, right after a key."""
+    found = _TYPED_DEFAULT.match(text, start, end) or _BOLD_DEFAULT.match(text, start, end)
     if not found:
         return []
     return shifted([each._replace(sentence="") for each in labelled_defaults(found[1])], found.start(1))

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ctx_lsp.extract.prose.markup import without_markup
-from ctx_lsp.extract.prose.names import KEY, is_compound, is_key, same_key
+from ctx_lsp.extract.prose.names import KEY, is_compound, is_file_name, is_key, same_key
 from ctx_lsp.extract.prose.units import unit_alone
 
 
@@ -101,6 +101,8 @@ def read_term(text: str, start: int, end: int) -> Term | None:
         is_alias = bool(link and link["bracket"])
         found = _SPELLING.match(plain, link.end()) if link else None
     if not first or not keys:
+        return None
+    if is_file_name(first["key"]) and not first["tick"] and offset < len(plain):
         return None
     is_code = bool(first["tick"] or first["dashes"])
     is_distinct = is_compound(first["key"]) or keys[0].is_flag or ("-" in first["key"] and first["key"].islower())

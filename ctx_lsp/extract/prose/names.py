@@ -37,7 +37,7 @@ def is_file_name(name: str) -> bool:
 
 
 def is_key(name: str) -> bool:
-    return _KEY.fullmatch(name) is not None and not _NOT_A_KEY.fullmatch(name.lower()) and not is_file_name(name)
+    return _KEY.fullmatch(name) is not None and not _NOT_A_KEY.fullmatch(name.lower())
 
 
 def keys_in(plain: str) -> list[tuple[str, int]]:
@@ -52,7 +52,7 @@ def keys_in(plain: str) -> list[tuple[str, int]]:
         else:
             named = is_key(name) and (is_compound(name) or name.count("-") > 1 or "--" in found[0] or name.isupper())
         is_value = keys and _BEFORE_A_VALUE.search(plain, max(0, found.start() - 8), found.start())
-        if named and not is_value:
+        if named and not is_value and not is_file_name(name):
             keys.append((name, found.start(group)))
     return keys
 

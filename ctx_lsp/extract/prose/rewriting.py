@@ -33,6 +33,8 @@ class Rewritten:
         for found in self._pattern.finditer(self.source):
             start, end = found.span()
             replacement = self._replace(found)
+            if replacement == found[0]:
+                continue
             starts.append(start + shift)
             origins.append((start, end))
             group = found.lastindex or 0

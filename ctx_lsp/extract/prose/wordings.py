@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ctx_lsp.extract.prose.literals import SWITCH, Literal, ends_clause, literal_at
-from ctx_lsp.extract.prose.names import KEY, is_compound, is_key
+from ctx_lsp.extract.prose.names import KEY, is_compound, is_file_name, is_key
 from ctx_lsp.extract.prose.units import UNIT
 
 
@@ -208,4 +208,4 @@ def _subject(before: str) -> str:
     ):
         return ""
     is_named = found["marked"] or (is_compound(name) and ("_" in name or name[0].islower()))
-    return f"`{name}`" if is_named and is_key(name) else ""
+    return f"`{name}`" if is_named and is_key(name) and not is_file_name(name) else ""

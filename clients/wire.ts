@@ -124,3 +124,14 @@ export function isContested(setting: Setting, place: Location): boolean {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** The server words a message from the finding's first place, which a list of findings must name. */
+export function standaloneMessage({ message, locations: [first] }: Finding): string {
+  return first ? message.replace(" here", () => ` in ${fileName(first.path)}:${first.line}`) : message;
+}
+
+/** What evaluating a number adds to how it is written: "ms" for `300`, "= 30 s" for `30 * 1000`. */
+export function gloss({ value, meaning }: Location): string {
+  if (value === null || !/^-?\d/.test(meaning) || meaning === value.replace(/^["']|["']$/g, "")) return "";
+  return meaning.startsWith(`${value} `) ? meaning.slice(value.length + 1) : `= ${meaning}`;
+}

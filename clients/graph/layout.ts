@@ -1,13 +1,14 @@
 /**
- * Places a neighbourhood as a two-sided tree around its root. Unlike a force layout, this never lets long labels
+ * Places a neighbourhood as a tree around its root. Unlike a force layout, this never lets long labels
  * overlap and gives the same picture every time.
  */
 
 import type { Position } from "cytoscape";
 import { CONTEXT_TYPES, type Context, type ContextType, type Graph, type Link } from "../wire";
 
-const ROW_HEIGHT = 36;
+const ROW_HEIGHT = 32;
 const COLUMN_GAP = 72;
+const MAX_UNBALANCED_ROWS = 12;
 /** What speaks about the root stands on its left, and what it is made from on its right. */
 const LEFT_TYPES = new Set<ContextType>(["documentation", "test_case", "build_log", "commit"]);
 
@@ -22,14 +23,22 @@ interface Branch {
   children: Branch[];
 }
 
-export function layOut(graph: Graph, widthOf: (context: Context) => number): Map<string, Box> {
-  const root = spanningTree(graph);
-  const boxes = new Map<string, Box>();
-  if (!root) return boxes;
-  const rootWidth = widthOf(root.context);
-  boxes.set(graph.root, { x: 0, y: 0, width: rootWidth });
+type Side = [direction: number, branches: Branch[]];
+type WidthOf = (context: Context) => number;
 
-  for (const [direction, branches] of splitSides(root.children)) {
+/** Uses both sides of the root where that fits into `room`, and else only the right. */
+export function layOut(graph: Graph, widthOf: WidthOf, room: number): Map<string, Box> {
+  const root = spanningTree(graph);
+  if (!root) return new Map();
+  const spread = placeSides(root, splitSides(root.children), widthOf);
+  const edges = [...spread.values()].flatMap(({ x, width }) => [x - width / 2, x + width / 2]);
+  return Math.max(...edges) - Math.min(...edges) <= room ? spread : placeSides(root, [[1, root.children]], widthOf);
+}
+
+function placeSides(root: Branch, sides: Side[], widthOf: WidthOf): Map<string, Box> {
+  const rootWidth = widthOf(root.context);
+  const boxes = new Map<string, Box>([[root.context.id, { x: 0, y: 0, width: rootWidth }]]);
+  for (const [direction, branches] of sides) {
     const place = (level: { branch: Branch; top: number; parent: string }[], edge: number): void => {
       if (!level.length) return;
       for (const { branch, top, parent } of level) {
@@ -41,7 +50,7 @@ export function layOut(graph: Graph, widthOf: (context: Context) => number): Map
       const below = level.flatMap(({ branch, top }) => stack(branch.children, top, branch.context.id));
       place(below, edge + widest + COLUMN_GAP);
     };
-    place(stack(branches, -totalRows(branches) / 2, graph.root), rootWidth / 2 + COLUMN_GAP);
+    place(stack(branches, -totalRows(branches) / 2, root.context.id), rootWidth / 2 + COLUMN_GAP);
   }
   return boxes;
 }
@@ -89,11 +98,13 @@ function compare(a: Context, b: Context): number {
 }
 
 /** Sides follow the types, unless one would be much longer than the other. */
-function splitSides(branches: Branch[]): [direction: number, branches: Branch[]][] {
+function splitSides(branches: Branch[]): Side[] {
   const left = branches.filter(({ context }) => LEFT_TYPES.has(context.type));
   const right = branches.filter(({ context }) => !LEFT_TYPES.has(context.type));
   const isTooLong = (side: Branch[], other: Branch[]) =>
-    side.length > 1 && totalRows(side) > 12 && totalRows(side) - totalRows(other) > 2 * rows(side[0] as Branch);
+    side.length > 1 &&
+    totalRows(side) > MAX_UNBALANCED_ROWS &&
+    totalRows(side) - totalRows(other) > 2 * rows(side[0] as Branch);
   const moved: Branch[] = [];
   const [long, short] = totalRows(left) > totalRows(right) ? [left, right] : [right, left];
   while (isTooLong(long, [...short, ...moved])) moved.push(long.shift() as Branch);

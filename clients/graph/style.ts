@@ -17,7 +17,7 @@ export function stylesheetFor(host: HTMLElement): StylesheetJson {
       style: {
         shape: "round-rectangle",
         width: "data(width)",
-        height: 26,
+        height: 24,
         label: "data(label)",
         color: colour("text"),
         "font-family": getComputedStyle(host).fontFamily,

@@ -2,23 +2,25 @@
 
 import cytoscape, { type ElementDefinition, type EventObjectEdge, type EventObjectNode } from "cytoscape";
 import { element } from "../dom";
-import { CONTEXT_TYPES, type Context, fileName, type Graph, type Link, placeOf, TYPE_LABELS } from "../wire";
+import { CONTEXT_TYPES, type Context, type Graph, type Link, placeOf, TYPE_LABELS } from "../wire";
+import { labelsOf } from "./labels";
 import { type Box, curveBetween, layOut } from "./layout";
-import { FONT_SIZE, stylesheetFor } from "./style";
+import { stylesheetFor } from "./style";
 
-const MAX_NAME_WIDTH = 170;
 const MARGIN = 20;
 /** Below this, labels cannot be read, so a larger graph starts cropped. */
-const READABLE_ZOOM = 0.62;
+const READABLE_ZOOM = 0.8;
 const LIBRARY_STYLE_ID = "__________cytoscape_stylesheet";
 
 export class GraphView {
   private readonly canvas = element("div", { className: "graph-canvas", role: "img" });
   private readonly legend = element("ul", { className: "graph-legend" });
   private readonly tip = element("div", { className: "graph-tip", hidden: true });
-  private readonly ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
+
+  private readonly systemTheme = matchMedia("(prefers-color-scheme: dark)");
   private readonly cy: cytoscape.Core;
   private graph?: Graph;
+  private drawnSize = "";
 
   constructor(
     private readonly host: HTMLElement,
@@ -39,9 +41,16 @@ export class GraphView {
     this.cy.on("mouseover", "node", (event: EventObjectNode) => this.pointAtNode(event));
     this.cy.on("mouseover", "edge", (event: EventObjectEdge) => this.pointAtLink(event));
     this.cy.on("mouseout viewport", () => this.stopPointing());
-    this.cy.on("resize", () => this.frame(READABLE_ZOOM));
+    this.cy.on("resize", () => this.draw());
     this.canvas.addEventListener("mouseleave", () => this.stopPointing());
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.followTheme());
+    this.systemTheme.onchange = () => this.followTheme();
+  }
+
+  /** Cytoscape asks for animation frames until it is destroyed, even when it is out of sight. */
+  dispose(): void {
+    this.systemTheme.onchange = null;
+    this.cy.destroy();
+    this.host.replaceChildren();
   }
 
   /** Takes the colours from CSS again. */
@@ -52,32 +61,31 @@ export class GraphView {
   show(graph: Graph): void {
     if (JSON.stringify(graph) === JSON.stringify(this.graph)) return;
     this.graph = graph;
-    this.stopPointing();
-    this.cy.elements().remove();
+    this.drawnSize = "";
     this.followTheme();
-    this.cy.add(this.elementsOf(graph));
     this.showLegend(graph);
     this.canvas.ariaLabel = `Graph of ${graph.contexts.length} contexts and ${graph.links.length} links`;
     this.cy.resize();
   }
 
-  /** Lets a page that scrolls keep the wheel; with Ctrl, or by pinching, it still zooms. */
-  leaveWheelToPage(): void {
-    this.host.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true });
+  /** Cytoscape reports a resize for many changes of the page, and those must not undo the user's panning. */
+  private draw(): void {
+    const size = `${this.cy.width()} ${this.cy.height()}`;
+    if (!this.graph || size === this.drawnSize) return;
+    this.drawnSize = size;
+    this.stopPointing();
+    this.cy.elements().remove();
+    this.cy.add(this.elementsOf(this.graph));
+    this.frame(READABLE_ZOOM);
   }
 
   private elementsOf(graph: Graph): ElementDefinition[] {
-    this.ruler.font = `${FONT_SIZE}px ${getComputedStyle(this.host).fontFamily}`;
-    const rootPath = graph.contexts.find(({ id }) => id === graph.root)?.path;
-    const labels = new Map(graph.contexts.map((context) => [context.id, this.labelOf(context, rootPath)]));
-    const boxes = layOut(graph, ({ id }) => {
-      const width = this.ruler.measureText(labels.get(id) ?? "").width;
-      return id === graph.root ? width * 1.12 + 32 : width + 20;
-    });
+    const labels = labelsOf(graph, getComputedStyle(this.host).fontFamily);
+    const boxes = layOut(graph, ({ id }) => labels.get(id)?.width ?? 0, (this.cy.width() - 2 * MARGIN) / READABLE_ZOOM);
     const nodes = graph.contexts.map((context) => {
       const { x, y, width } = boxes.get(context.id) as Box;
       return {
-        data: { id: context.id, label: labels.get(context.id), width, context },
+        data: { id: context.id, label: labels.get(context.id)?.text, width, context },
         position: { x, y },
         classes: context.id === graph.root ? [context.type, "root"] : [context.type],
       };
@@ -91,19 +99,6 @@ export class GraphView {
       return [{ data, classes: link.conflicting ? ["conflicting"] : isInTree ? [] : ["aside"] }];
     });
     return [...nodes, ...edges];
-  }
-
-  private labelOf({ name, path, kind }: Context, rootPath: string | null | undefined): string {
-    if (path === null) return this.shortened(name, 1.4 * MAX_NAME_WIDTH);
-    if (kind === "file" || path === rootPath) return this.shortened(name, 1.4 * MAX_NAME_WIDTH);
-    return `${this.shortened(fileName(path), 0.65 * MAX_NAME_WIDTH)} › ${this.shortened(name, MAX_NAME_WIDTH)}`;
-  }
-
-  private shortened(text: string, width: number): string {
-    if (this.ruler.measureText(text).width <= width) return text;
-    const kept = Array.from(text).slice(0, 80);
-    while (this.ruler.measureText(`${kept.join("")}…`).width > width) kept.pop();
-    return `${kept.join("").trimEnd()}…`;
   }
 
   private showLegend({ contexts, links, truncated }: Graph): void {
@@ -134,9 +129,10 @@ export class GraphView {
 
   private frame(leastZoom: number): void {
     this.cy.fit(undefined, MARGIN);
-    const fitted = this.cy.zoom();
-    this.cy.zoom(Math.min(Math.max(fitted, leastZoom), 1.1));
-    this.cy.center(fitted < leastZoom ? this.cy.nodes(".root") : this.cy.elements());
+    this.cy.zoom(Math.min(Math.max(this.cy.zoom(), leastZoom), 1));
+    this.cy.center();
+    // A graph that is too wide has its root at the left edge.
+    this.cy.panBy({ x: Math.max(0, MARGIN - this.cy.nodes().renderedBoundingBox().x1), y: 0 });
   }
 
   private pointAtNode({ target: node, renderedPosition }: EventObjectNode): void {

@@ -4,6 +4,8 @@ export interface View {
   root: HTMLElement;
   /** Brings the view in line with the address. It must change nothing once `signal` is aborted. */
   update(parameters: URLSearchParams, signal: AbortSignal): Promise<void>;
+  /** Frees what the view needs only while it is shown. */
+  leave?(): void;
   /** The field that "/" moves the focus to. */
   field?: HTMLInputElement;
 }

@@ -1,4 +1,4 @@
-/** Inputs that mirror a parameter of the address. */
+/** Inputs that mirror a parameter of the address, and the areas that show the answers. */
 
 import { element } from "../dom";
 import { adjust } from "./address";
@@ -28,15 +28,24 @@ export function field(
   return input;
 }
 
-/** Sets fields from the address, but not while the user is ahead of it. */
+/** Sets fields from the address. A field whose own value got there is left alone, since the user may have typed on. */
 export function fill(fields: HTMLInputElement[], parameters: URLSearchParams): void {
   for (const input of fields) {
     const value = parameters.get(input.name) ?? "";
-    const isTyped = input === document.activeElement && input.dataset.sent === value;
-    if (!isTyped) input.value = input.dataset.sent = value;
+    if (input.dataset.sent !== value) input.value = input.dataset.sent = value;
   }
 }
 
 export function chip(label: string, className: string, onclick: () => void): HTMLButtonElement {
   return element("button", { type: "button", className: `chip ${className}`, onclick }, label);
+}
+
+const shownAnswers = new WeakMap<HTMLElement, string>();
+
+/** Leaves `parent` alone when it shows this answer already, so that a refresh keeps focus, folding and scrolling. */
+export function showAnswer(parent: HTMLElement, answer: unknown, build: () => HTMLElement[]): void {
+  const key = JSON.stringify(answer);
+  if (shownAnswers.get(parent) === key) return;
+  shownAnswers.set(parent, key);
+  parent.replaceChildren(...build());
 }

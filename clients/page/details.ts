@@ -3,12 +3,14 @@
 import { element } from "../dom";
 import { depthChoice } from "../graph/depth";
 import { GraphView } from "../graph/view";
-import { type Context, placeOf, TYPE_LABELS } from "../wire";
+import { type Context, counted, type Graph, placeOf, type Setting, TYPE_LABELS } from "../wire";
 import { address, adjust, type View } from "./address";
 import { type Answers, ask } from "./api";
+import { showAnswer } from "./controls";
 import { findingList, hitList, section, settingTable } from "./parts";
 
 const MAX_TAGS = 12;
+const MAX_OPEN_SETTINGS = 12;
 
 type Details = Answers["/api/context"];
 
@@ -19,39 +21,43 @@ export function detailsView(): View {
   const graphSection = element("section", { hidden: true }, graphHeading, canvas);
   const root = element("div", {}, above, graphSection, below);
   let graphView: GraphView | undefined;
-  let shown = "";
+
+  // The wheel scrolls the page. With Ctrl, or by pinching, it zooms the graph.
+  canvas.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true });
+
+  function showDetails(details: Details, line: number): void {
+    showAnswer(above, [details, line], () => [headingOf(details.context), sourceOf(details, line)]);
+    showAnswer(below, details, () => sectionsOf(details));
+    const focused = above.querySelector<HTMLElement>(".focused");
+    const source = above.querySelector(".source");
+    if (focused && source?.scrollTop === 0) source.scrollTop = focused.offsetTop - source.clientHeight / 3;
+  }
+
+  function showGraph(graph: Graph, depth: number): void {
+    showAnswer(graphHeading, depth, () => [
+      element("h2", {}, "Graph"),
+      depthChoice(depth, (depth) => adjust({ depth })),
+    ]);
+    graphSection.hidden = graph.contexts.length < 2;
+    if (graphSection.hidden) return;
+    canvas.style.height = `${Math.min(760, Math.max(220, 100 + 22 * graph.contexts.length))}px`;
+    graphView ??= new GraphView(canvas, ({ id }) => location.assign(address("context", { id })));
+    graphView.show(graph);
+  }
 
   return {
     root,
+    leave() {
+      graphView?.dispose();
+      graphView = undefined;
+    },
     async update(parameters, signal) {
       const [details, graph] = await Promise.all([
         ask("/api/context", parameters, signal),
         ask("/api/graph", parameters, signal),
       ]);
-      const line = Number(parameters.get("line"));
-      // Left alone when nothing changed, the text keeps its scroll position and selection.
-      if (shown !== (shown = JSON.stringify([details, line]))) {
-        const source = sourceOf(details, line);
-        above.replaceChildren(headingOf(details.context), source);
-        below.replaceChildren(...sectionsOf(details));
-      }
-      const focused = above.querySelector<HTMLElement>(".focused");
-      const source = above.querySelector(".source");
-      if (focused && source?.scrollTop === 0) source.scrollTop = focused.offsetTop - source.clientHeight / 3;
-
-      const depth = Number(parameters.get("depth") ?? 1);
-      graphHeading.replaceChildren(
-        element("h2", {}, "Graph"),
-        depthChoice(depth, (depth) => adjust({ depth })),
-      );
-      graphSection.hidden = graph.contexts.length < 2;
-      if (graphSection.hidden) return;
-      canvas.style.height = `${Math.min(720, Math.max(220, 100 + 22 * graph.contexts.length))}px`;
-      if (!graphView) {
-        graphView = new GraphView(canvas, ({ id }) => location.assign(address("context", { id })));
-        graphView.leaveWheelToPage();
-      }
-      graphView.show(graph);
+      showDetails(details, Number(parameters.get("line")));
+      showGraph(graph, Number(parameters.get("depth") ?? 1));
     },
   };
 }
@@ -108,12 +114,22 @@ function sourceOf({ context, source, overview, related }: Details, focus: number
   );
 }
 
+function foldedSettings(settings: Setting[]): HTMLElement {
+  const table = settingTable(settings);
+  if (settings.length <= MAX_OPEN_SETTINGS) return table;
+  return element("details", {}, element("summary", {}, counted(settings.length, "setting")), table);
+}
+
 function sectionsOf({ overview, related }: Details): HTMLElement[] {
   const listed = <Item>(title: string, items: Item[] | undefined, render: (items: Item[]) => HTMLElement) =>
     items?.length ? [section(title, render(items))] : [];
+  const direct =
+    overview?.settings.filter(({ through }) => through === null) ?? (related?.setting ? [related.setting] : []);
+  const indirect = overview?.settings.filter(({ through }) => through !== null);
   return [
     ...listed("Conflicts", overview?.findings, findingList),
-    ...listed("Config", overview?.settings ?? (related?.setting ? [related.setting] : []), settingTable),
+    ...listed("Config", direct, foldedSettings),
+    ...listed("Config through imports", indirect, foldedSettings),
     ...listed("Docs", overview?.docs, hitList),
     ...listed("Tests", overview?.tests, hitList),
     ...listed("CI failures", overview?.failures, hitList),

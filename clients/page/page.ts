@@ -30,6 +30,7 @@ function currentView(): View {
 async function render(): Promise<void> {
   const view = currentView();
   if (!view.root.isConnected) {
+    for (const other of views.values()) other.leave?.();
     main.replaceChildren(failure, view.root);
     view.root.classList.add("stale");
     view.field?.focus();
@@ -44,7 +45,7 @@ async function render(): Promise<void> {
   await view.update(currentAddress().parameters, signal).catch((error: Error) => (message = error.message));
   if (signal.aborted) return;
   main.ariaBusy = "false";
-  view.root.classList.toggle("stale", message !== "");
+  view.root.className = message ? "stale failed" : "";
   Object.assign(failure, { textContent: message, hidden: !message });
 }
 

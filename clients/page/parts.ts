@@ -4,6 +4,8 @@ import { element } from "../dom";
 import {
   counted,
   type Finding,
+  gloss,
+  standaloneMessage,
   type Hit,
   isContested,
   type Location,
@@ -37,7 +39,8 @@ export function hitList(hits: Hit[], terms: string[] = []): HTMLElement {
       element("span", { className: "place" }, placeOf(hit, hit.snippet_line)),
       element("span", { className: "kind" }, hit.reason || hit.kind.replace("_", " ")),
     );
-    const snippet = hit.snippet !== hit.name && element("code", {}, ...highlighted(hit.snippet.trim(), terms));
+    const isBare = hit.snippet === hit.name || (hit.reason !== "" && hit.kind === "file" && hit.snippet_line === 1);
+    const snippet = !isBare && element("code", {}, ...highlighted(hit.snippet.trim(), terms));
     const href = address("context", { id: hit.id, line: hit.snippet_line });
     return element("li", {}, element("a", { className: "hit", href }, title, snippet));
   });
@@ -50,8 +53,9 @@ export function findingList(findings: Finding[]): HTMLElement {
       "li",
       { className: "finding" },
       element("div", { className: "finding-title" }, element("strong", {}, finding.setting), ruleBadge(finding)),
-      element("p", { title: finding.reason }, finding.message),
+      element("p", {}, standaloneMessage(finding)),
       element("div", { className: "places" }, ...finding.locations.map((place) => placeRow(place, true))),
+      element("small", {}, `Same setting: ${finding.reason}`),
     ),
   );
   return element("ul", { className: "card rows" }, ...items);
@@ -60,9 +64,8 @@ export function findingList(findings: Finding[]): HTMLElement {
 export function settingTable(settings: (Setting & { through?: string | null })[], terms: string[] = []): HTMLElement {
   const rows = settings.map((setting) => {
     const places = setting.locations.map((place) => ({ place, contested: isContested(setting, place) }));
-    const isOpen = places.map(
-      ({ contested }, index) => contested || index < OPEN_PLACES || places.length <= OPEN_PLACES + 1,
-    );
+    const leading = places.filter(({ place }, index) => index === 0 || place.value !== null).slice(0, OPEN_PLACES);
+    const isOpen = places.map((entry) => entry.contested || leading.includes(entry) || places.length <= 2);
     const list = (open: boolean) => {
       const chosen = places.filter((_, index) => isOpen[index] === open);
       return element(
@@ -80,14 +83,13 @@ export function settingTable(settings: (Setting & { through?: string | null })[]
         { scope: "row" },
         element("code", {}, ...highlighted(setting.name, terms)),
         setting.through && element("small", {}, `through ${setting.through}`),
-        ...setting.findings.map(ruleBadge),
+        ...new Map(setting.findings.map((finding) => [finding.rule, ruleBadge(finding)])).values(),
       ),
       element(
         "td",
         {},
         list(true),
         folded > 0 && element("details", {}, element("summary", {}, counted(folded, "more place")), list(false)),
-        ...setting.findings.map(({ message, reason }) => element("p", { className: "why", title: reason }, message)),
       ),
     );
   });
@@ -104,15 +106,13 @@ export function settingTable(settings: (Setting & { through?: string | null })[]
   );
 }
 
-function ruleBadge({ rule, severity }: Finding): HTMLElement {
-  return element("span", { className: `badge ${severity}`, title: severity }, rule);
+function ruleBadge(finding: Finding): HTMLElement {
+  return element("span", { className: `badge ${finding.severity}`, title: standaloneMessage(finding) }, finding.rule);
 }
 
-function placeRow(
-  { path, line, name, value, meaning, role, type, note, reason }: Location,
-  contested: boolean,
-): HTMLElement {
-  const explained = meaning !== value && meaning && element("small", {}, ` ${meaning}`);
+function placeRow(place: Location, contested: boolean): HTMLElement {
+  const { path, line, name, value, role, type, note, reason } = place;
+  const explained = gloss(place) && element("small", {}, ` ${gloss(place)}`);
   return element(
     "div",
     { className: "place-row", title: [name, note, reason].filter(Boolean).join("\n") },

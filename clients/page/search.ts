@@ -1,8 +1,9 @@
 import { element } from "../dom";
+import { searchUnfinished } from "../typing";
 import { CONTEXT_TYPES, counted, type SearchResult, TYPE_LABELS } from "../wire";
 import { adjust, type View } from "./address";
 import { ask } from "./api";
-import { chip, field, fill } from "./controls";
+import { chip, field, fill, showAnswer } from "./controls";
 import { hitList, remark } from "./parts";
 import { summaryParts } from "./summary";
 
@@ -39,11 +40,16 @@ export function searchView(): View {
       fill([query, ...filters], parameters);
       for (const button of chips) button.ariaPressed = String(button.value === (parameters.get("type") ?? ""));
       const { q = "", limit = String(PAGE_SIZE), ...chosen } = Object.fromEntries(parameters);
-      if (!q.trim() && !parameters.size) {
-        return results.replaceChildren(...summaryParts(await ask("/api/summary", parameters, signal)));
+      if (!q.trim() && !Object.keys(chosen).length) {
+        const summary = await ask("/api/summary", parameters, signal);
+        return showAnswer(results, summary, () => summaryParts(summary));
       }
-      const answer = await ask("/query", new URLSearchParams({ q, limit, ...chosen }), signal);
-      results.replaceChildren(...resultParts(answer, Number(limit), q.trim() !== "", Object.keys(chosen).length > 0));
+      const answer = await searchUnfinished(q, (q) =>
+        ask("/query", new URLSearchParams({ q, limit, ...chosen }), signal),
+      );
+      showAnswer(results, [answer, limit, chosen], () =>
+        resultParts(answer, Number(limit), Object.keys(chosen).length > 0),
+      );
     },
   };
 }
@@ -51,11 +57,10 @@ export function searchView(): View {
 function resultParts(
   { results, terms, truncated }: SearchResult,
   limit: number,
-  hasWords: boolean,
+
   isFiltered: boolean,
 ) {
   if (!results.length) {
-    if (!hasWords) return [remark("Type some words to search.")];
     return [
       remark(isFiltered ? "Nothing matches with these filters." : "Nothing matches. Try fewer words, or a prefix*."),
     ];

@@ -1,8 +1,8 @@
 import { element } from "../dom";
 import { counted } from "../wire";
 import { address, adjust, type View } from "./address";
-import { ask } from "./api";
-import { chip, field, fill } from "./controls";
+import { type Answers, ask } from "./api";
+import { chip, field, fill, showAnswer } from "./controls";
 import { remark, settingTable } from "./parts";
 
 export function settingsView(): View {
@@ -19,27 +19,26 @@ export function settingsView(): View {
       fill([query], parameters);
       all.ariaPressed = String(!parameters.has("conflicts"));
       conflicts.ariaPressed = String(parameters.has("conflicts"));
-      const { settings, total, conflicting, page, pages } = await ask("/api/settings", parameters, signal);
-      if (!settings.length) return results.replaceChildren(remark(total ? "No conflicts." : "No setting matches."));
-      const turn = (label: string, to: number) =>
-        to >= 1 &&
-        to <= pages &&
-        element("a", { className: "chip", href: address("settings", { page: to }, parameters) }, label);
-      results.replaceChildren(
-        element(
-          "p",
-          { className: "count", role: "status" },
-          `${counted(total, "setting")}, ${conflicting} with conflicts`,
-        ),
-        settingTable(settings, (parameters.get("q") ?? "").split(/\s+/)),
-        element(
-          "div",
-          { className: "pages", hidden: pages === 1 },
-          turn("Previous", page - 1),
-          `Page ${page} of ${pages}`,
-          turn("Next", page + 1),
-        ),
-      );
+      const answer = await ask("/api/settings", parameters, signal);
+      showAnswer(results, [answer, String(parameters)], () => tableParts(answer, parameters));
     },
   };
+}
+
+function tableParts(answer: Answers["/api/settings"], parameters: URLSearchParams): HTMLElement[] {
+  const { settings, total, conflicting, page, pages } = answer;
+  if (!settings.length) return [remark(total ? "No conflicts." : "No setting matches.")];
+  const count = `${counted(total, "setting")}, ${conflicting} with conflicts`;
+  const turn = (label: string, to: number) =>
+    element("a", { className: "chip", href: address("settings", { page: to }, parameters) }, label);
+  const turns = [
+    page > 1 && turn("Previous", page - 1),
+    `Page ${page} of ${pages}`,
+    page < pages && turn("Next", page + 1),
+  ];
+  return [
+    element("p", { className: "count", role: "status" }, count),
+    settingTable(settings, (parameters.get("q") ?? "").split(/\s+/)),
+    element("div", { className: "pages", hidden: pages === 1 }, ...turns),
+  ];
 }

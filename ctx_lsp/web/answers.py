@@ -10,8 +10,8 @@ from ctx_lsp import wire
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.graph.walk import neighbourhood
 from ctx_lsp.analysis.related.queries import file_overview, related_to
-from ctx_lsp.analysis.search.engine import search
 from ctx_lsp.analysis.settings.queries import all_settings
+from ctx_lsp.api.indexed import IndexedWorkspace
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import Kind
@@ -19,6 +19,7 @@ from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.model.settings import Setting
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import context_id
+from ctx_lsp.workspace import Workspace
 
 MAX_RESULTS = 200
 MAX_DEPTH = 3
@@ -28,11 +29,10 @@ SOURCE_LINES = 400
 SOURCE_LINE_LENGTH = 1000
 
 
-def query(snapshot: Snapshot, parameters: QueryParams) -> object:
+def query(workspace: Workspace, parameters: QueryParams) -> object:
     if "q" not in parameters:
         raise UserError("the parameter q is missing; ask for /query?q=WORDS")
-    result = search(
-        snapshot,
+    return IndexedWorkspace(workspace).search(
         parameters["q"],
         limit=_number(parameters, "limit", 20, MAX_RESULTS),
         types=tuple(filter(None, parameters.getlist("type"))),
@@ -40,7 +40,6 @@ def query(snapshot: Snapshot, parameters: QueryParams) -> object:
         tag=parameters.get("tag") or None,
         path=parameters.get("path") or None,
     )
-    return wire.search_json(result)
 
 
 def summary(snapshot: Snapshot, _: QueryParams) -> object:

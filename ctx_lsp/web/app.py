@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -9,7 +10,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -34,17 +34,28 @@ HEADERS = {
 }
 BUILD_POLL_SECONDS = 0.05
 
+Answer = Callable[[QueryParams], object]
+
 
 def create_app(workspace: Workspace, state: IndexState) -> Starlette:
-    def route(path: str, answer: Callable[[Snapshot, QueryParams], object]) -> Route:
-        def read(parameters: QueryParams) -> Response:
+    def on_snapshot(answer: Callable[[Snapshot, QueryParams], object]) -> Answer:
+        def read(parameters: QueryParams) -> object:
             with workspace.snapshot() as snapshot:
-                return JSONResponse(answer(snapshot, parameters))
+                return answer(snapshot, parameters)
+
+        return read
+
+    def route(path: str, answer: Answer) -> Route:
+        # Typing abandons a request at each key. Taking turns lets those be dropped before they cost anything.
+        turn = asyncio.Lock()
 
         async def endpoint(request: Request) -> Response:
-            while not state.is_built:
-                await asyncio.sleep(BUILD_POLL_SECONDS)
-            return await run_in_threadpool(read, request.query_params)
+            async with turn:
+                while not state.is_built:
+                    await asyncio.sleep(BUILD_POLL_SECONDS)
+                if await request.is_disconnected():
+                    return Response(status_code=204)
+                return JSONResponse(await run_in_threadpool(answer, request.query_params))
 
         return Route(path, endpoint)
 
@@ -53,26 +64,17 @@ def create_app(workspace: Workspace, state: IndexState) -> Starlette:
 
     return Starlette(
         routes=[
-            route("/query", answers.query),
-            route("/api/summary", answers.summary),
-            route("/api/context", answers.details),
-            route("/api/graph", answers.graph),
-            route("/api/settings", answers.settings),
+            route("/query", partial(answers.query, workspace)),
+            route("/api/summary", on_snapshot(answers.summary)),
+            route("/api/context", on_snapshot(answers.details)),
+            route("/api/graph", on_snapshot(answers.graph)),
+            route("/api/settings", on_snapshot(answers.settings)),
             Route("/api/state", report_state),
             Mount("/", StaticFiles(directory=STATIC_DIR, html=True)),
         ],
-        middleware=[
-            Middleware(BaseHTTPMiddleware, dispatch=_add_headers),
-            Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK_NAMES),
-        ],
+        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK_NAMES)],
         exception_handlers={UserError: _report_error, HTTPException: _report_error},
     )
-
-
-async def _add_headers(request: Request, call_next: RequestResponseEndpoint) -> Response:
-    response = await call_next(request)
-    response.headers.update(HEADERS)
-    return response
 
 
 def _report_error(_: Request, error: Exception) -> Response:

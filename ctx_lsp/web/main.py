@@ -9,7 +9,7 @@ from pathlib import Path
 import uvicorn
 
 from ctx_lsp.model.errors import UserError
-from ctx_lsp.web.app import create_app
+from ctx_lsp.web.app import HEADERS, create_app
 from ctx_lsp.web.state import IndexState
 from ctx_lsp.workspace import Workspace
 
@@ -23,7 +23,13 @@ def serve(root: Path, port: int) -> int:
         state = IndexState()
         workspace.start(state)
         app = create_app(workspace, state)
-        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=SHUTDOWN_SECONDS)
+        config = uvicorn.Config(
+            app,
+            headers=list(HEADERS.items()),
+            log_level="warning",
+            ws="none",
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
         print(f"http://{HOST}:{listener.getsockname()[1]}/", flush=True)
         print(f"Serving {workspace.root}; press Ctrl+C to stop.", file=sys.stderr)
         uvicorn.Server(config).run([listener])

@@ -15,7 +15,7 @@ export interface RelatedPlace {
 export interface Requests {
   overview: [{ textDocument: TextDocumentIdentifier }, Rooted<Overview>];
   related: [Cursor, Rooted<Related> & { places: RelatedPlace[] }];
-  search: [{ query: string; limit: number }, { results: Rooted<Hit>[]; truncated: boolean }];
+  search: [{ query: string; limit: number }, { results: Rooted<Hit>[]; terms: string[] }];
   graph: [{ textDocument: TextDocumentIdentifier; depth: number }, Rooted<Graph>];
   conflicts: [Record<string, never>, { findings: Rooted<Finding>[] }];
 }

@@ -1,6 +1,7 @@
 /** Full-text search in a pick list. VS Code's symbol box would pass on only the first word. */
 
 import { type QuickPickItem, window } from "vscode";
+import { searchUnfinished } from "../../typing";
 import { type Hit, placeOf } from "../../wire";
 import { TYPE_ICONS } from "./icons";
 import { LatestRun } from "./latest";
@@ -30,7 +31,9 @@ export function showSearch(server: Server): void {
     async (token) => {
       if (!pick.value.trim()) return void show([]);
       pick.busy = true;
-      const answer = await server.request("search", { query: pick.value, limit: LIMIT }, token);
+      const answer = await searchUnfinished(pick.value, (query) =>
+        server.request("search", { query, limit: LIMIT }, token),
+      );
       if (token.isCancellationRequested) return;
       show(answer?.results.length ? answer.results.map(itemOf) : [remark(whyEmpty(server))]);
     },

@@ -12,6 +12,8 @@ import {
   placeOf,
   type Related,
   type Setting,
+  standaloneMessage,
+  gloss,
 } from "../../../wire";
 import { CONFLICT_ICON, TYPE_ICONS } from "../icons";
 import { OPEN_PLACE, type Place, placeOfContext, placeOfLocation } from "../places";
@@ -75,7 +77,7 @@ function findingRow(rootUri: string, finding: Finding, path: string | null): Row
   const here = finding.locations.find((location) => location.path === path) ?? finding.locations[0];
   if (!here) return [];
   const values = [...new Set([here, ...finding.locations].map(({ value }) => value))].join(" ≠ ");
-  const row = new Row(finding.setting, values, [finding.message, finding.reason, finding.rule]);
+  const row = new Row(finding.setting, values, [standaloneMessage(finding), finding.reason, finding.rule]);
   const sides = finding.locations.map((location) => locationRow(rootUri, location, false));
   return [row.opening(placeOfLocation(rootUri, here), CONFLICT_ICON, true).holding(sides, true)];
 }
@@ -107,8 +109,8 @@ function hitRow(rootUri: string, hit: Hit): Row {
   return row.opening(placeOfContext(rootUri, hit), TYPE_ICONS[hit.type]);
 }
 
-function assignment(name: string, { value }: Location): string {
-  return value === null ? name : `${name} = ${value}`;
+function assignment(name: string, location: Location): string {
+  return location.value === null ? name : `${name} = ${location.value} ${gloss(location)}`;
 }
 
 function shortPlace({ path, line }: Location): string {

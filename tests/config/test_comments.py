@@ -71,3 +71,7 @@ def test_far_indented_lines_continue_a_trailing_comment():
 )
 def test_commented_keys_keep_their_commented_parents(format, text):
     assert Read(format, text).values("commented") == [("pod.limits.cpu", "2")]
+
+
+def test_a_default_that_names_another_key_is_no_value():
+    assert Read("properties", "pool.size=4\n# Defaults to pool.size if unset.\npool.max=8\n").values("documented") == []

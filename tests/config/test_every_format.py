@@ -139,3 +139,9 @@ def test_bulk_data_is_only_chunked(format, text):
 def test_any_text_gives_facts_that_fit_it(format, parts, cut):
     sample = UART.get(format, "")
     assert list(faults(format, sample[:cut] + "".join(parts) + sample[cut:])) == []
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u3000"])
+@pytest.mark.parametrize("format", ["ini", "toml", "properties", "dotenv"])
+def test_pasted_spaces_are_spaces(format, space):
+    assert Read(format, f"wait{space}={space}30{space}\n").values() == [("wait", "30")]

@@ -90,7 +90,7 @@ def _as_declaration(node: Node, parent: Node, fields: dict[str, Node]) -> bool:
     default = _first(fields, _DEFAULT)
     name = _own_name(node, fields)
     schema = fields.get("schema")
-    if name and default is None and schema:  # An OpenAPI parameter keeps its default one level down.
+    if default is None and schema:  # An OpenAPI parameter keeps its default one level down.
         fields = {child.name.text.lower(): child for child in schema.children} | fields
         default = _first(fields, _DEFAULT)
     if default is None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctx_lsp.extract.config.tree import Token
 from ctx_lsp.extract.prose.defaults import StatedDefault, stated_defaults
-from ctx_lsp.extract.prose.names import same_key
+from ctx_lsp.extract.prose.names import is_compound, same_key
 from ctx_lsp.extract.prose.ownership import own_defaults
 from ctx_lsp.model.facts import Claim, Trait
 from ctx_lsp.text.positions import LineIndex
@@ -31,7 +31,9 @@ def documented_claims(passage: Passage, keys: list[Claim], lines: LineIndex) -> 
         return
     if key:
         for stated in own_defaults([_full_name(key)], statements):
-            yield _claim(key, stated, text, lines)
+            # "Defaults to pool.size" names another key, not a value.
+            if not (is_compound(stated.value) and any(other.name == stated.value for other in keys)):
+                yield _claim(key, stated, text, lines)
     nearby = keys[position : position + _NEARBY_KEYS] + keys[max(0, position - _NEARBY_KEYS) : position]
     for stated in statements:
         if not stated.subject or (key and same_key(stated.subject, _full_name(key))):

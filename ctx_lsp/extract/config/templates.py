@@ -12,8 +12,10 @@ _STATEMENT = re.compile(r"\{[%#]|<%(?!=)|\{\{-?\s*(?:if|else|end|range|with|defi
 def without_templates(text: str) -> str:
     """The same offsets, with spaces for a line of actions and a plain word for an action inside a line.
 
-    Text without actions is returned as the same object.
+    No-break and ideographic spaces, which come with pasted text, become spaces. Clean text is returned as it is.
     """
+    if "\xa0" in text or "\u3000" in text:
+        text = text.replace("\xa0", " ").replace("\u3000", " ")
     if "{{" not in text and "{%" not in text and "<%" not in text:
         return text
     parts: list[str] = []

@@ -5,9 +5,8 @@ import string
 from collections.abc import Iterator
 
 from ctx_lsp.text.secrets.layouts import Mention, candidates
-from ctx_lsp.text.secrets.names import Sensitivity, is_secret, is_unlike_a_word, sensitivity_of
+from ctx_lsp.text.secrets.names import MAX_NAME_LENGTH, Sensitivity, is_secret, is_unlike_a_word, sensitivity_of
 
-MAX_NAME_LENGTH = 80
 _NAME_CHARACTERS = (string.ascii_lowercase + string.digits + "_.-").encode()
 # Each pattern starts with a rare letter of its words and looks behind, since `re` skips quickly only to a literal.
 _STEMS = [

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from ctx_lsp.text.words import split_identifier
 
+MAX_NAME_LENGTH = 80
+
 
 class Sensitivity(Enum):
     NONE = "none"
@@ -98,7 +100,7 @@ def is_secret(value: str, name: str, *, may_be_name: bool) -> bool:
         return False
     if " " in value and "\n" not in value:  # A label or a message, unless it is a passphrase.
         return not (_STEM.search(value) or value.endswith((".", ":", "?")) or not value.isascii())
-    if may_be_name and _STEM.search(value):
+    if may_be_name and len(value) <= MAX_NAME_LENGTH and _STEM.search(value):
         return not (_KEY_NAME.fullmatch(value) or set(split_identifier(value)) <= set(split_identifier(name)))
     return True
 

@@ -1,15 +1,15 @@
 """The order in which files are read, and the chunks in which workers get them."""
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import partial
 from itertools import count
 
-from ctx_lsp.indexing.ignore import folders_above
 from ctx_lsp.indexing.tasks import Task
 from ctx_lsp.model.files import COMMIT_PREFIX
 
 _CHUNK_WEIGHT = 400_000
+_NEIGHBOURS = 100
 
 
 def in_chunks(
@@ -36,17 +36,21 @@ def _numbered(
 ) -> Iterator[Task]:
     for (id, scope), task in sorted((stored[task.source.path], task) for task in tasks if task.source.path in stored):
         yield task._replace(file_id=id, scope=scope, is_stored=True)
-    new = deque(task for task in tasks if task.source.path not in stored)
-    ordered_for = None
+    new = {task.source.path: task for task in tasks if task.source.path not in stored}
+    files = sorted(path for path in new if not path.startswith(COMMIT_PREFIX))
+    waiting = deque([*files, *(path for path in new if path.startswith(COMMIT_PREFIX))])
+    opened: set[str] = set()
     ids = count(last_id + 1)
-    while new:
-        if (paths := open_paths()) != ordered_for:
-            near = {folder for path in paths for folder in folders_above(path)}
-            new, ordered_for = deque(sorted(new, key=partial(_place, paths, near))), paths
-        yield new.popleft()._replace(file_id=next(ids))
+    while waiting:
+        for path in set(open_paths()) - opened:
+            opened.add(path)
+            waiting.extendleft(reversed(_neighbours(path, files)))
+        if next_task := new.pop(waiting.popleft(), None):
+            yield next_task._replace(file_id=next(ids))
 
 
-def _place(open_paths: Collection[str], near: set[str], task: Task) -> tuple[bool, bool, int, str]:
-    path = task.source.path
-    shared_folders = len(near.intersection(folders_above(path))) if near else 0
-    return path not in open_paths, path.startswith(COMMIT_PREFIX), -shared_folders, path
+def _neighbours(path: str, files: list[str]) -> list[str]:
+    """Those around `path` in alphabetical order, the nearest first."""
+    place = bisect_left(files, path)
+    around = range(max(0, place - _NEIGHBOURS), min(len(files), place + _NEIGHBOURS))
+    return [files[index] for index in sorted(around, key=lambda index: abs(index - place))]

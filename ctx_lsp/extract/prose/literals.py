@@ -17,6 +17,7 @@ class Literal(NamedTuple):
     """An unmarked word, which is a value only where the wording leaves no doubt."""
 
 
+MAX_LITERAL_LENGTH = 600
 SWITCH = r"(?i:true|false|enabled|disabled|on|off|yes|no)"
 _CHINESE_SWITCH = "不?(?:开启|启用|打开)|关闭|禁用"
 _NUMBER = r"[-+−]?(?:\d{1,3}(?:,\d{3})++(?![\d,]\d)|\.?\d[A-Za-z0-9_µ]*+(?:[.:/+-][A-Za-z0-9_]++|,\d++)*+)%?"
@@ -69,8 +70,8 @@ _PLACEHOLDER = re.compile(r"<[^<>]*+>|\([^,]*+\)|-|(?i:unset|empty|n/a|required)
 
 def literal_at(plain: str, offset: int) -> Literal | None:
     """The value that starts here, unless the words around make it part of a description."""
-    found = _LITERAL.match(plain, offset)
-    if not found:
+    found = _LITERAL.match(plain, offset, offset + MAX_LITERAL_LENGTH + 1)
+    if not found or len(found[0]) > MAX_LITERAL_LENGTH:
         return None
     kind = found.lastgroup or ""
     (start, end), after, written = found.span(kind), found.end(), found[kind]

@@ -25,7 +25,8 @@ def mentions(text: str, first_line: int = 1) -> list[Reference]:
     found: dict[str, Reference] = {}
     offset, line = 0, first_line
     for token in dict.fromkeys(words.split()):
-        if (token.isalpha() and token[1:].islower()) or not 2 < len(token) <= _MAX_TOKEN_LENGTH:
+        letters = token.rstrip(b".:")
+        if (letters.isalpha() and letters[1:].islower()) or not 2 < len(token) <= _MAX_TOKEN_LENGTH or b"//" in token:
             continue
         for kind, target, detail in _named_in(token):
             if target not in found:
@@ -47,8 +48,6 @@ def _find_word(words: bytes, token: bytes, offset: int) -> int:
 @lru_cache(maxsize=16384)
 def _named_in(token: bytes) -> tuple[tuple[str, str, str], ...]:
     """The kind, target and detail of each reference in a run of text without spaces."""
-    if b"//" in token:
-        return ()
     text, named = token.decode(), []
     for piece in _PIECE.finditer(text):
         word = (piece[2] or "").rstrip(".:-")

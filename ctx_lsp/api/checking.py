@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctx_lsp.analysis import changes
 from ctx_lsp.analysis.baseline import Entry, compare, entry_of
 from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
-from ctx_lsp.analysis.settings.queries import settings_in_file
+from ctx_lsp.analysis.differences import earlier_findings, findings_near_change
 from ctx_lsp.api.paths import is_within
 from ctx_lsp.model.files import Problem
 from ctx_lsp.model.settings import Finding
@@ -45,9 +45,8 @@ def check_since(workspace: Workspace, revision: str, places: Sequence[str] = ())
     if not outcome.findings:
         return outcome
     changed = changes.paths_changed_since(root, commit)
-    with _snapshot_at(workspace, commit, changed, {}) as before:
-        known = _entries_near(before, outcome.findings, changed)
-    with workspace.snapshot() as now:
+    with _snapshot_at(workspace, commit, changed, {}) as before, workspace.snapshot() as now:
+        known = _known_at(before, now, outcome.findings, changed)
         return outcome._replace(findings=compare(outcome.findings, known, lambda path: bool(now.file(path))).new)
 
 
@@ -66,12 +65,12 @@ def check_staged(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
             outcome = _outcome(after, all_findings(after))
         else:
             with _snapshot_at(workspace, head, changed, staged) as before:
-                outcome = _outcome(after, _findings_in(after, _affected(before, after, changed)), changed)
-                known = _entries_near(before, outcome.findings, changed)
+                outcome = _outcome(after, _in_order(findings_near_change(before, after, changed)), changed)
+                known = _known_at(before, after, outcome.findings, changed)
             if outcome.findings and (merged := changes.commit_named(root, "MERGE_HEAD")):
                 changed = changes.staged_paths(root, merged)
                 with _snapshot_at(workspace, merged, changed, staged) as before:
-                    known += _entries_near(before, outcome.findings, changed)
+                    known += _known_at(before, after, outcome.findings, changed)
             outcome = outcome._replace(findings=compare(outcome.findings, known, tracked.__contains__).new)
     return outcome._replace(findings=_touching(outcome.findings, places)) if places else outcome
 
@@ -103,17 +102,11 @@ def _touching(findings: Iterable[Finding], places: Sequence[str]) -> list[Findin
 def _findings_in(snapshot: Snapshot, paths: Collection[str]) -> list[Finding]:
     if len(paths) > MAX_FILES_CHECKED_SINGLY:
         return [each for each in all_findings(snapshot) if any(place.path in paths for place in each.locations)]
-    found = {
-        (_sorted_places(finding), finding.rule): finding
-        for path in sorted(paths, reverse=True)
-        if snapshot.file(path)
-        for finding in findings_in_file(snapshot, path)
-    }
-    return [found[key] for key in sorted(found)]
+    return _in_order({finding for path in paths for finding in findings_in_file(snapshot, path)})
 
 
-def _sorted_places(finding: Finding) -> tuple[tuple[str, int, int], ...]:
-    return tuple(sorted((place.path, place.span.line, place.span.column) for place in finding.locations))
+def _in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: [(place.path, place.span) for place in finding.locations])
 
 
 @contextmanager
@@ -134,25 +127,6 @@ def _snapshot_at(
                 yield snapshot
 
 
-def _affected(before: Snapshot, after: Snapshot, changed: Collection[str]) -> set[str]:
-    """A change also reaches other files by taking a statement away, such as the one profile that agreed."""
-    affected = set(changed)
-    for path in changed:
-        kept = {(claim.qualifiers, claim.name, claim.value) for claim in after.claims(path)}
-        lost = {
-            claim.name_span.line
-            for claim in before.claims(path)
-            if (claim.qualifiers, claim.name, claim.value) not in kept
-        }
-        for statement, setting in settings_in_file(before, path) if lost else ():
-            if statement.name_span.line in lost:
-                affected.update(other.path for other in setting.statements if other.value is not None)
-    return affected
-
-
-def _entries_near(before: Snapshot, findings: Sequence[Finding], changed: Collection[str]) -> list[Entry]:
-    """The earlier findings that can cover these: those of the same files, or of files that were since renamed."""
-    paths = {place.path for finding in findings for place in finding.locations}
-    if not all(before.file(path) for path in paths):
-        paths.update(changed)
-    return [entry_of(finding) for finding in _findings_in(before, paths)]
+def _known_at(before: Snapshot, now: Snapshot, findings: Iterable[Finding], changed: Collection[str]) -> list[Entry]:
+    gone = [path for path in changed if not now.file(path) and before.file(path)]
+    return [entry_of(finding) for finding in earlier_findings(before, findings, gone)]

@@ -79,6 +79,19 @@ def test_deleting_the_profile_that_agreed_brings_a_conflict_between_unchanged_fi
     assert staged(project) == [["300", "900"]]
 
 
+def test_a_value_computed_from_the_changed_one_is_checked(project):
+    project.write(UART.replace("#define TIMEOUT_MS 500", "#define TICK 100\n\n#define TIMEOUT_MS (3 * TICK)")).commit()
+    edit(project, CODE, "100", "200")
+    project.git("add", CODE)
+    assert staged(project) == [["(3 * TICK)", "300"]]
+
+
+def test_removing_an_ignore_comment_brings_its_conflict(project):
+    project.write(UART.replace("#define", "// ctx-lsp: ignore[hardcoded-value]\n#define")).commit()
+    project.write(UART).git("add", CODE)
+    assert staged(project) == [["300", "500"]]
+
+
 def test_a_merge_is_not_blamed_for_the_other_branch(project):
     project.write(AGREEING_UART).commit()
     project.git("switch", "-c", "topic")

@@ -66,7 +66,8 @@ def test_the_wheel_built_from_the_source_archive(source, project, tmp_path):
 
 
 def test_a_git_url_with_the_extras(source, project, tmp_path):
-    program = installed(tmp_path / "environment", f"ctx-lsp[mcp,web] @ git+{source.as_uri()}")
+    # Older pip takes a named requirement only with a host in its URL.
+    program = installed(tmp_path / "environment", f"ctx-lsp[mcp,web] @ git+file://localhost{source}")
     assert_main_job(program, project)
     with agent_at(project.root, [program]) as agent:
         assert agent.call("search", query="baudrate").structured_content["results"]

@@ -1,5 +1,6 @@
 """Ranked contexts as text."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
@@ -40,10 +41,11 @@ def context_line(context: ContextJson, at_line: int = 0) -> Text:
             (f"commit {context['source_uri'].removeprefix('git:')[:7]}", PLACE),
             ("  " + one_line(context["name"], 80), NAME),
         )
-    name = "" if context["kind"] in ("file", "chunk") else "  " + one_line(context["qualified_name"], 80)
+    # A section's qualified name is an anchor, and `~2` only tells namesakes apart, as the place does here.
+    name = context["name"] if context["kind"] == "section" else re.sub(r"~\d+$", "", context["qualified_name"])
     return line(
         (f"{context['path']}:{at_line or context['line']}", PLACE),
-        (name, NAME),
+        ("" if context["kind"] in ("file", "chunk") else "  " + one_line(name, 80), NAME),
         (f"  {_TYPE_LABELS.get(context['type'], context['type'])}", "magenta"),
     )
 

@@ -66,7 +66,8 @@ def _used_setting_lines(used: UsedSettingJson) -> Iterator[Text]:
 
 
 def _place_lines(setting: SettingJson, indent: str, limit: int, with_notes: bool) -> Iterator[Text]:
-    shown = setting["locations"][:limit]
+    places = setting["locations"]
+    shown = places if len(places) <= limit + 1 else places[:limit]  # The count of the rest takes a line too.
     conflicting = {_position(place) for finding in setting["findings"] for place in finding["locations"]}
     values = [one_line(place["meaning"] or place["value"] or "", _VALUE_WIDTH) for place in shown]
     value_width = max(map(cell_len, values), default=0)
@@ -78,9 +79,9 @@ def _place_lines(setting: SettingJson, indent: str, limit: int, with_notes: bool
             (f"{place['path']}:{place['line']}", PLACE),
             f"  {place['name']}",
         )
-        if with_notes and place["note"]:
+        if with_notes and place["note"] not in ("", place["name"]):
             yield line((f"{indent}{'':<12}{one_line(place['note'], _NOTE_WIDTH)}", FAINT))
-    if left_out := len(setting["locations"]) - len(shown):
+    if left_out := len(places) - len(shown):
         yield line((f"{indent}and {counted(left_out, 'more place')}", FAINT))
 
 

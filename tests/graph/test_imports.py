@@ -262,9 +262,9 @@ def test_links_follow_unsaved_buffers(project):
 def test_a_component_does_not_link_into_another_by_name(project):
     project.write("""
         //- a/pyproject.toml
-        //- a/requirements/base.txt
+        //- a/requirements/base-requirements.txt
         redis
-        //- a/requirements/dev.txt
+        //- a/requirements/dev-requirements.txt
         redis
         //- a/cache.py
         import redis
@@ -274,5 +274,5 @@ def test_a_component_does_not_link_into_another_by_name(project):
         //- b/tests/test_cache.py
         """)
     snapshot = project.snapshot()
-    expected = {"a/cache.py -> a/requirements/base.txt#redis"}
+    expected = {"a/cache.py -> a/requirements/base-requirements.txt#redis"}
     assert all_links(snapshot) == sql_links(snapshot, "depends_on", "tests") == expected

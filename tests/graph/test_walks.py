@@ -95,3 +95,14 @@ def test_users_text_stays_text_in_diagrams(project):
     outside_strings = re.sub(r'"(?:[^"\\]|\\.)*"', "S", dot(graph)).split("\n")[3:6]
     assert outside_strings == ["  n0 [label=S, penwidth=3];", "  n1 [label=S];", "  n1 -> n0 [label=S, tooltip=S];"]
     assert "\x1b" not in dot(graph)
+
+
+def test_a_module_of_defaults_counts_as_config(project):
+    project.write("""
+        //- app/default_settings.py
+        RETRY_TIMES = 2
+        //- app/retry.py
+        def limit(settings):
+            return settings.get("RETRY_TIMES")
+        """)
+    assert all_links(project.snapshot(), "reads") == {"app/retry.py#limit -> app/default_settings.py#RETRY_TIMES"}

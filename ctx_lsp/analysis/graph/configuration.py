@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctx_lsp.analysis.graph.edges import Edge, place_at
+from ctx_lsp.analysis.graph.naming import is_telling
 from ctx_lsp.analysis.graph.pointers import is_used, pointers_from
 from ctx_lsp.analysis.settings.queries import settings_in_file
 from ctx_lsp.extract.links.keys import Way
@@ -18,13 +19,14 @@ from ctx_lsp.text.words import compact
 MAX_IMPORTS_FOLLOWED = 12
 MAX_INDIRECT_SETTINGS = 30
 FEW_SETTINGS = 10
-"""From an import with more settings than this, only those that the importer names are taken."""
+FEW_DEFINITIONS = 20
+"""From an import with more of either, only the settings that the importer names are taken."""
 MAX_LINKS_OF_A_STATEMENT = 5
 _WORD = re.compile(r"\w{3,}")
 _BESIDE_THE_POINT = (Role.HISTORY, Role.TEST, Role.BOUND)
 # A link points from the earlier of these to the later.
 _DIRECTION: tuple[str, ...] = (ContextType.DOCUMENTATION, ContextType.TEST, ContextType.SOURCE_CODE, ContextType.CONFIG)
-_TYPE_BY_SOURCE: dict[str, LinkType] = {ContextType.DOCUMENTATION: LinkType.DOCUMENTS, ContextType.TEST: LinkType.TESTS}
+_LINK_TYPES = dict(zip(_DIRECTION, (LinkType.DOCUMENTS, LinkType.TESTS, LinkType.READS), strict=False))
 
 
 def used_settings(snapshot: Snapshot, file: FileInfo) -> list[UsedSetting]:
@@ -37,16 +39,17 @@ def used_settings(snapshot: Snapshot, file: FileInfo) -> list[UsedSetting]:
 
 
 def indirect_settings(snapshot: Snapshot, file: FileInfo) -> list[UsedSetting]:
-    """Those that the file names come first."""
+    """Those that config sets; a parameter that a doc describes is no concern of an importer. Named ones come first."""
     imported = _imported_code(snapshot, file)
     words = {compact(word) for word in set(_WORD.findall(snapshot.text(file.path)))} if imported else set()
     found: list[tuple[bool, UsedSetting]] = []
-    for path in imported:
-        settings = [each for each in settings_in_file(snapshot, path) if _is_configured(snapshot, each[1])]
+    for path, source in imported.items():
+        settings = [each for each in settings_in_file(snapshot, path) if _config_entry(snapshot, each[1])]
+        is_small = len(settings) <= FEW_SETTINGS and len(snapshot.regions(path)) <= FEW_DEFINITIONS
         for statement, setting in settings:
-            around = place_at(snapshot, imported[path], statement.name_span.line).region.name
-            is_named = compact(statement.name) in words or compact(around) in words
-            if is_named or len(settings) <= FEW_SETTINGS:
+            around = place_at(snapshot, source, statement.name_span.line).region.name
+            is_named = any(is_telling(name) and compact(name) in words for name in (statement.name, around))
+            if is_named or is_small:
                 found.append((is_named, UsedSetting(setting, path)))
     found.sort(key=lambda each: not each[0])
     return [used for _, used in found[:MAX_INDIRECT_SETTINGS]]
@@ -55,20 +58,22 @@ def indirect_settings(snapshot: Snapshot, file: FileInfo) -> list[UsedSetting]:
 def setting_edges(snapshot: Snapshot, file: FileInfo) -> Iterator[Edge]:
     for own, setting in settings_in_file(snapshot, file.path):
         for other in _linked_statements(own, setting):
-            source, target = sorted((own, other), key=lambda each: (_rank(each), each.path))
-            conflicting = _conflict(setting, own, other)
-            if source.type != target.type or conflicting:
-                default = LinkType.READS if source.type != target.type else LinkType.MENTIONS
-                reason = f"{source.name} is {setting.name}"
+            source, target = sorted((own, other), key=lambda each: (_DIRECTION.index(_part(snapshot, each)), each.path))
+            part, conflicting = _part(snapshot, source), _conflict(setting, own, other)
+            is_directed = part != _part(snapshot, target)
+            if is_directed or conflicting:
+                reason = f"{source.name} is {setting.name}" if source.name != setting.name else f"names {setting.name}"
                 if conflicting:
                     reason += f", but {source.value} differs from {target.value}"
-                ends = _place(snapshot, source), _place(snapshot, target)
-                yield Edge(*ends, _TYPE_BY_SOURCE.get(source.type, default), reason, source.span.line, conflicting)
+                type = _LINK_TYPES[part] if is_directed else LinkType.MENTIONS
+                yield Edge(
+                    _place(snapshot, source), _place(snapshot, target), type, reason, source.span.line, conflicting
+                )
 
 
 def indirect_edges(snapshot: Snapshot, file: FileInfo) -> Iterator[Edge]:
     for used in indirect_settings(snapshot, file):
-        if entry := next((each for each in used.setting.statements if each.type == ContextType.CONFIG), None):
+        if entry := _config_entry(snapshot, used.setting):
             reason = f"reads {used.setting.name} through {used.through}"
             yield Edge(place_of(snapshot, file), _place(snapshot, entry), LinkType.READS, reason, 1)
 
@@ -87,13 +92,16 @@ def _imported_code(snapshot: Snapshot, file: FileInfo) -> dict[str, FileInfo]:
     return imported
 
 
-def _is_configured(snapshot: Snapshot, setting: Setting) -> bool:
-    """Whether config or a defaults file sets it. A parameter that a doc describes is no concern of an importer."""
-    places = ((each, snapshot.file(each.path)) for each in setting.statements if each.role not in _BESIDE_THE_POINT)
-    return any(
-        each.type == ContextType.CONFIG or each.role == Role.CONFIGURED or (file and file.purpose == Purpose.DEFAULTS)
-        for each, file in places
-    )
+def _config_entry(snapshot: Snapshot, setting: Setting) -> Statement | None:
+    current = (each for each in setting.statements if each.role not in _BESIDE_THE_POINT)
+    return next((each for each in current if _part(snapshot, each) == ContextType.CONFIG), None)
+
+
+def _part(snapshot: Snapshot, statement: Statement) -> str:
+    """The file's type, but a module of settings or defaults counts as config."""
+    file = snapshot.file(statement.path)
+    is_config = statement.role == Role.CONFIGURED or (file is not None and file.purpose == Purpose.DEFAULTS)
+    return ContextType.CONFIG if is_config and statement.type == ContextType.SOURCE_CODE else statement.type
 
 
 def _linked_statements(own: Statement, setting: Setting) -> list[Statement]:
@@ -106,10 +114,6 @@ def _conflict(setting: Setting, one: Statement, other: Statement) -> bool:
     pair = {(one.path, one.name_span), (other.path, other.name_span)}
     compared = ({(each.path, each.name_span) for each in finding.locations} for finding in setting.findings)
     return (one.meaning or one.value) != (other.meaning or other.value) and any(pair <= places for places in compared)
-
-
-def _rank(statement: Statement) -> int:
-    return _DIRECTION.index(statement.type) if statement.type in _DIRECTION else 0
 
 
 def _place(snapshot: Snapshot, statement: Statement) -> Place:

@@ -3,6 +3,7 @@ vim.lsp.config("ctx_lsp", {
   cmd = { "ctx-lsp", "serve" },
   root_markers = { ".ctx-lsp.toml", ".git" },
   workspace_required = true,
+  init_options = { hoverLinks = false }, -- Neovim hides a link's address, but still wraps the line around it.
   on_attach = function(_, buffer)
     vim.lsp.codelens.enable(true, { bufnr = buffer })
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })

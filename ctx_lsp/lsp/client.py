@@ -6,7 +6,6 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ctx_lsp.lsp.markup import Markdown, PlainText
 from ctx_lsp.lsp.protocol import Protocol
 
 
@@ -28,9 +27,9 @@ class Client:
         return types.PositionEncodingKind(encoding).value
 
     @property
-    def markup(self) -> PlainText:
-        formats = self.capability("text_document.hover.content_format") or ()
-        return Markdown() if formats and formats[0] == types.MarkupKind.Markdown else PlainText()
+    def prefers_markdown(self) -> bool:
+        formats = self.capability("text_document.hover.content_format")
+        return bool(formats) and formats[0] == types.MarkupKind.Markdown
 
     @property
     def offers_to_pull(self) -> bool:

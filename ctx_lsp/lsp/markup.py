@@ -55,6 +55,9 @@ class Markdown(PlainText):
     kind = "markdown"
     line_break = "  \n"
 
+    def __init__(self, has_links: bool = True) -> None:
+        self._has_links = has_links
+
     def code(self, text: str, width: int) -> str:
         line = one_line(text, width).replace("`", "'")
         return f"`{line}`" if line else ""
@@ -67,7 +70,8 @@ class Markdown(PlainText):
 
     def link(self, label: str, uri: str) -> str:
         label = super().link(label, uri)
-        return f"[{self.code(label, len(label) * 2) if _ACTIVE.search(label) else label}]({uri})"
+        label = self.code(label, len(label) * 2) if _ACTIVE.search(label) else label
+        return f"[{label}]({uri})" if self._has_links else label
 
 
 def _inert(run: re.Match[str]) -> str:

@@ -12,6 +12,7 @@ SECTION = "ctxLsp"
 PROJECT_SEVERITY = "default"
 SWITCHES = {
     "codeLens": "code_lens",
+    "hoverLinks": "hover_links",
     "inlayHints": "inlay_hints",
     "navigation": "navigation",
     "notifications": "notifications",
@@ -22,6 +23,7 @@ _SEVERITIES = (*Severity, RULE_OFF, PROJECT_SEVERITY)
 @dataclass(frozen=True, slots=True)
 class Options:
     code_lens: bool = True
+    hover_links: bool = True
     inlay_hints: bool = True
     navigation: bool = True
     notifications: bool = False

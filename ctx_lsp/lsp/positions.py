@@ -17,6 +17,10 @@ def _split(content: str) -> list[str]:
     return lines if content and content[-1] not in "\r\n" else [*lines, ""]
 
 
+def _position(line: int, character: int) -> types.Position:
+    return types.Position(max(line - 1, 0), max(character, 0))
+
+
 class Text:
     """A file as the editor has it, with the encoding in which that editor counts characters."""
 
@@ -48,7 +52,7 @@ class Text:
         if not self.content.isascii():
             before = self._line(line - 1)[: character + self._hidden(line - 1)]
             character = len(before.encode(self._codec, "surrogatepass")) // self._unit_size
-        return types.Position(max(line - 1, 0), max(character, 0))
+        return _position(line, character)
 
     def range(self, span: Span) -> types.Range:
         return types.Range(self.position(span.line, span.column), self.position(span.end_line, span.end_column))
@@ -75,9 +79,18 @@ class Text:
         return sum(map(len, self._lines[: position.line])) + self._index(position)
 
 
+def ascii_range(saved: bytes, span: Span) -> types.Range | None:
+    """The range in a saved file if its lines are ASCII, in which case it is the same in every encoding."""
+    if saved.isascii() or (
+        b"\0" not in saved and b"".join(saved.splitlines()[span.line - 1 : span.end_line]).isascii()
+    ):
+        return types.Range(_position(span.line, span.column - 1), _position(span.end_line, span.end_column - 1))
+    return None
+
+
 def line_start(line: int) -> types.Range:
     """An empty range at the start of a line, which is the same in every encoding."""
-    start = types.Position(max(line - 1, 0), 0)
+    start = _position(line, 0)
     return types.Range(start, start)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from ctx_lsp.lsp.diagnostics import diagnostics_in
+from ctx_lsp.lsp.documents import Document
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.session import Session
 from ctx_lsp.lsp.tasks import Chore
@@ -15,8 +16,13 @@ from ctx_lsp.lsp.view import View
 from ctx_lsp.model.settings import Finding
 
 logger = logging.getLogger(__name__)
-Published = tuple[int | None, list[types.Diagnostic]]
-"""A document's version, which a closed one lacks, and its diagnostics."""
+
+
+class Report(NamedTuple):
+    uri: str
+    document: Document | None
+    """None for a closed file. A document that was edited or opened again differs, so it gets its report again."""
+    diagnostics: list[types.Diagnostic]
 
 
 class Checked(NamedTuple):
@@ -25,8 +31,8 @@ class Checked(NamedTuple):
     root: Root
     path: str
     findings: tuple[Finding, ...]
-    by_uri: dict[str, Published]
-    """For the file, and for the closed files at the other ends."""
+    reports: dict[Path, Report]
+    """For the file, and for the closed files at the other ends. Not by URI, which a client may spell its own way."""
 
 
 class Publisher:
@@ -34,7 +40,7 @@ class Publisher:
         self.checked: list[Checked] = []
         self._session = session
         self._on_checked = on_checked
-        self._published: dict[str, Published] = {}
+        self._published: dict[Path, Report] = {}
         self._checking = Chore(self._check_open_files)
 
     def update(self) -> None:
@@ -47,20 +53,17 @@ class Publisher:
 
     async def _check_open_files(self) -> None:
         """Any change can touch any open file. The one that changed last goes first."""
-        buffers = self._session.buffers
-        checked = []
-        for file in reversed(list(buffers.documents)):
-            if result := await self._check(file):
-                checked.append(result)
-        current = _merge(checked)
-        open_uris = {document.uri for document in buffers.documents.values()}
-        for uri in self._published.keys() - current.keys():
-            self._publish(uri, (None, []))
-            del self._published[uri]
-        for uri in current.keys() - open_uris:
-            self._publish(uri, (None, current[uri][1]))
-        self.checked = checked
-        if open_uris:
+        documents = self._session.buffers.documents
+        results = [await self._check(file) for file in reversed(list(documents))]
+        self.checked = [result for result in results if result]
+        current = _merge(self.checked)
+        for file in sorted(self._published.keys() - current.keys()):
+            self._publish(file, Report(self._published[file].uri, None, []))
+            del self._published[file]
+        for file, report in current.items():
+            if report.document is None and file not in documents:
+                self._publish(file, report)
+        if documents:
             self._session.client.refresh_annotations()
         self._on_checked()
 
@@ -73,35 +76,38 @@ class Publisher:
         except Exception:  # One file's failure must not leave the others stale.
             logger.exception("could not check %s", file)
             return None
-        newest = documents.get(file)
-        if result and newest and (own := result.by_uri.get(newest.uri)) and own[0] == newest.version:
-            self._publish(newest.uri, own)
+        if result:
+            own = result.root.folder / result.path
+            if result.reports[own].document is documents.get(file):
+                self._publish(own, result.reports[own])
         return result
 
     def _findings_of(self, view: View, path: str) -> Checked | None:
         from ctx_lsp.analysis.conflicts.queries import findings_in_file
 
-        if (document := view.document(path)) is None:
+        if view.document(path) is None:
             return None
         findings = self._session.options.shown(findings_in_file(view.snapshot, path))
-        by_uri: dict[str, Published] = {document.uri: (document.version, diagnostics_in(view, path, findings))}
-        for other in sorted({statement.path for finding in findings for statement in finding.locations}):
-            if view.document(other) is None:
-                by_uri[view.uri(other)] = (None, diagnostics_in(view, other, findings))
-        return Checked(view.root, path, findings, by_uri)
+        closed = {each.path for finding in findings for each in finding.locations if not view.document(each.path)}
+        reports = {
+            view.root.folder / each: Report(view.uri(each), view.document(each), diagnostics_in(view, each, findings))
+            for each in (path, *sorted(closed))
+        }
+        return Checked(view.root, path, findings, reports)
 
-    def _publish(self, uri: str, content: Published) -> None:
-        if self._published.get(uri) != content:
-            self._published[uri] = content
+    def _publish(self, file: Path, report: Report) -> None:
+        if self._published.get(file) != report:
+            self._published[file] = report
             if not self._session.client.pulls_diagnostics:
-                params = types.PublishDiagnosticsParams(uri, content[1], content[0])
+                version = report.document.version if report.document else None
+                params = types.PublishDiagnosticsParams(report.uri, report.diagnostics, version)
                 self._session.client.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
 
-def _merge(checked: list[Checked]) -> dict[str, Published]:
-    merged: dict[str, Published] = {}
+def _merge(checked: list[Checked]) -> dict[Path, Report]:
+    merged: dict[Path, Report] = {}
     for result in checked:
-        for uri, (version, diagnostics) in result.by_uri.items():
-            known = merged.setdefault(uri, (version, []))[1]
-            known.extend(diagnostic for diagnostic in diagnostics if diagnostic not in known)
+        for file, report in result.reports.items():
+            known = merged.setdefault(file, report._replace(diagnostics=[])).diagnostics
+            known.extend(diagnostic for diagnostic in report.diagnostics if diagnostic not in known)
     return merged

@@ -22,6 +22,7 @@ class Root:
         self.work: tuple[int, int] | None = (0, 0)
         """The files done and in all, or None between passes."""
         self.changes = 0
+        self._prefixes = [os.path.normcase(os.path.join(each, "")) for each in (folder, self.workspace.root)]
         self._wake = wake
         self.notice = notify
 
@@ -48,9 +49,11 @@ class Root:
             self.ready()
 
     def relative(self, file: Path) -> str | None:
-        for folder in (self.folder, self.workspace.root):
-            if file != folder and file.is_relative_to(folder):
-                return file.relative_to(folder).as_posix()
+        """With `/`. None for a file outside. Each request calls it for every open file, so it compares strings."""
+        name = os.path.normcase(file)
+        for prefix in self._prefixes:
+            if name.startswith(prefix):
+                return str(file)[len(prefix) :].replace(os.sep, "/")
         return None
 
 

@@ -132,7 +132,8 @@ def test_options_change_what_is_shown(connect, source):
     client.notify("workspace/didChangeConfiguration", {"settings": settings})
     wait_until_clean(client, source)
     assert "Conflict" not in hover_on(client, source, "MS 500")
-    assert client.request("textDocument/codeLens", {"textDocument": document(source)})
+    title = client.request("textDocument/codeLens", {"textDocument": document(source)})[0]["command"]["title"]
+    assert "1 config" in title and "conflict" not in title
 
 
 def test_the_count_of_conflicts_covers_closed_files_and_follows_edits(connect, source, config):

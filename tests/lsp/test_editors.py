@@ -55,7 +55,7 @@ def test_neovim(project, home):
     setup = ["-u", CLIENTS / "neovim/ctx_lsp.lua", "-i", "NONE"]
     seen = observations([program("nvim"), *setup, "--headless", "-n", "-l", SCRIPTS / "neovim.lua"], project, home)
     assert seen["diagnostic"] == MESSAGE
-    assert "[config/uart.xml:3](file://" in seen["hover"]
+    assert "- configured `300 ms` · config/uart.xml:3" in seen["hover"]
     assert seen["lens"].startswith("1 config") and seen["lens"].endswith("1 conflict")
     assert seen["opened"] == [CONFIG, 3]
     assert "320 ms" in seen["after_change_on_disk"]

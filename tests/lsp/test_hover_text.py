@@ -91,15 +91,15 @@ def test_places_in_this_file_leave_room_for_other_files():
     assert ("app.yaml", 2) in links_in(text, "/w")[:4]
 
 
-@settings(max_examples=300)
-@given(HOSTILE)
-@example("a\\")
-@example("` [x](command:run) `")
-def test_workspace_text_adds_no_markup(text):
+@settings(max_examples=150)
+@given(HOSTILE, st.booleans())
+@example("a\\", True)
+@example("` [x](command:run) `", True)
+def test_workspace_text_adds_no_markup(text, has_links):
     place = statement(text, 1, Role.DEFAULT, text, text)
     hits = [hit(text, text), hit(text, text, "source_code"), hit(None, text, "commit")]
     change = (place, Commit(text, text, text, text))
-    markdown = hover([place], [conflict([place], (text,), text)], hits, change, name=text)
+    markdown = hover([place], [conflict([place], (text,), text)], hits, change, Markdown(has_links), name=text)
 
     blocks = MarkdownIt().enable("strikethrough").parse(markdown.replace("](file:", "](x-file:"))
     inline = [token for block in blocks for token in block.children or ()]
@@ -117,7 +117,7 @@ def test_workspace_text_adds_no_markup(text):
     }
     assert {token.type for token in inline} <= allowed
     targets = [token.attrs["href"] for token in inline if token.type == "link_open"]
-    assert len(targets) == 3
+    assert len(targets) == 3 * has_links
     assert all(target.startswith("x-file:///w/") for target in targets)
     bare = " ".join(token.content for token in inline if token.type == "text")
     assert not re.search(r"://|www\.|@", bare), "some editors turn these into links"

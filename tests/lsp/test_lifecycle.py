@@ -4,7 +4,7 @@ import time
 import psutil
 import pytest
 
-from tests.lsp.client import Client, ResponseError, document
+from tests.lsp.client import PATIENCE, Client, ResponseError, document
 from tests.lsp.uart import CONFIG, FILES, SOURCE, hover_on, wait_until_clean, warning_in, write_uart
 
 
@@ -54,7 +54,7 @@ def test_no_process_outlives_the_server_in_the_middle_of_a_build(project, ending
     def living():
         return [each for each in psutil.wait_procs(children, 0.1)[1] if each.status() != psutil.STATUS_ZOMBIE]
 
-    assert any(not living() for _ in range(100))
+    assert any(not living() for _ in range(10 * PATIENCE)), "workers have a low priority, but must end"
 
 
 def test_an_idle_server_does_not_wake(connect, project):
@@ -110,7 +110,7 @@ def test_roots_come_and_go(project):
     assert symbol_names(client, "baudrate") == ["baudrate"]
 
 
-def test_a_root_keeps_the_name_that_the_client_uses(connect, project, tmp_path):
+def test_files_keep_the_names_that_the_client_uses(connect, project, tmp_path):
     link = tmp_path / "link"
     link.symlink_to(write_uart(project))
     client = connect(link)
@@ -118,6 +118,19 @@ def test_a_root_keeps_the_name_that_the_client_uses(connect, project, tmp_path):
     client.open(spelled, FILES[SOURCE])
     (warning,) = client.wait_for(lambda: client.diagnostics.get(spelled))
     assert warning["relatedInformation"][0]["location"]["uri"] == (link / CONFIG).as_uri()
+
+    # The client takes both spellings for one file, so clearing the first would wipe the second's warning.
+    warning_in(client, link / CONFIG)
+    respelled = (link / CONFIG).as_uri().replace("uart.xml", "%75art.xml")
+    client.open(respelled, FILES[CONFIG])
+    client.request("ctxLsp/conflicts")
+    assert client.diagnostics[respelled] == client.diagnostics[(link / CONFIG).as_uri()] != []
+
+    # An editor that reloads a file forgets its diagnostics.
+    client.diagnostics.clear()
+    client.close(spelled)
+    client.open(spelled, FILES[SOURCE])
+    assert client.wait_for(lambda: client.diagnostics.get(spelled))[0]["message"] == warning["message"]
 
 
 def test_a_missing_folder_and_the_home_folder_are_named_and_left_alone(connect, project, monkeypatch):

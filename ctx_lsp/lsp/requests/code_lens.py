@@ -1,5 +1,9 @@
+from collections import Counter
+from dataclasses import replace
+
 from lsprotocol import types
 
+from ctx_lsp.analysis.conflicts.queries import findings_in_file
 from ctx_lsp.analysis.related.queries import lenses
 from ctx_lsp.lsp.labels import counted
 from ctx_lsp.lsp.requests.commands import OPEN_RELATED
@@ -13,9 +17,18 @@ async def code_lens(server: Server, params: types.CodeLensParams) -> list[types.
         return []
 
     def answer(view: View, path: str) -> list[types.CodeLens]:
+        options = server.session.options
+        findings = findings_in_file(view.snapshot, path) if options.severity else []
+        silenced = Counter(
+            each.name_span
+            for finding in findings
+            if not options.shown([finding])
+            for each in finding.locations
+            if each.path == path
+        )
         found = []
         for lens in lenses(view.snapshot, path):
-            if title := _title(lens):
+            if title := _title(replace(lens, conflicts=max(lens.conflicts - silenced[lens.span], 0))):
                 where = view.text(path).range(lens.span)
                 argument = types.TextDocumentPositionParams(params.text_document, where.start)
                 found.append(

@@ -3,6 +3,7 @@ from lsprotocol import types
 from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.analysis.related.queries import related_at
 from ctx_lsp.lsp.hover_text import HoverText
+from ctx_lsp.lsp.markup import Markdown, PlainText
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
@@ -11,7 +12,8 @@ from ctx_lsp.model.settings import Statement
 
 
 async def hover(server: Server, params: types.HoverParams) -> types.Hover | None:
-    markup, options = server.session.client.markup, server.session.options
+    options = server.session.options
+    markup = Markdown(options.hover_links) if server.session.client.prefers_markdown else PlainText()
     undated: list[tuple[Root, Statement]] = []
 
     def answer(view: View, path: str) -> types.Hover | None:

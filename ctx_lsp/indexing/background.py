@@ -103,14 +103,14 @@ class Background:
             self._thread.join(1)
 
     def _run(self) -> None:
-        try:
-            while True:
+        while True:
+            try:
                 self._pass(self._next_paths())
                 self._follow_listing()
-        except Closed:
-            pass
-        finally:
-            self._stop_watching()
+            except Closed:
+                return self._stop_watching()
+            except Exception as error:
+                self._report(error)
 
     def _next_paths(self) -> set[str] | None:
         with self._wake:
@@ -141,20 +141,15 @@ class Background:
     def _pass(self, paths: set[str] | None) -> None:
         began = time.monotonic()
         try:
-            changed = self._refresh(paths, self._progress)
+            if self._refresh(paths, self._progress):
+                self._listener.changed()
+            elif paths is None:
+                self._scan_seconds = time.monotonic() - began
             self._failure = ""
-        except Closed:
-            raise
-        except Exception as error:
-            changed = False
-            self._report(error)
-        if paths is None and not changed:
-            self._scan_seconds = time.monotonic() - began
-        if changed:
-            self._listener.changed()
-        if self._owes_ready:
-            self._owes_ready = False
-            self._listener.ready()
+        finally:
+            if self._owes_ready and not self._is_stopped:
+                self._owes_ready = False
+                self._listener.ready()
 
     def _progress(self, done: int, total: int) -> None:
         if total > _FEW_FILES or self._owes_ready:

@@ -92,13 +92,18 @@ def _git_ignores(folder: Path, path: str) -> bool:
     return run_git(folder, "--no-literal-pathspecs", "check-ignore", "--quiet", f"./{path}") is not None
 
 
+def _git_works(folder: Path) -> bool:
+    """It may be missing, or refuse a repository that belongs to someone else."""
+    return run_git(folder, "rev-parse", "--git-dir") is not None
+
+
 def access_to_path(root: Path, path: str, config: Config) -> Access | None:
     """How one path would be read if it were a file. It need not exist."""
     if is_in_skipped_folder(root, path):
         return None
     folders = list(folders_above(path))
     rules: Rules = ()
-    repository = "" if git_governs(root) else None
+    repository = "" if git_governs(root) and _git_works(root) else None
 
     def is_ignored(entry: str) -> bool:
         if repository is None:
@@ -106,7 +111,7 @@ def access_to_path(root: Path, path: str, config: Config) -> Access | None:
         return _git_ignores(root / repository, entry[len(repository) :])
 
     for folder in folders:
-        starts_repository = folder != "" and os.path.exists(root / folder / ".git")
+        starts_repository = folder != "" and os.path.exists(root / folder / ".git") and _git_works(root / folder)
         if folder and (repository is None or starts_repository) and is_ignored(folder):
             return Access.LOG if access_to(path, True, config) is Access.LOG else None
         repository = folder if starts_repository else repository

@@ -26,7 +26,7 @@ def prepare_batch(root: Path, database: Path, tasks: list[Task]) -> bytes:
 
 
 def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) -> None:
-    source, made = task.source, None
+    source, made, exists = task.source, None, task.access is not None
     if task.access and not source.problem:
         try:
             if task.access is Access.LOG and task.content is None:
@@ -42,6 +42,8 @@ def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) ->
             made = record_of(*masked_text(source.path, text, task.access, format), index)
         except Skipped as cause:
             source = source._replace(problem=str(cause))
+        except FileNotFoundError:
+            exists = False
         except OSError as error:
             source = source._replace(problem=f"it cannot be read: {error.strerror}", checksum=None)
     if task.is_stored:
@@ -49,7 +51,7 @@ def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) ->
     if made:
         record, hash = made
         batch.add(task.file_id, record._replace(info=record.info._replace(scope=task.scope)), hash)
-    if task.access:
+    if exists:
         batch.put_source(source)
     else:
         batch.drop_source(source.path)

@@ -15,6 +15,7 @@ from ctx_lsp.indexing.tasks import Task
 from ctx_lsp.indexing.workers import Closed, Worker, WorkerDied
 from ctx_lsp.model import limits
 from ctx_lsp.model.errors import UserError
+from ctx_lsp.store.connection import damage_error
 
 _WEIGHT_PER_WORKER = 500_000
 """Less work than this is done before another worker has loaded its grammars."""
@@ -28,7 +29,7 @@ Load = Callable[[list[Task]], list[Task]]
 def workers_for(tasks: list[Task]) -> int:
     """How many workers of its own a pass is worth. With 0 it uses the resident one."""
     worth = sum(task.weight for task in tasks) // _WEIGHT_PER_WORKER
-    return min(worth + 1, _cores(), _MOST_WORKERS, len(tasks)) if worth and len(tasks) > 1 else 0
+    return min(worth + 1, _cores(), _MOST_WORKERS, len(tasks)) if worth else 0
 
 
 def _cores() -> int:
@@ -103,8 +104,8 @@ class Pool:
         try:
             return self._call(worker, [task._replace(source=source)])
         except _Failed as failure:
-            remedy = f"delete {self._database.parent} and report this"
-            raise UserError(f"cannot index {task.source.path}: {failure}; {remedy}") from failure
+            # The file was not even read, so what failed is the removal of its stored rows.
+            raise damage_error() from failure
 
     def _checksum(self, task: Task) -> int | None:
         with suppress(OSError):

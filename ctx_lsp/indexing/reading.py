@@ -17,6 +17,7 @@ from ctx_lsp.text.positions import unify_line_ends
 from ctx_lsp.text.secrets import mask_private_dotenv, mask_secrets
 
 _HEAD_BYTES = 8192
+_OPEN_FLAGS = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
 _FORCED_FORMATS = {Access.PRIVATE: "dotenv", Access.LOG: "log"}
 
 
@@ -30,8 +31,8 @@ def check_size(size: int) -> None:
 
 
 def read_regular_file(path: Path) -> bytes:
-    """Never waits for a pipe that has taken the file's place."""
-    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
+    """Neither waits for a pipe nor follows a link that has taken the file's place."""
+    with open(path, "rb", opener=lambda name, flags: os.open(name, flags | _OPEN_FLAGS)) as file:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode):
             raise Skipped("not a regular file")

@@ -91,6 +91,8 @@ class Reconciler:
         for path in new:
             if access := access_to_path(self._root, path, config):
                 listing.files[path] = access
+            else:
+                listing.ignored.add(path)
         return {path: listing.files[path] for path in existing if path in listing.files}
 
     def _listed_files(

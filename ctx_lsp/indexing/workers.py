@@ -36,8 +36,7 @@ class Closed(Exception):
 
 class WorkerDied(Exception):
     def __init__(self, status: int) -> None:
-        self.ran_out_of_time = status == -getattr(signal, "SIGPROF", -1)
-        if self.ran_out_of_time:
+        if sys.platform != "win32" and status == -signal.SIGPROF:
             super().__init__(f"reading it took over the limit of {limits.MAX_CPU_SECONDS_PER_FILE} s of CPU time")
         else:
             how = signal.strsignal(-status) if status < 0 else f"exit status {status}"

@@ -10,7 +10,11 @@ from ctx_lsp.store.known_facts import RETIRE, packed_facts
 from ctx_lsp.store.records import Row, claim_row, compress_text, content_hash, id_range, join_problems, region_rows
 from ctx_lsp.store.writer import PUT_SOURCE, Source
 
-_DERIVED = (*claim_lookup.TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
+# A row that one file gives twice must not fail the transaction of all files.
+_DERIVED = [
+    table._replace(insert=table.insert.replace("INSERT INTO", "INSERT OR IGNORE INTO", 1))
+    for table in (*claim_lookup.TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
+]
 
 
 def _insert(table: str, columns: int) -> str:

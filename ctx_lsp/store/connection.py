@@ -34,6 +34,13 @@ def _primary_code(error: BaseException) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
+def damage_error() -> sqlite3.DatabaseError:
+    """For damage that SQLite does not raise by itself."""
+    error = sqlite3.DatabaseError("database disk image is malformed")
+    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return error
+
+
 def is_damage(error: BaseException) -> bool:
     is_emptied = isinstance(error, sqlite3.OperationalError) and str(error) == "no such table: state"
     return is_emptied or isinstance(error, zlib.error) or _primary_code(error) in _DAMAGE

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ctx_lsp.model.resources import schema_text
-from ctx_lsp.store.connection import connect, unwritable
+from ctx_lsp.store.connection import connect, damage_error, unwritable
 
 _SCHEMAS = ("index.sql", "search.sql", "graph.sql")
 _SUFFIXES = ("", "-wal", "-shm")
@@ -80,9 +80,7 @@ class Database:
             with self.reading() as connection:
                 # Only this report is about pages. SQLite 3.40 makes others, wrongly, for tables without a rowid.
                 if connection.execute("PRAGMA quick_check(1)").fetchone()[0].startswith("*** in database"):
-                    error = sqlite3.DatabaseError("database disk image is malformed")
-                    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
-                    raise error
+                    raise damage_error()
 
     def discard(self, identity: int | None) -> bool:
         """Deletes the file, unless another process has replaced it since it had this identity."""

@@ -77,6 +77,12 @@ def test_a_tracked_file_counts_though_a_rule_ignores_it(project):
     check(project, {".gitignore": "full", "build/keep.c": "full"}, ["build/other.c"])
 
 
+def test_ignore_rules_hold_when_git_is_missing(project, monkeypatch):
+    project.write("//- .gitignore\n.env\n*.o\n").commit()
+    monkeypatch.setenv("PATH", "")
+    check(project, {".gitignore": "full", ".env": "private"}, ["a.o"])
+
+
 def test_a_root_inside_a_repository(project):
     project.write("//- .gitignore\n*.o\nscratch/\n//- other.c\n").commit()
     check(Project(project.root / "app"), {"a.c": "full"}, ["a.o"])

@@ -142,7 +142,7 @@ def test_a_cache_that_cannot_be_written(good, monkeypatch, tmp_path):
     with pytest.raises(UserError, match=r"cannot write the index in .*CTX_LSP_CACHE_DIR"):
         good.workspace()
     _, heard = started(good)
-    assert [call[0] for call in heard.calls] == ["notice", "ready"]
+    assert [call[0] for call in heard.calls] == ["ready", "notice"]
 
 
 def test_after_a_kill_no_child_lives_on_and_the_next_start_is_right(project):

@@ -79,3 +79,21 @@ def test_expansion_and_nesting_stay_within_the_readers_own_bounds(project, monke
     with workspace.snapshot() as snapshot:
         assert "zq7outside" not in str(snapshot.claims("external.xml"))
         assert max(len(str(snapshot.claims(path))) for path in files) < 2_000_000
+
+
+def test_escapes_that_give_no_character_spare_the_rest(project):
+    files = {
+        "a.json": r'{"a\ud800": "\udc00", "b\u0000": {"c": 1}}',
+        "a.yaml": r'"a\ud800": "\udc00"',
+        "a.toml": r'"a\ud800" = "\udc00"',
+        "a.properties": r"a\ud800=\udc00",
+        "a.xml": '<a><b name="&#xd800;" value="&#xdc00;"/></a>',
+        "a.md": "# &#xd800;\n",
+        "a.py": r'import os; A = os.getenv("A\ud800", "\udc00")',
+        "a.context.json": r'{"version": 1, "contexts": [{"name": "a\ud800", "tags": ["\udc00"]}]}',
+        "good.txt": "word",
+    }
+    for path, text in files.items():
+        project.write_file(path, text)
+    workspace = project.workspace()
+    assert texts(workspace) == files

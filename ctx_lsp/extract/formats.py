@@ -64,6 +64,7 @@ _SHEBANG = re.compile(r"#!.*\b(?:(?P<shell>(?:ba|z|k|da|a)?sh)|(?P<python>python
 _DOCBOOK = re.compile(r"<(?:refentry|refsect1|chapter|sect1|variablelist)[\s>]|DTD DocBook|docbook\.org/ns")
 _XML, _JSON = re.compile(r"\s*<(?:\?xml|!--|configuration)"), re.compile(r'\s*\{\s*"')
 _OWN_OUTPUT = re.compile(r'\s*\{\s*"(?:findings":\s*\[|format":\s*"ctx-lsp)|.*?"id": "mcp://', re.DOTALL)
+_IN_REQUIREMENTS_FOLDER = re.compile(r"(?i)(?:^|/)requirements/(?!readme)[\w.-]+\.(?:txt|in)$")
 _ROFF = re.compile(r"^\.(?:TH|SH|Dd|Sh) ", re.MULTILINE)
 _PROSE_NAME = re.compile(r".*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install")
 HEAD_LENGTH = 4096
@@ -74,6 +75,8 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
     purpose = purpose_of(path)
     name = path.rpartition("/")[2].lower()
     detected = format or _detect(name, text[:HEAD_LENGTH])
+    if detected == PLAIN and _IN_REQUIREMENTS_FOLDER.search(path):
+        detected = "requirements"
     if detected == "json" and _OWN_OUTPUT.match(text, 0, HEAD_LENGTH):
         purpose = Purpose.DATA
     type = FORMATS[detected].type

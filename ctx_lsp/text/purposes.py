@@ -56,7 +56,7 @@ _NAMES = (
         Purpose.TOOLING,
         r"(?:package|composer|[jt]sconfig[\w.-]*|renovate|turbo|nx|lerna|biome|deno|angular|project)\.jsonc?"
         r"|(?:pyproject|cargo|_?ruff|rustfmt|clippy|deny|book|netlify|rust-toolchain)\.toml|(?:pom|package|ivy|build)\.xml"
-        r"|(?:setup|tox|pytest|mypy)\.(?:cfg|ini)|(?:mkdocs|codecov|crowdin|pnpm-workspace|appveyor)\.ya?ml|setup\.py"
+        r"|(?:setup|tox|pytest|mypy)\.(?:cfg|ini)|(?:mkdocs|buf[\w.]*|codecov|crowdin|pnpm-workspace|appveyor)\.ya?ml|setup\.py"
         r"|\.(?!env)[\w.-]+|.*\.(?:csproj|props|targets|vcxproj)|gradle(?:-wrapper)?\.properties|(?:gradlew|mvnw)"
         r"|(?:eslint|jest|vite|vitest|webpack|rollup|babel|prettier|playwright|cypress|karma|tailwind|postcss"
         r"|docusaurus|tsup)\.conf(?:ig)?\.[\w.]+|(?:openapi|swagger)[\w.-]*\.(?:ya?ml|json)|(?:idf_component|chart|pubspec|library|manifest)\.(?:ya?ml|json)"

@@ -15,7 +15,7 @@ from ctx_lsp.store.snapshot import Snapshot
 def findings_in_file(snapshot: Snapshot, path: str) -> list[Finding]:
     """The findings with a location in the file."""
     found = {finding for each in assertions_in(snapshot, path) for finding in findings_at(snapshot, each)}
-    return _in_order(finding for finding in found if any(at.path == path for at in finding.locations))
+    return in_order(finding for finding in found if any(at.path == path for at in finding.locations))
 
 
 @remembered
@@ -24,10 +24,10 @@ def all_findings(snapshot: Snapshot) -> list[Finding]:
     subjects = (
         each for file in files if file.purpose not in ASIDE_PURPOSES for each in assertions_in(snapshot, file.path)
     )
-    return _in_order(
+    return in_order(
         {finding for subject in subjects if can_be_subject(subject) for finding in findings_of(snapshot, subject)}
     )
 
 
-def _in_order(findings: Iterable[Finding]) -> list[Finding]:
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: [(at.path, at.span) for at in finding.locations])

@@ -5,8 +5,8 @@ import re
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import is_telling_key
 from ctx_lsp.extract.prose.defaults import stated_defaults
+from ctx_lsp.extract.prose.ownership import own_defaults
 from ctx_lsp.model.facts import Form, Kind, Region, Trait
-from ctx_lsp.text.words import compact
 
 _MENTIONS_A_DEFAULT = re.compile("efault|默认|缺省".encode())
 _SOMEONE_ELSES = re.compile(r"(?:^|\W)(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?:'s)? default:")
@@ -18,13 +18,8 @@ def add_stated_defaults(sheet: Sheet, name: Range, text: Range, written: str) ->
     if not _MENTIONS_A_DEFAULT.search(sheet.source, *text):
         return
     prose = sheet.text(text)
-    for stated in stated_defaults(prose):
-        subject = compact(stated.subject)
-        if stated.form != Form.DOCUMENTED or not (
-            compact(written).endswith(subject) or subject.endswith(compact(written))
-        ):
-            continue
-        if _SOMEONE_ELSES.search(stated.sentence):
+    for stated in own_defaults([written], stated_defaults(prose)):
+        if stated.form != Form.DOCUMENTED or _SOMEONE_ELSES.search(stated.sentence):
             continue
         start = text[0] + len(prose[: stated.start].encode())
         value = (start, start + len(prose[stated.start : stated.end].encode()))

@@ -1,0 +1,44 @@
+"""Runs the cases in cases/*.txt, which double as the specification of the rules.
+
+A case starts with `=== title`. Each `--> rule: path:line path:line` line is a finding that must be reported,
+with its locations; any other finding fails the case.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
+from tests.support import Project
+
+CASES = {
+    f"{path.stem}: {title}": body
+    for path in sorted(Path(__file__).parent.glob("cases/*.txt"))
+    for title, body in re.findall(r"^=== (.+)\n((?:(?!=== ).*\n)*)", path.read_text("utf-8"), re.MULTILINE)
+}
+
+
+@pytest.fixture(scope="module")
+def snapshot_of(tmp_path_factory):
+    """Cases are laid over one empty workspace, which spares each a worker process of its own."""
+    with pytest.MonkeyPatch.context() as patch, Project(tmp_path_factory.mktemp("cases")) as project:
+        patch.setenv("CTX_LSP_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield project.workspace().snapshot
+
+
+def summary(finding):
+    return f"{finding.rule}: " + " ".join(sorted(f"{at.path}:{at.span.line}" for at in finding.locations))
+
+
+@pytest.mark.parametrize("title", CASES)
+def test_case(title, snapshot_of):
+    head, *parts = re.split(r"^//- (.+)\n", CASES[title], flags=re.MULTILINE)
+    expected = [f"{rule}: {' '.join(sorted(places.split()))}" for rule, places in re.findall(r"--> (\S+): (.+)", head)]
+    files = {path: text.encode() for path, text in zip(parts[::2], parts[1::2], strict=True)}
+    with snapshot_of(files) as snapshot:
+        found = all_findings(snapshot)
+        assert sorted(map(summary, found)) == sorted(expected)
+        for path in files:
+            here = [finding for finding in found if any(at.path == path for at in finding.locations)]
+            assert findings_in_file(snapshot, path) == here, f"{path} sees other findings than the whole workspace"

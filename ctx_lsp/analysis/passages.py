@@ -6,12 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ctx_lsp.model.contexts import Context
+from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.model.packs import Passage
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import parse_context_id
 
 _ASCII_PER_TOKEN = 3.5
+_SHORT_HASH = 7
 _BACKTICKS = re.compile("`{3,}")
 _DOWN_PER_UP = 3
 """A passage grows downwards by this many lines for each one upwards."""
@@ -121,7 +123,11 @@ def _cost(passage: Passage) -> int:
 def _passage_markdown(passage: Passage) -> str:
     context = passage.context
     lines = f"{passage.line}-{passage.end_line}" if passage.end_line > passage.line else str(passage.line)
-    place = f"{context.path}:{lines}" if context.path else f"commit {context.name}"
+    place = (
+        f"{context.path}:{lines}"
+        if context.path
+        else f"commit {_stored_path(context).removeprefix(COMMIT_PREFIX)[:_SHORT_HASH]}"
+    )
     name = context.qualified_name if context.path else ""
     title = " ".join(f"{place} {name} {f'({passage.reason})' if passage.reason else ''}".split())
     fence = max(_BACKTICKS.findall(passage.text), key=len, default="``") + "`"

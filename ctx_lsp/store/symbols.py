@@ -71,11 +71,6 @@ def name_words(written: str) -> Sequence[str]:
     return split_identifier(written) if written.isascii() else split_identifier(tokens.searchable(written))
 
 
-def definitions_named(snapshot: Snapshot, name: str, limit: int) -> list[Context]:
-    """Those with this name in any case style; the ones spelled exactly so come first."""
-    return contexts_of(snapshot, named(snapshot, name_of(name), limit))
-
-
 def contexts_of(snapshot: Snapshot, symbols: Sequence[Symbol]) -> list[Context]:
     saved = iter(snapshot.contexts_by_rowids([symbol.id for symbol in symbols if not symbol.buffer]))
     return [

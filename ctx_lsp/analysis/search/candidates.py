@@ -17,11 +17,11 @@ from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.postings import SavedContext, SavedFile, file_of
 from ctx_lsp.store.snapshot import Snapshot
 
-_MIN_FILES = 30
-_MIN_CONTEXTS = 100
+_MIN_FILES = 20
+_MIN_CONTEXTS = 60
 _DEFINITIONS = 20
-_FILES_PER_TERM = 250
-_MAX_COUNTED = 8000
+_FILES_PER_TERM = 160
+_MAX_COUNTED = 5000
 """A word that more contexts hold says so little that it counts once in each, which saves reading its positions."""
 # A file is about a word when it uses it again and again, so frequency saturates late and length matters little.
 _FILE_K1 = 8.0
@@ -91,7 +91,7 @@ def gather(
     for each in found:
         for group in (each.exact, each.related):
             _count_in(snapshot, group, chosen)
-    rowids = _likeliest_contexts(candidates, allowed, ranking)[: max(_MIN_CONTEXTS, 3 * limit)]
+    rowids = _likeliest_contexts(candidates, allowed, max(_MIN_CONTEXTS, 3 * limit), ranking)
     candidates.contexts = postings.saved_contexts(snapshot, {*rowids, *defining})
     return candidates
 
@@ -143,10 +143,9 @@ def _likeliest_files(candidates: Candidates, allowed: set[int] | None, wanted: i
             ):
                 for id in pool.intersection(ids):
                     scores[id] += weight * bonus
-    ordered = [
-        (-score * standing(files[id].type, files[id].purpose, ranking)[1], files[id].path, id)
-        for id, score in scores.items()
-    ]
+    kinds = {files[id][1:3] for id in pool}
+    factors = {(type, purpose): standing(type, purpose, ranking)[1] for type, purpose in kinds}
+    ordered = [(-score * factors[files[id][1:3]], files[id].path, id) for id, score in scores.items()]
     return [id for _, _, id in heapq.nsmallest(wanted, ordered)]
 
 
@@ -198,7 +197,7 @@ def _in_files(ascending: list[int], files: set[int]) -> list[int]:
     return found
 
 
-def _likeliest_contexts(candidates: Candidates, allowed: set[int] | None, ranking: Ranking) -> list[int]:
+def _likeliest_contexts(candidates: Candidates, allowed: set[int] | None, wanted: int, ranking: Ranking) -> list[int]:
     """By BM25 without lengths, with each file's best context before any file's second."""
     scores: dict[int, float] = defaultdict(float)
     for found in candidates.found:
@@ -208,17 +207,20 @@ def _likeliest_contexts(candidates: Candidates, allowed: set[int] | None, rankin
             + [(dict.fromkeys(group.names, 2), share * ranking.name_field) for group, share in groups]
         )
         most = found.rarity * found.weight(ranking)
+        earned = {frequency: most * saturated(frequency, ranking.k1) for frequency in set(frequencies.values())}
         for rowid, frequency in frequencies.items():
-            scores[rowid] += most * saturated(frequency, ranking.k1)
-    seen: dict[int, int] = {}
-    ordered = []
-    for negated, rowid in sorted(
-        [(-scores[id], id) for id in (scores if allowed is None else scores.keys() & allowed)]
-    ):
-        file = rowid >> ORDINAL_BITS
-        place = seen[file] = seen.get(file, 0) + 1
-        ordered.append((place > 1, negated / math.sqrt(place), candidates.files[file].path, rowid))
-    return [each[-1] for each in sorted(ordered)]
+            scores[rowid] += earned[frequency]
+    by_file: dict[int, list[int]] = defaultdict(list)
+    rowids = sorted(scores if allowed is None else scores.keys() & allowed)
+    for rowid in sorted(rowids, key=scores.__getitem__, reverse=True):
+        by_file[rowid >> ORDINAL_BITS].append(rowid)
+    each = wanted if len(by_file) < _MIN_FILES else wanted // 4
+    ordered = [
+        (place > 1, -scores[rowid] / math.sqrt(place), candidates.files[file].path, rowid)
+        for file, best in by_file.items()
+        for place, rowid in enumerate(best[:each], 1)
+    ]
+    return [entry[-1] for entry in sorted(ordered)[:wanted]]
 
 
 def _mean_file_length(snapshot: Snapshot) -> float:

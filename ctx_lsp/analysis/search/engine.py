@@ -61,10 +61,10 @@ def retrieve(snapshot: Snapshot, query: str, limit: int, ranking: Ranking, filte
     ]
     filters = [*filters, *(each for each in parsed.filters if is_filter(*each))]
     terms = terms_of(snapshot, texts)
-    if not terms:
+    forms = [form for term in terms if not term.is_pair for form in term.forms + term.related]
+    if not forms:
         is_listing = filters and not texts
         return Retrieved(None, allowed_contexts(snapshot, "", parsed.conditions, filters) if is_listing else set(), ())
-    forms = [form for term in terms if not term.is_pair for form in term.forms + term.related]
     allowed = (
         allowed_contexts(snapshot, any_of(forms), parsed.conditions, filters) if parsed.conditions or filters else None
     )

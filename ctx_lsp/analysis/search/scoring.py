@@ -57,9 +57,13 @@ def score(candidates: Candidates, ranking: Ranking) -> list[Scored]:
     of_file = {
         id: [("whole file", whole[id]), *paths.parts(candidates.files[id].path)] for id in set(map(file_of, own))
     }
-    return best_first(
+    ranked = best_first(
         with_standing(text.context, text.parts() + of_file[file_of(rowid)], ranking) for rowid, text in own.items()
     )
+    best_of_file = {each.context.path: each for each in reversed(ranked)}
+    return [
+        each for each in ranked if not own[each.context.rowid].is_path_alone or best_of_file[each.context.path] is each
+    ]
 
 
 def with_standing(context: SavedContext, parts: Parts, ranking: Ranking) -> Scored:
@@ -88,6 +92,8 @@ class _OwnText:
 
     def __init__(self, context: SavedContext, candidates: Candidates, ranking: Ranking) -> None:
         self.context = context
+        self.is_path_alone = context.kind == Kind.FILE
+        """Whether only its path matches, so that it adds nothing to a better hit in the same file."""
         self._ranking = ranking
         self._length = length_factor(context.length, candidates.mean_length, ranking.b)
         self._parts: Parts = []
@@ -102,6 +108,7 @@ class _OwnText:
         self._parts.append(
             (f"text: {term.label}", text * _DECLARATION_SHARE if context.kind in _DECLARATIONS else text)
         )
+        self.is_path_alone &= not frequency
         self._in_name += weight * name_share
         self._words_of_name += 0 if term.is_pair else words_of_name
         if name_share and term.name_key and term.name_key == name_of(context.name).key:

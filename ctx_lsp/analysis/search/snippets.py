@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ctx_lsp.analysis.search.forms import Form, root_of
 from ctx_lsp.analysis.search.scoring import Scored
 from ctx_lsp.model.contexts import Hit
+from ctx_lsp.model.facts import Kind
 from ctx_lsp.store import postings
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.tokens import fold, is_cjk
@@ -33,7 +34,9 @@ def pattern_of(strings: Iterable[str]) -> re.Pattern[str]:
 def hit_of(snapshot: Snapshot, scored: Scored, pattern: re.Pattern[str]) -> Hit:
     """Of lines that match equally well, the one with the name wins, and then the first."""
     name_line, own_lines = postings.saved_text(snapshot, scored.context)
-    lines = [name_line, *own_lines]
+    is_nameless = scored.context.kind in (Kind.FILE, Kind.CHUNK)
+    lines = [each for each in own_lines if each[1].strip()] if is_nameless else []
+    lines = lines or [name_line, *own_lines]
     plain = fold("\n".join([line for _, line in lines])).lower().split("\n")
     matches = [len(set(found)) if found else 0 for found in map(pattern.findall, plain)]
     best = matches.index(max(matches))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
+from ctx_lsp.extract.code.brackets import with_brackets_closed
 from ctx_lsp.extract.code.preparation import prepare
 from ctx_lsp.model.facts import Span
 
@@ -31,20 +32,23 @@ GRAMMARS = {
 MAX_PARSE_SECONDS = 5.0
 """Of CPU time. Ordinary code takes 0.2 s for a megabyte."""
 MAX_DEPTH = 200
-"""Of the nodes that the query visits. Its time grows with the square of the depth."""
+MAX_UNCLOSED = 1000
+"""The query's time grows with the square of these two: the depth of the nodes that it visits, and open brackets."""
 _READ_SIZE = 32_768
+_MAX_PENDING_MATCHES = 4096
 
 Match = dict[str, list[Node]]
 
 
-class TooSlowError(Exception):
-    """Parsing took more than `MAX_PARSE_SECONDS`."""
+class OverLimitError(Exception):
+    """The text is not worth the time that reading it would take. The message names the limit."""
 
 
 @dataclass(frozen=True)
 class Parsed:
     language: str
     source: bytes
+    """With the closers that a half-typed line lacks; `lines` are as written."""
     lines: list[str]
     tree: Tree
     captures: dict[str, list[Node]]
@@ -70,10 +74,25 @@ class Parsed:
 
 
 def parse(language: str, text: str) -> Parsed:
-    parser, query = _grammar(language)
-    source = text.encode("utf-8", "replace")
+    """Raises `OverLimitError`."""
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+    source, lines = text.encode("utf-8", "replace"), text.split("\n")
+    parsed = _parse(language, source, lines, deadline)
+    if parsed.tree.root_node.has_error and (closed := with_brackets_closed(language, source)):
+        mended = _parse(language, closed, lines, deadline)
+        if not mended.tree.root_node.has_error or _named(mended) >= _named(parsed):
+            return mended
+    return parsed
+
+
+def _named(parsed: Parsed) -> int:
+    """Variables do not count, since a grammar that has lost its way finds them in everything."""
+    return sum(not match.keys() & {"variable", "field", "declarator"} for _, match in parsed.definitions)
+
+
+def _parse(language: str, source: bytes, lines: list[str], deadline: float) -> Parsed:
     prepared, problems = prepare(language, source)
-    tree, matches = _parse_and_query(parser, query, prepared)
+    tree, matches = _parse_and_query(language, prepared, deadline)
     definitions, imports = [], []
     captures: dict[str, list[Node]] = defaultdict(list)
     for pattern, match in matches:
@@ -85,22 +104,24 @@ def parse(language: str, text: str) -> Parsed:
             for name, nodes in match.items():
                 captures[name] += nodes
     distinct = {name: list(dict.fromkeys(nodes)) for name, nodes in captures.items()}
-    return Parsed(language, source, text.split("\n"), tree, distinct, definitions, imports, problems)
+    return Parsed(language, source, lines, tree, distinct, definitions, imports, problems)
 
 
-def _parse_and_query(parser: Parser, query: Query, source: bytes) -> tuple[Tree, list[tuple[int, Match]]]:
-    deadline = time.thread_time() + MAX_PARSE_SECONDS
+def _parse_and_query(language: str, source: bytes, deadline: float) -> tuple[Tree, list[tuple[int, Match]]]:
+    parser, query = _grammar(language)
 
     def read(offset: int, _: object) -> bytes:
         # An early end of the text also stops a grammar's own scanner, which no progress callback reaches.
         return source[offset : offset + _READ_SIZE] if time.thread_time() < deadline else b""
 
     tree = parser.parse(read)
-    cursor = QueryCursor(query, match_limit=4096)
+    if tree.root_node.has_error and sum(map(source.count, b"([{")) - sum(map(source.count, b")]}")) > MAX_UNCLOSED:
+        raise OverLimitError(f"more than {MAX_UNCLOSED:,} brackets are not closed")
+    cursor = QueryCursor(query, match_limit=_MAX_PENDING_MATCHES)
     cursor.set_max_start_depth(MAX_DEPTH)
-    matches = cursor.matches(tree.root_node) if time.thread_time() < deadline else None
-    if matches is None:
-        raise TooSlowError
+    matches = cursor.matches(tree.root_node) if time.thread_time() < deadline else []
+    if time.thread_time() > deadline:
+        raise OverLimitError(f"parsing took more than {MAX_PARSE_SECONDS:g} seconds")
     return tree, matches
 
 

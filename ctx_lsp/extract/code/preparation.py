@@ -8,7 +8,7 @@ MAX_COMMENT_RUN = 300
 _DEEP_INDENT = re.compile(rb"\n[ \t\f]{24}[ \t\f]{24}")
 _INDENT = re.compile(rb"\n[ \t\f]+(?=\S)")
 _COMMENT_RUN = re.compile(rb"(?:\A|\n)[ \t]*#[^\n]*+(?:\n[ \t]*+(?:#[^\n]*+|(?=\n)))++")
-_TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+TO_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 # Attribute macros make a declaration unreadable without the preprocessor: `class DLL_API Port`, `void IRAM_ATTR isr()`.
 _ATTRIBUTE_END = re.compile(
@@ -33,7 +33,7 @@ def _without_long_comment_runs(source: bytes) -> bytes:
 
     def last_lines(run: re.Match[bytes]) -> bytes:
         head, *tail = run[0].rsplit(b"\n", MAX_COMMENT_RUN)
-        return b"\n".join([head.translate(_TO_SPACES), *tail]) if len(tail) == MAX_COMMENT_RUN else run[0]
+        return b"\n".join([head.translate(TO_SPACES), *tail]) if len(tail) == MAX_COMMENT_RUN else run[0]
 
     return _COMMENT_RUN.sub(last_lines, source) if source.count(b"#") > MAX_COMMENT_RUN else source
 

@@ -3,7 +3,7 @@
 from ctx_lsp.extract.code.claims.collect import find_claims
 from ctx_lsp.extract.code.definitions import find_definitions
 from ctx_lsp.extract.code.imports import find_imports
-from ctx_lsp.extract.code.parsing import MAX_PARSE_SECONDS, TooSlowError, parse
+from ctx_lsp.extract.code.parsing import OverLimitError, parse
 from ctx_lsp.extract.code.regions import nest
 from ctx_lsp.extract.plain import read_plain
 from ctx_lsp.model.facts import Facts
@@ -12,8 +12,7 @@ from ctx_lsp.model.facts import Facts
 def read_source(language: str, text: str) -> Facts:
     try:
         parsed = parse(language, text)
-    except TooSlowError:
-        problem = f"parsing took more than {MAX_PARSE_SECONDS:g} seconds; the file was read as plain text"
-        return read_plain(text)._replace(problems=(problem,))
+    except OverLimitError as error:
+        return read_plain(text)._replace(problems=(f"{error}; the file was read as plain text",))
     regions = nest(parsed, find_definitions(parsed))
     return Facts(tuple(regions), tuple(find_claims(parsed, regions)), tuple(find_imports(parsed)), parsed.problems)

@@ -7,7 +7,9 @@ demo: setup
 	@$(BIN)/ctx-lsp related --root fixtures/uart-firmware TIMEOUT_MS
 	@$(BIN)/ctx-lsp check --root fixtures/uart-firmware; test $$? -eq 1
 
+# The tests start hundreds of processes, which should not each compile the package.
 test: setup
+	$(BIN)/python -m compileall -q ctx_lsp
 	$(BIN)/pytest -q
 
 lint: setup

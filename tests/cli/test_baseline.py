@@ -56,6 +56,13 @@ def test_a_copy_of_an_accepted_conflict_is_new(adopted):
     assert check(adopted).status == 1
 
 
+def test_a_partly_mended_conflict_stays_accepted(project):
+    project.write(UART).write_file("src/uart_dma.cpp", "#define UART_TIMEOUT_MS 700\n")
+    call(project, "check", "--write-baseline", "baseline.json")
+    edit(project, CODE, "500", "300")
+    assert (check(project).status, check(project).json["known"]) == (0, 1)
+
+
 def test_a_mended_conflict_leaves_an_entry_to_remove(adopted):
     edit(adopted, CODE, "500", "300")
     assert "1 baseline entry no longer needed" in call(adopted, "check", "--baseline", "baseline.json").out

@@ -1,9 +1,12 @@
 """`search`, `related`, `pack`, `history`, `index` and `status`."""
 
+import json
 import re
 
+import jsonschema
 import pytest
 
+from ctx_lsp.model.resources import schema_text
 from tests.cli.calls import CODE, CONFIG, UART, call, edit
 from tests.wire.schemas import validated
 
@@ -107,6 +110,14 @@ def test_index_takes_only_the_named_files_also_deleted_ones(project):
     assert "3 files" in call(project, "index").err
     (project.root / CODE).unlink()
     assert call(project, "index", CODE, "--format", "json").json["files"] == 2
+
+
+def test_index_exports_the_graph_as_a_descriptor(uart, tmp_path):
+    assert call(uart, "index", "--export", tmp_path / "graph.json").status == 0
+    exported = json.loads((tmp_path / "graph.json").read_text("utf-8"))
+    jsonschema.validate(exported, json.loads(schema_text("descriptor.schema.json")))
+    assert (FUNCTION_ID, "documents") in [(link["target"], link["type"]) for link in exported["links"]]
+    assert call(uart, "index", "--export", "-").json == exported
 
 
 def test_status_names_each_skipped_or_damaged_file(project):

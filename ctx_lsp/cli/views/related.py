@@ -100,7 +100,8 @@ def _link_lines(graph: GraphJson) -> Iterator[Text]:
         for link in (link for link in graph["links"] if link["source"] == source):
             kind = (f"    {link['type']:<10} -> ", "bold red" if link["conflicting"] else "")
             conflict = "conflict; " if link["conflicting"] else ""
-            yield line(kind, label(link["target"]), (f"  ({conflict}{link['reason']})", FAINT))
+            yield line(kind, label(link["target"]))
+            yield line((f"{'':<18}{conflict}{link['reason']}", FAINT))
     if not graph["links"]:
         yield line(("  none", FAINT))
     if graph["truncated"]:

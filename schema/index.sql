@@ -1,4 +1,4 @@
--- The facts of each file. A region's, claim's or reference's id is (file id << 16) | its place in the file.
+-- The facts of each file. A region's or claim's id is (file id << 16) | its place in the file.
 
 -- One row. `generation` changes with every commit that can change an answer; `complete` is 1 after a whole pass.
 CREATE TABLE state (generation INTEGER NOT NULL, complete INTEGER NOT NULL, scopes_for TEXT NOT NULL);
@@ -33,10 +33,10 @@ CREATE INDEX files_by_hash ON files (hash);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text BLOB NOT NULL);
 
 -- `type` is empty where it is the file's. `tags` has one a line. The file's own region comes first and has no name.
--- The qualified name is stored whole only where it does not end with the name.
+-- Read the last three columns: those that they are made from only keep the rows short.
 CREATE TABLE regions (
   id INTEGER PRIMARY KEY,
-  kind TEXT NOT NULL,
+  short_kind NOT NULL,
   name TEXT NOT NULL,
   qualifier TEXT,
   whole_name TEXT,
@@ -47,6 +47,10 @@ CREATE TABLE regions (
   type TEXT NOT NULL,
   tags TEXT NOT NULL,
   checksum INTEGER NOT NULL,
+  kind TEXT AS (
+    CASE short_kind WHEN 0 THEN 'method' WHEN 1 THEN 'function' WHEN 2 THEN 'field' WHEN 3 THEN 'section'
+    WHEN 4 THEN 'constant' WHEN 5 THEN 'variable' ELSE short_kind END
+  ),
   qualified_name TEXT AS (coalesce(whole_name, qualifier || name)),
   version TEXT AS (printf('%08x', checksum + 0x80000000))
 );
@@ -74,13 +78,8 @@ CREATE TABLE claims (
 
 CREATE TABLE claim_terms (term TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (term, id)) WITHOUT ROWID;
 
-CREATE TABLE refs (
-  id INTEGER PRIMARY KEY,
-  kind TEXT NOT NULL,
-  target TEXT NOT NULL,
-  line INTEGER NOT NULL,
-  detail TEXT NOT NULL
-);
+-- A file's references, as compressed JSON, under the file's id. The link tables hold what is looked up of them.
+CREATE TABLE refs (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
 
 -- The facts of texts that have left the work tree, newest last, so that coming back to a branch parses nothing.
 CREATE TABLE retired (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, facts BLOB NOT NULL);

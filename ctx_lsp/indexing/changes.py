@@ -79,7 +79,7 @@ def compare_files(
         changes.present.add(path)
         encoding = config.encoding_of(path)
         reading = f"{access} {encoding}"
-        stamp = f"{status.st_size} {status.st_mtime_ns:x} {status.st_ctime_ns:x}"
+        stamp = f"{status.st_size} {status.st_mtime_ns:x} {status.st_ctime_ns - status.st_mtime_ns:x}"
         old = stored.get(path)
         if old and old.stamp == stamp and old.reading == reading:
             continue

@@ -7,7 +7,16 @@ from collections import defaultdict
 from ctx_lsp.model.files import FileRecord
 from ctx_lsp.store import claim_lookup, fulltext, links, symbols
 from ctx_lsp.store.known_facts import RETIRE, packed_facts
-from ctx_lsp.store.records import Row, claim_row, compress_text, content_hash, id_range, join_problems, region_rows
+from ctx_lsp.store.records import (
+    Row,
+    claim_row,
+    compress_text,
+    content_hash,
+    id_range,
+    join_problems,
+    pack_references,
+    region_rows,
+)
 from ctx_lsp.store.writer import PUT_SOURCE, Source
 
 # A row that one file gives twice must not fail the transaction of all files.
@@ -37,10 +46,8 @@ class Batch:
         rows[_insert("texts", 2)].append((file_id, compress_text(encoded)))
         rows[_insert("regions", 12)] += region_rows(first, facts.regions, encoded)
         rows[_insert("claims", 17)] += [claim_row(id, claim) for id, claim in enumerate(facts.claims, first)]
-        rows[_insert("refs", 5)] += [
-            (id, str(kind), target, line, str(detail))
-            for id, (kind, target, line, detail) in enumerate(facts.references, first)
-        ]
+        if facts.references:
+            rows[_insert("refs", 2)].append((file_id, pack_references(facts.references)))
         for table in _DERIVED:
             rows[table.insert] += [(first + row[0], *row[1:]) for row in table.rows(record)]
 
@@ -51,9 +58,9 @@ class Batch:
         rows = self._removals
         for table in _DERIVED:
             rows[table.delete] += [(first + row[0], *row[1:]) for row in table.rows(record)]
-        for name in ("files", "texts"):
+        for name in ("files", "texts", "refs"):
             rows[f"DELETE FROM {name} WHERE id = ?"].append((file_id,))
-        for name in ("regions", "claims", "refs"):
+        for name in ("regions", "claims"):
             rows[f"DELETE FROM {name} WHERE id BETWEEN ? AND ?"].append((first, last))
         rows[RETIRE].append((content_hash(record.info.format, record.text), packed_facts(record.facts)))
 

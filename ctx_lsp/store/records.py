@@ -21,6 +21,10 @@ CLAIM_COLUMNS = (
     " claims.value, claims.value_line, claims.value_column, claims.value_end_line, claims.value_end_column,"
     " claims.qualifiers, claims.unit, claims.note, claims.aliases, claims.traits"
 )
+_SHORT_KINDS = {
+    kind: code for code, kind in enumerate(("method", "function", "field", "section", "constant", "variable"))
+}
+"""As the column `regions.kind` decodes them."""
 _NO_SPAN = (None,) * 4
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -58,7 +62,8 @@ def region_rows(first_id: int, regions: Sequence[Region], encoded_text: bytes) -
     for id, (kind, name, qualified, line, end_line, name_line, column, type, tags) in enumerate(regions, first_id):
         names = (name, qualified.removesuffix(name), None) if qualified.endswith(name) else (name, None, qualified)
         checksum = zlib.crc32(b"\n".join(lines[line - 1 : end_line])) - 0x8000_0000
-        rows.append((id, str(kind), *names, line, end_line, name_line, column, str(type), "\n".join(tags), checksum))
+        place = (line, end_line, name_line, column)
+        rows.append((id, _SHORT_KINDS.get(kind, str(kind)), *names, *place, str(type), "\n".join(tags), checksum))
     return rows
 
 
@@ -81,7 +86,7 @@ def claim_from_row(row: Sequence[Any]) -> Claim:
 
 
 def compress_text(encoded_text: bytes) -> bytes:
-    return zlib.compress(encoded_text, 5)
+    return zlib.compress(encoded_text)
 
 
 def load_text(connection: sqlite3.Connection, file_id: int) -> str:
@@ -101,8 +106,14 @@ def load_claims(connection: sqlite3.Connection, file_id: int) -> tuple[Claim, ..
     return tuple(map(claim_from_row, _rows_of(connection, CLAIM_COLUMNS, "claims", file_id)))
 
 
+def pack_references(references: Sequence[Reference]) -> bytes:
+    """By column, which compresses best."""
+    return zlib.compress(_to_json(list(zip(*references, strict=True))).encode())
+
+
 def load_references(connection: sqlite3.Connection, file_id: int) -> tuple[Reference, ...]:
-    return tuple(map(Reference._make, _rows_of(connection, "kind, target, line, detail", "refs", file_id)))
+    row = connection.execute("SELECT packed FROM refs WHERE id = ?", (file_id,)).fetchone()
+    return tuple(map(Reference, *json.loads(zlib.decompress(row[0])))) if row else ()
 
 
 def load_facts(connection: sqlite3.Connection, file_id: int) -> Facts:

@@ -12,7 +12,8 @@ MOST_LISTED = 7
 MOST_LISTED_OF_THIS_FILE = 3
 MOST_NOTES = 2
 PLACES_IN_A_ROW = 2
-_COLLAPSED = {Role.READ: "read", Role.EXAMPLE: "example", Role.HISTORY: "release note", Role.TEST: "test"}
+TESTS = "test"
+_COLLAPSED = {Role.READ: "read", Role.EXAMPLE: "example", Role.HISTORY: "release note", Role.TEST: TESTS}
 _OVERFLOW = "other place"
 _EMPTY_WORDS = frozenset({"default", "defaults", "value", "is", "to", "the", "默认", "默认值", "默认为"})
 

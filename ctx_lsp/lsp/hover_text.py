@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ctx_lsp.analysis.related.lenses import stands_on
-from ctx_lsp.lsp.hover_rows import Row, adds_words, arrange
+from ctx_lsp.lsp.hover_rows import TESTS, Row, adds_words, arrange
 from ctx_lsp.lsp.labels import PATH_WIDTH, counted, hit_kind, place_label
 from ctx_lsp.lsp.markup import PlainText
 from ctx_lsp.lsp.uris import child_uri
@@ -14,6 +14,8 @@ from ctx_lsp.model.settings import Finding, Severity, Statement
 
 MOST_FINDINGS = 2
 LINKS_IN_A_GROUP = 2
+LINKS_TO_FILL = 5
+"""Where a setting has few other places, its reads and examples show more links."""
 HITS_BESIDE_A_SETTING = 3
 HITS_ALONE = 5
 _NAME_WIDTH, _VALUE_WIDTH, _EXCERPT_WIDTH, _SENTENCE_WIDTH = 60, 44, 84, 168
@@ -31,8 +33,7 @@ class HoverText:
         blocks = [self.markup.strong(self.markup.code(setting.name if setting else related.name, _NAME_WIDTH))]
         if setting:
             blocks += [self._conflict(finding) for finding in setting.findings[:MOST_FINDINGS]]
-            rows, groups = arrange(setting.statements, self.path, self.line)
-            blocks.append("\n".join([*map(self._row, rows), *(self._group(*group) for group in groups.items())]))
+            blocks.append(self._statements(setting.statements))
         if change:
             blocks.append(self._change(*change))
         if hits := related.hits[: HITS_BESIDE_A_SETTING if setting else HITS_ALONE]:
@@ -54,15 +55,21 @@ class HoverText:
             lines.append(f"Same setting: {markup.prose(finding.reason, _SENTENCE_WIDTH)}")
         return markup.line_break.join(lines)
 
+    def _statements(self, statements: Sequence[Statement]) -> str:
+        rows, groups = arrange(statements, self.path, self.line)
+        lines = [self._row(row) for row in rows]
+        room = LINKS_TO_FILL - sum(each.path != self.path for row in rows for each in row.statements)
+        for noun, members in groups.items():
+            places = _places(members)
+            shown = places[: max(LINKS_IN_A_GROUP, room if noun != TESTS else 0)]
+            room -= len(shown)
+            lines.append(f"- {counted(len(places), noun)} · {self._links(shown)}{', …' * (shown != places)}")
+        return "\n".join(lines)
+
     def _row(self, row: Row) -> str:
         head = f"- {row.role} {self.markup.code(row.value, _VALUE_WIDTH)}".rstrip()
         links = self._links(_places(row.statements))
         return self._with_excerpt(f"{head} · {links}", self.markup.prose(row.note, _SENTENCE_WIDTH))
-
-    def _group(self, noun: str, members: Sequence[Statement]) -> str:
-        places = _places(members)
-        more = ", …" if len(places) > LINKS_IN_A_GROUP else ""
-        return f"- {counted(len(places), noun)} · {self._links(places[:LINKS_IN_A_GROUP])}{more}"
 
     def _change(self, statement: Statement, commit: Commit) -> str:
         markup = self.markup

@@ -85,6 +85,11 @@ def test_places_that_agree_share_a_row_and_an_empty_sentence_is_left_out():
     assert hover(places, markup=PlainText()).splitlines()[2:] == ["- default 16 · a.rst:1, b.rst:1"]
 
 
+def test_examples_fill_the_room_that_other_places_leave():
+    examples = [statement(f"{number}.md", 1, Role.EXAMPLE, "1") for number in range(9)]
+    assert len(links_in(hover([statement("a.yaml", 1, Role.CONFIGURED, "2"), *examples]), "/w")) == 5
+
+
 def test_places_in_this_file_leave_room_for_other_files():
     places = [statement("app.py", line, Role.DEFAULT, "1") for line in range(1, 30)]
     text = hover([*places, statement("app.yaml", 2, Role.CONFIGURED, "2")])

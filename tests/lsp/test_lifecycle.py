@@ -51,10 +51,16 @@ def test_no_process_outlives_the_server_in_the_middle_of_a_build(project, ending
         client.process.send_signal(ending)
     assert client.process.wait(30) == (-ending if ending == signal.SIGKILL else 1)
 
-    def living():
-        return [each for each in psutil.wait_procs(children, 0.1)[1] if each.status() != psutil.STATUS_ZOMBIE]
+    def has_ended(child):
+        try:
+            return child.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
 
-    assert any(not living() for _ in range(10 * PATIENCE)), "workers have a low priority, but must end"
+    deadline = time.monotonic() + PATIENCE  # Workers have a low priority.
+    while not all(map(has_ended, children)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def test_an_idle_server_does_not_wake(connect, project):

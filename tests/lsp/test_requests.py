@@ -189,6 +189,12 @@ def test_a_document_outside_the_workspace_has_no_answers(client, uri):
     assert client.params_of("window/showMessage") == []
 
 
+def test_a_buffer_that_is_too_deep_to_parse_spares_the_others(client, root):
+    client.open(root / "deep.py", "".join(" " * depth + "if x:\n" for depth in range(600)) + " " * 600 + "pass\n")
+    assert "300 ms" in hover_on(client, root / SOURCE, "MS 500")
+    client.close(root / "deep.py")
+
+
 def test_positions_past_the_end(client, root):
     assert client.hover(root / SOURCE, 2**31 - 1, 0) == ""
     assert client.hover(root / SOURCE, 1, 2**31 - 1) == ""

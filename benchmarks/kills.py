@@ -18,7 +18,7 @@ from tests.index.support import fingerprint, is_alive
 from tests.lsp.client import Client
 from tests.support import COMMAND
 
-COMPONENTS = 60
+COMPONENTS = 40
 GRACE_SECONDS = 5
 
 

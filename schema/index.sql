@@ -48,8 +48,8 @@ CREATE TABLE regions (
   tags TEXT NOT NULL,
   checksum INTEGER NOT NULL,
   kind TEXT AS (
-    CASE short_kind WHEN 0 THEN 'method' WHEN 1 THEN 'function' WHEN 2 THEN 'field' WHEN 3 THEN 'section'
-    WHEN 4 THEN 'constant' WHEN 5 THEN 'variable' ELSE short_kind END
+    CASE short_kind WHEN 0 THEN 'method' WHEN 1 THEN 'function' WHEN 2 THEN 'field' WHEN 3 THEN 'key'
+    WHEN 4 THEN 'table' WHEN 5 THEN 'chunk' ELSE short_kind END
   ),
   qualified_name TEXT AS (coalesce(whole_name, qualifier || name)),
   version TEXT AS (printf('%08x', checksum + 0x80000000))

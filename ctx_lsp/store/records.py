@@ -21,9 +21,7 @@ CLAIM_COLUMNS = (
     " claims.value, claims.value_line, claims.value_column, claims.value_end_line, claims.value_end_column,"
     " claims.qualifiers, claims.unit, claims.note, claims.aliases, claims.traits"
 )
-_SHORT_KINDS = {
-    kind: code for code, kind in enumerate(("method", "function", "field", "section", "constant", "variable"))
-}
+_SHORT_KINDS = {kind: code for code, kind in enumerate(("method", "function", "field", "key", "table", "chunk"))}
 """As the column `regions.kind` decodes them."""
 _NO_SPAN = (None,) * 4
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import signal
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
@@ -68,6 +69,8 @@ def _build_ahead(workspace: Workspace) -> None:
 
 
 def serve(root: Path) -> int:
+    # After a KeyboardInterrupt the SDK waits for one more line of input. The index survives an abrupt end.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     with Workspace(root) as workspace:
         threading.Thread(target=_build_ahead, args=[workspace], daemon=True).start()
         _Server(IndexedWorkspace(workspace)).run()

@@ -1,4 +1,6 @@
 import json
+import signal
+import subprocess
 
 import pytest
 from mcp import MCPError
@@ -6,7 +8,7 @@ from mcp import MCPError
 from ctx_lsp.mcp.bounds import MAX_ANSWER_CHARACTERS, bounded
 from tests.cli.calls import CODE, CONFIG, UART, edit
 from tests.mcp.agent import agent_at
-from tests.support import REPOSITORY, Project
+from tests.support import COMMAND, REPOSITORY, Project
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +82,15 @@ def test_an_error_tells_the_agent_what_to_do(agent, tool, arguments, advice):
     result = agent.call(tool, **arguments)
     assert result.is_error
     assert advice in result.content[0].text
+
+
+def test_an_interrupt_ends_the_server_while_its_input_is_open(project):
+    with subprocess.Popen([*COMMAND, "mcp"], cwd=project.root, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == -signal.SIGINT
 
 
 def test_a_large_answer_keeps_its_best_items_and_says_that_it_was_cut():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis import changes
 from ctx_lsp.analysis.baseline import Entry, compare, entry_of
-from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
+from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file, in_order
 from ctx_lsp.analysis.differences import earlier_findings, findings_near_change
 from ctx_lsp.api.paths import is_within
 from ctx_lsp.model.files import Problem
@@ -65,7 +65,7 @@ def check_staged(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
             outcome = _outcome(after, all_findings(after))
         else:
             with _snapshot_at(workspace, head, changed, staged) as before:
-                outcome = _outcome(after, _in_order(findings_near_change(before, after, changed)), changed)
+                outcome = _outcome(after, in_order(findings_near_change(before, after, changed)), changed)
                 known = _known_at(before, after, outcome.findings, changed)
             if outcome.findings and (merged := changes.commit_named(root, "MERGE_HEAD")):
                 changed = changes.staged_paths(root, merged)
@@ -102,11 +102,7 @@ def _touching(findings: Iterable[Finding], places: Sequence[str]) -> list[Findin
 def _findings_in(snapshot: Snapshot, paths: Collection[str]) -> list[Finding]:
     if len(paths) > MAX_FILES_CHECKED_SINGLY:
         return [each for each in all_findings(snapshot) if any(place.path in paths for place in each.locations)]
-    return _in_order({finding for path in paths for finding in findings_in_file(snapshot, path)})
-
-
-def _in_order(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: [(place.path, place.span) for place in finding.locations])
+    return in_order({finding for path in paths for finding in findings_in_file(snapshot, path)})
 
 
 @contextmanager

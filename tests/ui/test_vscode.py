@@ -1,0 +1,200 @@
+"""The packaged extension in VS Code. One window serves all tests but the last, since it takes long to open."""
+
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import COMMAND
+from tests.ui.graph_canvas import GraphCanvas
+from tests.ui.processes import program, wait_for
+from tests.ui.workbench import open_workbench
+
+pytestmark = pytest.mark.external
+
+SOURCE = "src/comm/uart.cpp"
+ON_TIMEOUT_NAME = (2, 12)
+ON_TIMEOUT_VALUE = (2, 21)
+RED = "rgb(248, 128, 112)"
+
+
+@pytest.fixture(scope="module")
+def window(browser, firmware, tmp_path_factory):
+    firmware.write_file(".git/info/exclude", ".vscode/\n")
+    firmware.write_file(".vscode/settings.json", "{}")
+    search_path = [Path(sys.executable).parent, Path(program("git")).parent, "/bin"]
+    with open_workbench(browser, firmware.root, tmp_path_factory.mktemp("vscode"), search_path=search_path) as window:
+        expect(window.status).to_contain_text("1 conflict")
+        window.run("Context: Focus on This File View")
+        window.widen_sidebar(380)
+        yield window
+
+
+@pytest.fixture
+def code(window):
+    """The window with only the UART source open, and the cursor on the constant that contradicts the config."""
+    window.page.keyboard.press("Escape")
+    window.configure({})
+    window.run("View: Close All Editor Groups")
+    expect(window.page.locator(".editor-group-container .tab")).to_have_count(0)
+    window.open(SOURCE, *ON_TIMEOUT_NAME)
+    expect(window.lenses.first).to_contain_text("1 conflict")
+    return window
+
+
+def test_hover_shows_both_values_and_its_links_open(code):
+    code.run("Show or Focus Hover")
+    hover = code.page.locator(".monaco-hover:visible")
+    expect(hover).to_contain_text("configured 300 ms")
+    expect(hover).to_contain_text("docs/uart.md:11")
+    hover.get_by_role("link", name="config/uart_config.xml:3").first.click()
+    code.expect_place("uart_config.xml", 3)
+
+
+def test_a_lens_opens_a_pick_list(code):
+    code.lenses.first.click()
+    code.picks.filter(has_text="config/uart_config.xml:3").click()
+    code.expect_place("uart_config.xml", 3)
+
+
+def test_settings_choose_a_peek_and_turn_lenses_and_rules_off(code):
+    code.configure({"ctxLsp.openRelatedIn": "peek", "ctxLsp.severity.hardcoded-value": "off"})
+    expect(code.status).to_contain_text("no conflicts")
+    expect(code.lenses.first).not_to_contain_text("conflict")
+    code.lenses.first.click()
+    expect(code.page.locator(".peekview-widget .ref-tree")).to_contain_text("uart_config.xml")
+    code.page.keyboard.press("Escape")
+    code.configure({"ctxLsp.codeLens": False})
+    expect(code.lenses).to_have_count(0)
+
+
+def test_the_problems_panel_has_the_conflict(code):
+    code.run("Problems: Focus on Problems View")
+    entry = code.page.locator(".markers-panel .monaco-list-row", has_text="hardcoded-value").filter(has_text="Ln 2")
+    expect(entry).to_contain_text(re.compile(r"500 ms.*uart_config\.xml:3.*300 ms"))
+    code.run("View: Toggle Panel Visibility")
+
+
+def test_the_status_item_lists_the_conflicts(code):
+    code.open("README.md")
+    code.status.click()
+    code.picks.filter(has_text="500 ms").click()
+    code.expect_place("uart.cpp", 2)
+
+
+def test_a_quick_fix_ends_the_conflict(code):
+    code.open(SOURCE, *ON_TIMEOUT_VALUE)
+    expect(code.page.locator(".squiggly-warning")).to_have_count(1)
+    code.run("Quick Fix...")
+    expect(code.page.locator(".action-widget .monaco-list-row.focused")).to_contain_text("300")
+    code.page.keyboard.press("Enter")
+    try:
+        expect(code.page.locator(".view-lines").first).to_contain_text(re.compile(r"TIMEOUT_MS\s300"))
+        expect(code.status).to_contain_text("no conflicts")
+        expect(code.rows("This File").filter(has_text="≠")).to_have_count(0)
+    finally:
+        code.run("File: Revert File")
+
+
+def test_the_sidebar_shows_the_file_and_opens_its_rows(code):
+    rows = code.rows("This File")
+    sections = rows.and_(code.page.locator('[aria-level="1"]')).locator(".label-name")
+    expect(sections).to_have_text(["Conflicts", "Config", "Docs", "Tests", "CI failures", "Commits"])
+    expect(rows.filter(has_text="500 ≠ 300").locator(".label-name")).to_have_css("color", RED)
+    rows.filter(has_text="baudrate = 115200").click()
+    code.expect_place("uart_config.xml", 5)
+
+
+def test_the_sidebar_shows_config_that_is_read_through_an_import(code):
+    code.open("src/main.cpp")
+    expect(code.rows("This File").filter(has_text="baudrate = 115200")).to_contain_text("through uart")
+
+
+def test_the_sidebar_follows_the_cursor(code):
+    expect(code.rows("At the Cursor").first).to_contain_text("timeout = 300")
+    code.page.keyboard.press("ArrowDown")
+    expect(code.rows("At the Cursor").filter(has_text="uart_config.xml:5")).to_contain_text("115200")
+
+
+def test_a_commit_row_opens_the_commit(code, firmware):
+    code.rows("This File").filter(has_text="Add the serial driver").click()
+    expect(code.page.locator(".tab.active")).to_contain_text(firmware.git("rev-parse", "--short", "HEAD"))
+
+
+def test_search_takes_the_query_language_as_one_types(code):
+    code.run("ctx-lsp: Search")
+    expect(code.pick_field).to_have_attribute("placeholder", re.compile("phrase"))
+    code.pick_field.press_sequentially("heron caf")
+    expect(code.picks.filter(has_text="docs/notes.md").first).to_contain_text("$(zap)")
+    code.pick_field.fill("波特率 NOT heron type:documentation path:docs/uart.md")
+    expect(code.picks.first).to_contain_text("默认为 115200")
+    code.page.keyboard.press("Enter")
+    code.expect_place("uart.md", 15)
+
+
+def test_the_graph_follows_the_theme_and_opens_its_nodes(code):
+    breaches = []
+    code.page.on("console", lambda message: "default-src 'none'" in message.text and breaches.append(message.text))
+    code.run("ctx-lsp: Show Graph")
+    graph = GraphCanvas(code.webview())
+    wait_for(lambda: {SOURCE, "config/uart_config.xml", "docs/uart.md", "tests/test_uart.cpp"} <= graph.files())
+    assert graph.conflict_colours() == {"rgb(255,107,102)"}
+
+    if screenshot := os.environ.get("CTX_LSP_SCREENSHOT"):
+        code.open(SOURCE, *ON_TIMEOUT_NAME)
+        code.run("Show or Focus Hover")
+        expect(code.page.locator(".monaco-hover:visible")).to_contain_text("docs/uart.md")
+        code.page.screenshot(path=screenshot)
+        code.page.keyboard.press("Escape")
+
+    code.configure({"workbench.colorTheme": "Light Modern"})
+    wait_for(lambda: graph.conflict_colours() == {"rgb(207,34,46)"})
+    graph.click_node_in("config/uart_config.xml")
+    code.expect_place("uart_config.xml")
+    assert breaches == []
+
+
+def test_restart_reindex_and_log(code):
+    def servers():
+        children = psutil.Process().children(recursive=True)
+        return {child.pid for child in children if "--stdio" in child.as_dict(["cmdline"], [])["cmdline"]}
+
+    (before,) = servers()
+    code.run("ctx-lsp: Restart Server")
+    wait_for(lambda: len(now := servers()) == 1 and before not in now)
+    expect(code.status).to_contain_text("1 conflict")
+
+    (database,) = code.cache.glob("*/context.db")
+    with database.open("rb") as old:
+        code.run("ctx-lsp: Re-index Workspace")
+        wait_for(lambda: os.fstat(old.fileno()).st_nlink == 0)
+    expect(code.status).to_contain_text("1 conflict")
+
+    code.run("ctx-lsp: Show Log")
+    expect(code.page.locator(".part.panel .view-lines")).to_contain_text("Starting")
+    code.run("View: Toggle Panel Visibility")
+
+
+def test_the_program_of_a_workspace_runs_only_once_it_is_trusted(browser, project, tmp_path):
+    project.copy_fixture("uart-firmware")
+    trace = tmp_path / "has-run"
+    scripts = project.root / ".venv/bin"
+    project.write_file(
+        scripts / "ctx-lsp", f'#!/bin/sh\n: > {shlex.quote(str(trace))}\nexec {shlex.join(COMMAND)} "$@"\n'
+    )
+    (scripts / "ctx-lsp").chmod(0o755)
+    project.write_file(".vscode/settings.json", '{"ctxLsp.path": ".venv/bin/ctx-lsp"}')
+
+    # PATH holds the folder too, as it does when VS Code is started from an activated environment.
+    with open_workbench(browser, project.root, tmp_path, search_path=[scripts, "/bin"], is_trusted=False) as code:
+        expect(code.page.locator(".notification-toast")).to_contain_text(re.compile("not found. Install it.*trust"))
+        assert not trace.exists()
+        code.run("Workspaces: Manage Workspace Trust")
+        code.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
+        expect(code.status).to_contain_text("1 conflict")
+        assert trace.exists()

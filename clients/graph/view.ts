@@ -131,8 +131,15 @@ export class GraphView {
     this.cy.fit(undefined, MARGIN);
     this.cy.zoom(Math.min(Math.max(this.cy.zoom(), leastZoom), 1));
     this.cy.center();
-    // A graph that is too wide has its root at the left edge.
-    this.cy.panBy({ x: Math.max(0, MARGIN - this.cy.nodes().renderedBoundingBox().x1), y: 0 });
+    // Of a graph that is cropped, the root's column and the first conflict stay in sight.
+    const conflicts = this.cy.edges(".conflicting");
+    const { y1, y2 } = (
+      conflicts.empty() ? this.cy.nodes(".root") : conflicts.first().connectedNodes().not(".root")
+    ).renderedBoundingBox();
+    this.cy.panBy({
+      x: Math.max(0, MARGIN - this.cy.nodes().renderedBoundingBox().x1),
+      y: Math.max(MARGIN - y1, Math.min(0, this.cy.height() - MARGIN - y2)),
+    });
   }
 
   private pointAtNode({ target: node, renderedPosition }: EventObjectNode): void {

@@ -176,7 +176,10 @@ def test_restart_reindex_and_log(code):
     expect(code.status).to_contain_text("1 conflict")
 
     code.run("ctx-lsp: Show Log")
-    expect(code.page.locator(".part.panel .view-lines")).to_contain_text("Starting")
+    log = code.page.locator(".part.panel .monaco-editor:visible", has_text=re.compile(r"\[(info|error)\]"))
+    log.click()
+    code.page.keyboard.press("Control+Home")
+    expect(log).to_contain_text(re.compile(r"Starting\s\S*ctx-lsp"))
     code.run("View: Toggle Panel Visibility")
 
 

@@ -109,6 +109,10 @@ class Trait(IntFlag):
     """The default of a function's parameter."""
     FLAG = 256
     """The place declares the key, as a command-line flag or a schema does, and doesn't only read it."""
+    SECONDARY = 512
+    """A fallback for a setting that was already read, as in `settings.LIMIT or 100`."""
+    PREFIXED = 1024
+    """Most names around it start with the same word, which then says nothing about the setting."""
 
 
 class Claim(NamedTuple):

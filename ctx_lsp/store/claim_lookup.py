@@ -69,8 +69,8 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
             terms.update(shelf + (word + name.core)[::-1] for word in near_words(file.path, claim.qualifiers))
         if not (name.is_generic and shelf is Shelf.ASIDE):
             terms.add(shelf + name.core[::-1])
-        if name.unit and shelf is not Shelf.ASIDE:
-            terms.add(shelf + name.exact[::-1])
+        if len(name.words) > 1 and shelf is not Shelf.ASIDE:
+            terms.add(shelf + name.plain[::-1])
     if claim.value and file.type == ContextType.SOURCE_CODE:
         if claim.form == Form.CONSTANT and (key := _QUOTED_KEY.fullmatch(claim.value)):
             terms.add(Shelf.KEY_HOLDER + setting_name(key[1]).core[::-1])

@@ -11,8 +11,8 @@ _FOLDERS = (
     (Purpose.DATA, r"locales?|i18n|l10n|translations?|langs?|_*generated_*|dist|__snapshots__|migrations"),
     (
         Purpose.TEST,
-        r"_*(?:(?:unit|integration|system|e2e|host|smoke)[_-]?)?tests?_*|.+[_.-](?:unit)?tests?|tests?[_-].+|testing"
-        r"|test(?:data|resources|suites?|utils?|lib|cases|kit|fixtures)|e2e|_*(?:mocks?|fixtures?)_*|spec|cypress"
+        r"_*(?:(?:unit|integration|system|t|e2e|host|smoke)[_-]?)?tests?_*|.+[_.-](?:unit)?tests?|tests?[_-].+|testing"
+        r"|test(?:code|data|resources|suites?|utils?|lib|cases|kit|fixtures)|e2e|_*(?:mocks?|fixtures?)_*|spec|cypress"
         r"|bench(?:es|marks?)?|.+[_.-]benchmarks?|fuzz(?:ing|ers?)?",
     ),
     (
@@ -74,6 +74,7 @@ _DEPLOYMENT_FOLDER = re.compile(
     r"|manifests|packaging|debian|snap|ansible|terraform|contrib)/"
 )
 _CODE_NAMED_AS_TEST = re.compile(r"Test[A-Z]\w*\.java|\w+(?:Tests?|IT|TestCase)\.(?:java|cs|cpp)")
+_CONFIG_AMONG_DOCS = re.compile(r"(?i)(?:^|/)(?:docs?|website)/.*\.(?:ya?ml|toml|json|ini|conf|properties|env)$")
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
 _CONFIG_MODULE = re.compile(
     r"(?:^|/)(?:(?:\w+_)?(?:config|settings|defaults)|configuration|conf(?!\.py)|(?:config|settings)/\w+)\.(?:py|[mc]?js|ts)$"
@@ -90,6 +91,8 @@ def purpose_of(path: str) -> Purpose:
     by_name = next((purpose for purpose, pattern in _NAME_PATTERNS if pattern.fullmatch(lower)), Purpose.MAIN)
     if _CODE_NAMED_AS_TEST.fullmatch(name):
         by_name = Purpose.TEST
+    if _CONFIG_AMONG_DOCS.search(path):
+        by_name = min(by_name, Purpose.EXAMPLE, key=_PRECEDENCE.index)
     return min(by_name, _folder_purpose(folder), key=_PRECEDENCE.index)
 
 

@@ -31,7 +31,7 @@ GENERIC_WORDS = frozenset(
     " server client db log cache config option setting param base root start end step order page kind class style"
     " force quiet help all test env image region token secret endpoint driver provider strategy policy filter pattern"
     " schema scheme group role action command arg code error msg topic queue thread worker capacity depth speed freq"
-    " item list map set flag result range unit active required optional reason project payload content body header query response request req resp category context visible hidden strict auto use".split()
+    " item list map set flag result range unit active required optional model reason project payload content body header query response request req resp category context visible hidden strict auto use".split()
 )
 _COMMON_WORDS = GENERIC_WORDS | frozenset(
     "conn connect attempt batch pool read write req resp http api app idle wait poll init total line block chunk frame"
@@ -54,6 +54,8 @@ class SettingName(NamedTuple):
     """Those words joined, since `keepalive` and `keep_alive` are one name."""
     exact: str
     """All the words joined."""
+    plain: str
+    """The words joined as they are spelled, without `default` or a prefix: it matches a name written as one word."""
     unit: Unit | None
     says_default: bool
     weight: float
@@ -73,6 +75,7 @@ def setting_name(written: str) -> SettingName:
     says_default = len(words) < len(all_words)
     if len(words) > 1 and words[0] in _LEADING_NOISE:
         del words[0]
+    plain = "".join(words)
     unit = unit_of_suffix(words[-1]) if len(words) > 1 else None
     if unit and _stem(words[-2]) not in _NEEDS_ITS_UNIT:
         del words[-2 if len(words) > 2 and words[-2] == "in" else -1 :]
@@ -81,7 +84,9 @@ def setting_name(written: str) -> SettingName:
     stems = tuple([_stem(word) for word in words])
     weight = sum([0.5 if word in _COMMON_WORDS or len(word) < 3 else 1.0 for word in stems])
     is_generic = len(stems) == 1 and (stems[0] in GENERIC_WORDS or len(stems[0]) <= 2)
-    return SettingName(written, stems, "".join(stems), "".join(all_words), unit, says_default, weight, is_generic)
+    return SettingName(
+        written, stems, "".join(stems), "".join(all_words), plain, unit, says_default, weight, is_generic
+    )
 
 
 @lru_cache(maxsize=32768)

@@ -1,6 +1,7 @@
 """Joins the clashes of one setting into one finding, the same from whichever end it is found."""
 
-from ctx_lsp.analysis.conflicts.rules import Clash, can_be_subject, clashes_of
+from ctx_lsp.analysis.conflicts.rules import Clash, clashes_of
+from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix, is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import agrees
 from ctx_lsp.analysis.conflicts.wording import message, value_fixes

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ctx_lsp.analysis.conflicts.findings import findings_at, findings_of
-from ctx_lsp.analysis.conflicts.rules import can_be_subject
+from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.settings.assertions import assertions_in
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.settings import Finding

@@ -98,9 +98,9 @@ def value_if_written(snapshot: Snapshot, assertion: Assertion, written: str | No
 
 @remembered
 def users(snapshot: Snapshot, assertion: Assertion) -> list[Assertion]:
-    """For a constant, the reads and fields that it gives a key or a value; reads first."""
+    """For a constant, the places that it gives a key or a value; reads first."""
     placed = users_of(snapshot, assertion.placed) if assertion.claim.form == Form.CONSTANT else []
-    found = [user for user in (resolve(snapshot, each) for each in placed) if user and user.claim.form != Form.ARGUMENT]
+    found = [user for user in (resolve(snapshot, each) for each in placed) if user]
     return sorted(found, key=lambda user: (user.claim.form != Form.READ, user.file != assertion.file, user.order))
 
 
@@ -155,4 +155,5 @@ def is_fallback(snapshot: Snapshot, constant: Assertion) -> bool:
         or user.claim.aliases
         or _SETTINGS_OWNER.search(user.file.path.rpartition("/")[2])
         for user in users(snapshot, constant)
+        if user.claim.form in (Form.READ, Form.INITIAL)
     )

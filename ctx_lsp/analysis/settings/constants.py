@@ -71,7 +71,7 @@ def key_holder(snapshot: Snapshot, placed: PlacedClaim) -> PlacedClaim | None:
 
 
 def users_of(snapshot: Snapshot, constant: PlacedClaim) -> list[PlacedClaim]:
-    """The reads and fields that take their key or their value from a constant."""
+    """The reads, fields, arguments and constants that take their key or their value from a constant."""
     found, names = [], [constant.claim.name]
     for name in names:
         for user in claims_using(snapshot, name, constant.file.scope):
@@ -79,6 +79,7 @@ def users_of(snapshot: Snapshot, constant: PlacedClaim) -> list[PlacedClaim]:
             if user.claim.form == Form.CONSTANT:
                 if gives_value and user.claim.name not in names and len(names) < _MAX_STEPS:
                     names.append(user.claim.name)
+                    found.append(user)
             elif gives_value or (user.claim.traits & Trait.INDIRECT and key_holder(snapshot, user) == constant):
                 found.append(user)
     return found

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.components import nearness
+from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import FILLER_WORDS, GENERIC_WORDS, SettingName, context_words, near_words, setting_name
@@ -25,11 +26,13 @@ class Evidence(NamedTuple):
     reason: str
     is_firm: bool
     """Enough for a finding. Otherwise it is only worth showing."""
-    is_same_key: bool = False
+    weight: float
+    """The `SettingName.weight` of the words that match."""
+    is_same_key: bool
     """Both spell out one key that is unique in a project, as an environment variable is."""
-    is_whole: bool = False
+    is_whole: bool
     """No word of either name had to be dropped."""
-    is_backed: bool = False
+    is_backed: bool
     """A qualifier, a file's name or a folder says the same as the names."""
 
 
@@ -49,7 +52,7 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
     if conflicts.different and _listed_together(conflicts.different, code, stated):
         return None
     if conflicts.same and _listed_together(conflicts.same, code, stated):
-        return Evidence(_JOINED_SCORE, "the settings join these names", True, True, True, True)
+        return Evidence(_JOINED_SCORE, "the settings join these names", True, _UNMISTAKABLE, True, True, True)
     matches = [match for a in code.names for b in stated.names if (match := _match_names(code, a, stated, b))]
     if not matches:
         return None
@@ -91,6 +94,8 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
         is_enough = (
             match.weight >= DISTINCTIVE or is_backed or (not is_other_section and (match.weight >= 1 or is_flat_read))
         )
+    if is_code(stated.file) and stated.claim.form == Form.DOCUMENTED and near != 4 and match.weight < DISTINCTIVE:
+        is_enough = is_enough and (is_backed or not own.is_generic) and code.has(Trait.GUARDED | Trait.STARTING)
     is_firm = near is not None and (is_same_key or is_enough)
     score = (
         10 * match.weight - 4 * len(match.dropped) + 3 * (own.exact == key.exact) + (-8 if near is None else 2 * near)
@@ -101,7 +106,13 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
         score += 3 * len(shared & around_code) + 2 * len(shared - around_code) - min(len(foreign), 3)
         score -= 0.5 * min(len(around_code - stated.words - name_words), 3)
     return Evidence(
-        score, _reason(code, match, is_spelled_alike, telling), is_firm, is_same_key, not match.dropped, is_backed
+        score,
+        _reason(code, match, is_spelled_alike, telling),
+        is_firm,
+        match.weight,
+        is_same_key,
+        not match.dropped,
+        is_backed,
     )
 
 
@@ -111,12 +122,18 @@ def _is_key(name: SettingName) -> bool:
 
 def _is_about_the_same_part(code: Assertion, stated: Assertion) -> bool:
     """The second signal for a generic word: the key's section or file is named as the code's file or type is."""
-    section = next(
-        filter(None, map(context_words, stated.claim.qualifiers[::-1][:2])), near_words(stated.file.path, ())
-    )
+    around = [
+        words
+        for words in (*map(context_words, stated.claim.qualifiers[::-1][:2]), near_words(stated.file.path, ()))
+        if words
+    ]
     parts = (near_words(code.file.path, ()), *map(context_words, code.claim.qualifiers[-2:]))
-    telling = section - GENERIC_WORDS or section
-    return any(telling & part and 2 * len(section & part) >= max(len(part), len(section)) for part in parts)
+    # A doc's page is about one thing; a config file has a section for each.
+    return any(
+        (section - GENERIC_WORDS or section) & part and 2 * len(section & part) >= max(len(part), len(section))
+        for section in (around[:1] if stated.file.type == ContextType.CONFIG else around)
+        for part in parts
+    )
 
 
 def _closest_words(assertion: Assertion) -> frozenset[str]:
@@ -132,9 +149,13 @@ def _match_names(code: Assertion, own: SettingName, stated: Assertion, key: Sett
         and not (own.unit or key.unit)
     ):
         return None  # A list of `types` is not a `type`.
-    if own.core == key.core or own.exact == key.exact:
+    if own.core == key.core or own.plain == key.plain:
         return _NameMatch(
-            min(own.weight, key.weight) + 0.5 * bool(own.unit and key.unit and len(own.words) > 1), (), (), (own, key)
+            (min if len(own.words) == len(key.words) else max)(own.weight, key.weight)
+            + 0.5 * bool(own.unit and key.unit and len(own.words) > 1),
+            (),
+            (),
+            (own, key),
         )
     (short, at_short), (long, at_long) = sorted(((own, code), (key, stated)), key=lambda each: len(each[0].core))
     if not long.core.endswith(short.core) or (leading := _leading_words(long, short)) is None:
@@ -145,9 +166,8 @@ def _match_names(code: Assertion, own: SettingName, stated: Assertion, key: Sett
     # Only a whole section of a dotted key, or the first word of an environment variable, may go unexplained.
     last_step = setting_name(re.split(r"[.:/]|__", long.written)[-1])
     is_section = len(last_step.core) <= len(short.core) + len("".join(explained))
-    is_prefix = (
-        dropped == leading[:1] and long.written.isupper() and (at_long.is_stated or at_long.claim.form == Form.READ)
-    )
+    is_variable = long.written.isupper() and (at_long.is_stated or at_long.claim.form == Form.READ)
+    is_prefix = dropped == leading[:1] and (is_variable or at_long.has(Trait.PREFIXED))
     if dropped and not is_section and not is_prefix:
         return None
     return _NameMatch(short.weight + 0.75 * len(explained), explained, dropped, (own, key))
@@ -171,7 +191,7 @@ def _split_explained(leading: tuple[str, ...], around: frozenset[str]) -> tuple[
 
 def _is_project_prefix(match: _NameMatch) -> bool:
     longer = max(match.names, key=lambda name: len(name.core))
-    return longer.written.isupper() and match.weight >= 1 and len(longer.words) > 2
+    return (longer.written.isupper() or "_" in longer.written[:4]) and match.weight >= 1 and len(longer.words) > 2
 
 
 def _reason(code: Assertion, match: _NameMatch, is_spelled_alike: bool, shared: list[str]) -> str:

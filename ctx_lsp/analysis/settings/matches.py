@@ -61,7 +61,7 @@ def candidates(
         longer += [word + name.core for word in around]
     if name.is_generic and not is_keyed:
         cores.clear()
-    for core in {*cores, *longer, *([name.exact] if name.exact != name.core else [])}:
+    for core in {*cores, *longer, *([] if name.is_generic else [name.plain])}:
         yield from claims_named(snapshot, shelf, core, scope)
     for core in longer:
         yield from claims_ending_in(snapshot, shelf, core, scope)

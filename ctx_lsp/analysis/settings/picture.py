@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ctx_lsp.analysis.conflicts.findings import findings_of
 from ctx_lsp.analysis.conflicts.references import is_reference_default
-from ctx_lsp.analysis.conflicts.rules import can_be_subject
+from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.verdicts import agrees
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
 from ctx_lsp.analysis.settings.evidence import DISTINCTIVE

@@ -28,15 +28,16 @@ _DECIMAL = r"(?:\d{1,3}(?:,\d{3})+|\d[\d_]*)(?:\.\d*)?(?:e[-+]?\d{1,3})?|\.\d+"
 _AMOUNT = re.compile(rf"([-+]?)\s*(?:(0x[\da-f_]+|0b[01_]+|0o[0-7_]+)|({_DECIMAL}))\s*([^\W\d_]*|%)", re.IGNORECASE)
 _DURATION_PART = re.compile(r"(\d+(?:\.\d+)?)(ms|[dhms])", re.IGNORECASE)
 _DURATION = re.compile(r"(?:P(?=T|\d+D))?(?:T?\d+(?:\.\d+)?(?:ms|[dhms])){1,5}", re.IGNORECASE)
+_SPELLED_DURATION = re.compile(r"(\d+ ?[a-z]+),? (?:and )?(\d+ ?[a-z]+)")
 _CLOCK = re.compile(r"(?:(\d+)\.)?(\d\d):(\d\d):(\d\d)")
 _SYMBOLIC = re.compile(r"\$[({\w]|\{\{|\{\w*\}|<[\w -]+>|%[sd(]|%\w+%|@[\w.]+@|\.\.\.|…|•|\n")
-_MULTIPLIERS = {"万": 1e4, "million": 1e6, "thousand": 1e3}
+_MULTIPLIERS = {"万": 1e4, "W": 1e4, "million": 1e6, "thousand": 1e3}
 
 
 @lru_cache(maxsize=8192)
 def read_literal(written: str) -> Value | None:
     """None for a placeholder, a masked secret or a reference to another key."""
-    text = written.strip()
+    text = written.strip().replace("−", "-")
     if len(text) > MAX_VALUE_LENGTH:
         return None
     if text[:1] + text[-1:] in ("[]", "()", "{}"):
@@ -78,6 +79,8 @@ def _number(text: str) -> Number | None:
     if _DURATION.fullmatch(text):
         parts = [Number(float(amount), _unit(suffix.lower())) for amount, suffix in _DURATION_PART.findall(text)]
         return Number(sum(part.to(parts[-1].unit).amount for part in parts), parts[-1].unit)
+    if (steps := _SPELLED_DURATION.fullmatch(text)) and (first := _number(steps[1])) and (second := _number(steps[2])):
+        return Number(first.to(second.unit).amount + second.amount, second.unit) if first.unit and second.unit else None
     if clock := _CLOCK.fullmatch(text):
         days, hours, minutes, seconds = (int(part or 0) for part in clock.groups())
         return Number(((days * 24 + hours) * 60 + minutes) * 60 + seconds, UNITS["s"])

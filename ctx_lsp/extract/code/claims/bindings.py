@@ -1,12 +1,13 @@
 """Constants, macros, field initialisers, assignments and parameter defaults."""
 
 import re
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from ctx_lsp.extract.code.claims.nodes import name_in, parts, receiver_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import MAX_VALUE_BYTES, Sheet
-from ctx_lsp.extract.code.claims.vocabulary import is_constant_name, speaks_of_defaults, speaks_of_settings
+from ctx_lsp.extract.code.claims.vocabulary import is_constant_name, is_key, speaks_of_defaults, speaks_of_settings
 from ctx_lsp.model.facts import Form, Kind, Trait
 
 _IMMUTABLE = re.compile(r"\b(?:const|constexpr|final|readonly)\b")
@@ -14,8 +15,8 @@ _MACRO_VALUE = re.compile(rb"""\s*((?:"(?:[^"\\\n]|\\.)*"|[^/\n"\\]|\\\n|/(?![/*
 _OPTION = re.compile(r"\bCONFIG_\w+")
 _BRANCHES = ("if_statement", "if_expression", "elif_clause", "else_clause", "except_clause", "catch_clause")
 _CASES = ("case", "switch_section", "switch_block_statement_group", "match_arm", "switch_rule")
-_UNSET = r"(?:0|0\.0|-1|nil|null|NULL|nullptr|None|undefined|\"\"|''|\w*UNSET\w*)(?![\w.])"
-_INITIALISING_RUN = 3
+_UNSET = r"(?:0|0\.0|-1|nil|null|NULL|nullptr|None|undefined|default|\"\"|''|\w*UNSET\w*)(?![\w.])"
+_INITIALISING_RUN, _NEARBY_LINES = 3, 5
 
 
 def read_constants(sheet: Sheet) -> None:
@@ -87,7 +88,7 @@ def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
     owner = sheet.owner(line)
     is_local = owner is not None and owner.kind != Kind.TYPE
     head = sheet.source[node.start_byte : node.start_byte + 2]
-    if is_local and not is_constant and head.islower() and not head.startswith(b"de"):
+    if is_local and not is_constant and head.islower() and head != b"de":
         return
     if (found := parts(node)) is None or (name := name_in(sheet, found[0])) is None:
         return
@@ -95,7 +96,7 @@ def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
     if value.type == "initializer_list" and value.named_child_count == 1:
         value = value.named_children[0]
     written = sheet.text(name)
-    looks_constant = is_constant_name("", written)
+    looks_constant = is_constant_name("", written) and written != "default"
     if (is_local and not (is_constant or looks_constant)) or not sheet.is_static(value):
         return
     modifiers = sheet.text((sheet.line_start(sheet.span(name).line), name[0]))
@@ -169,13 +170,16 @@ def _condition_around(node: Node) -> Node | None:
 
 
 def _is_in_initialising_run(sheet: Sheet, statement: Node) -> bool:
-    """Whether the lines around set several fields of one object, as code that fills in defaults does."""
-    row = statement.start_point[0]
-    prefix = re.match(r"\s*\w+(?:->|\.)", sheet.parsed.lines[row])
+    """Whether its block sets several fields of one object in a row, as code that fills in defaults does."""
+    row, lines = statement.start_point[0], sheet.parsed.lines
+    prefix = re.match(r"(\s*)\w+(?:->|\.)", lines[row])
     if prefix is None:
         return False
-    nearby = sheet.parsed.lines[max(0, row - _INITIALISING_RUN - 1) : row + _INITIALISING_RUN + 2]
-    return sum(line.startswith(prefix[0]) and " = " in line for line in nearby) > _INITIALISING_RUN
+    count = 0
+    for side in (lines[max(0, row - _NEARBY_LINES) : row][::-1], lines[row + 1 : row + 1 + _NEARBY_LINES]):
+        in_block = takewhile(lambda line: line.startswith(prefix[1]) or not line.strip(), side)
+        count += sum(line.startswith(prefix[0]) and " = " in line for line in in_block)
+    return count >= _INITIALISING_RUN
 
 
 def _named_argument(sheet: Sheet, node: Node) -> None:
@@ -198,6 +202,16 @@ def _getter(sheet: Sheet, node: Node) -> None:
     written, value = sheet.text(name), body.named_children[0]
     if written != "default" and (speaks_of_defaults(written) or speaks_of_settings(written)) and sheet.is_static(value):
         sheet.add(Form.CONSTANT, name, value)
+
+
+def read_class_records(sheet: Sheet) -> None:
+    """A class that describes one setting: `name = "workers"` beside `default = 1`."""
+    fields = {(claim.qualifiers, claim.name): claim for claim in sheet.claims.values() if claim.form == Form.INITIAL}
+    for (owner, name), key in fields.items():
+        default = fields.get((owner, "default"))
+        if name in ("name", "key") and default and is_key(written := (key.value or "")[1:-1]) and key.value_span:
+            read = default._replace(name=written, form=Form.READ, name_span=key.value_span, traits=int(Trait.FLAG))
+            sheet.claims[key.name_span, key.value_span, key.form] = read
 
 
 def link_variables_to_keys(sheet: Sheet) -> None:

@@ -1,6 +1,7 @@
 """Calls that read or declare a key, and setters that are given a literal."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -25,6 +26,8 @@ from ctx_lsp.text.words import compact, split_identifier
 # Matched against the text before the arguments, read backwards.
 _CALLEE_BACKWARDS = re.compile(rb"\s*(?:>(?:[^<>]|>[^<>]*<)*<(?:::)?)?(\w+)(?:\s*(?:\.|>-|::)\s*(?:\)\()?(\w+))?")
 _MAY_HOLD_A_CLAIM = re.compile(rb"""["'`][A-Za-z-]\w*[._:-]\w|[dD]efault""")
+_TABLE_ROW = re.compile(rb"""\(\s*["'][A-Za-z][\w.-]+["']\s*,[^;]{0,200}?(?:\b\d|\b[tT]rue|\b[fF]alse)""")
+_NUMBER_OR_SWITCH = re.compile(r"""^\W*\d|\d\W*$|(?i:^["']?(?:true|false)["']?$)""")
 _MAY_HOLD_A_KEY = re.compile(rb"""["'`]|[A-Z]|efault""")
 _NUMBER_FIRST = re.compile(rb"\((?:[\w&.>-]+,\s*)?(?:[\w.:]+\(|time\.\w+ ?\* ?)?\d")
 _LONG_FLAG = re.compile(rb"(?:-\w[, |]+)?--(\w[\w.-]+)(?:[ =][<\[].*)?$")
@@ -34,6 +37,7 @@ _NOT_A_DEFAULT = re.compile(
     r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.|\.class$"
 )
 _TELLING_WEIGHT = 1.5
+_ROWS_OF_A_TABLE = 5
 _ALIAS_KEYWORDS = frozenset({"env", "envvar", "envname", "alias", "validationalias"})
 _HELP_KEYWORDS = frozenset({"help", "description", "desc", "usage", "doc"})
 _DEFAULT_KEYWORD = re.compile(r"default(?:value|val)?|fallback|defval|missing|loaddefault")
@@ -56,27 +60,39 @@ class _Call(NamedTuple):
 
 def read_calls(sheet: Sheet) -> None:
     source = sheet.source
+    tables: dict[str, list[tuple[Node, str]]] = defaultdict(list)
     for node in sheet.nodes("claim.arguments"):
         start, end = node.byte_range
-        if end - start <= 2 or not (before := _CALLEE_BACKWARDS.match(source[max(0, start - 90) : start][::-1])):
+        before = _CALLEE_BACKWARDS.match(source[max(0, start - 90) : start][::-1]) if 2 < end - start < 2000 else None
+        if before is None or (kind := classify_callee(callee := before[1][::-1].decode())) is Callee.UNRELATED:
             continue
-        callee = before[1][::-1].decode()
-        kind = classify_callee(callee)
-        if kind is Callee.UNRELATED or end - start > 2000:
-            continue
-        has_number = _NUMBER_FIRST.match(source, start, end)
+        if (
+            kind is not Callee.READER
+            and (callee.isupper() or kind is Callee.OTHER)
+            and _TABLE_ROW.match(source, start, end)
+        ):
+            is_member = node.parent is not None and node.parent.type == "enum_constant"
+            tables["" if is_member else callee].append((node, callee))
+        has_number = bool(_NUMBER_FIRST.match(source, start, end))
         gate = _MAY_HOLD_A_KEY if kind is Callee.READER else _MAY_HOLD_A_CLAIM
-        if not (kind in (Callee.DEFAULT, Callee.COALESCE) or has_number or gate.search(source, start, end)):
-            continue
-        call = _Call(node, callee, (before[2] or b"")[::-1].decode(), *_arguments(sheet, node))
-        if kind is Callee.DEFAULT and len(call.positional) == 1:
-            read_chain(sheet, node, call.positional[0], speaks_of_defaults(callee))
-        elif kind is Callee.SETTER and not speaks_of_defaults(callee):
-            _setter(sheet, call, start - before.end(1))
-        elif not _read(sheet, call, kind not in (Callee.OTHER, Callee.COALESCE)):
-            _field_default(sheet, call)
-            if has_number and call.receiver != "" or source[start - before.end(1) - 1 : start - before.end(1)] == b".":
-                _setter(sheet, call, start - before.end(1))
+        if has_number or kind in (Callee.DEFAULT, Callee.COALESCE) or gate.search(source, start, end):
+            call = _Call(node, callee, (before[2] or b"")[::-1].decode(), *_arguments(sheet, node))
+            _interpret(sheet, call, kind, start - before.end(1), has_number)
+    # A helper of any name that is called again and again with a key and a literal builds a table of settings.
+    for rows in tables.values():
+        for node, callee in rows if len(rows) >= _ROWS_OF_A_TABLE else ():
+            _read(sheet, _Call(node, callee, "", *_arguments(sheet, node)), True, is_row=True)
+
+
+def _interpret(sheet: Sheet, call: _Call, kind: Callee, callee_start: int, has_number: bool) -> None:
+    if kind is Callee.DEFAULT and len(call.positional) == 1:
+        read_chain(sheet, call.node, call.positional[0], speaks_of_defaults(call.callee))
+    elif kind is Callee.SETTER and not speaks_of_defaults(call.callee):
+        _setter(sheet, call, callee_start)
+    elif not _read(sheet, call, kind not in (Callee.OTHER, Callee.COALESCE)):
+        _field_default(sheet, call)
+        if has_number and (call.receiver or sheet.source[callee_start - 1 : callee_start] == b"."):
+            _setter(sheet, call, callee_start)
 
 
 def _arguments(sheet: Sheet, node: Node) -> tuple[list[Node], dict[str, Node]]:
@@ -129,7 +145,7 @@ def _takes_section(sheet: Sheet, call: _Call, second: _Key) -> bool:
     return bool(has_default) and second.where[1] - second.where[0] > 2 and not second.traits
 
 
-def _read(sheet: Sheet, call: _Call, is_reader: bool) -> bool:
+def _read(sheet: Sheet, call: _Call, is_reader: bool, is_row: bool = False) -> bool:
     if (key := _key(sheet, call, is_reader)) is None:
         return False
     written = sheet.text(key.where)
@@ -139,11 +155,15 @@ def _read(sheet: Sheet, call: _Call, is_reader: bool) -> bool:
     )
     values = _fallbacks(sheet, call, key)
     is_plain_lookup = len(split_identifier(call.callee)) == 1 and sheet.language != "go" and not _named_default(call)
-    is_plain_lookup = is_plain_lookup and setting_name(written).weight < _TELLING_WEIGHT
+    is_plain_lookup = is_plain_lookup and not is_row and setting_name(written).weight < _TELLING_WEIGHT
     if not is_about_settings and not is_telling_key(written) and (not values or is_plain_lookup):
         if not _is_out_parameter_read(sheet, call, key):
             return False
-    if not is_reader and not any(not string_content(sheet, value) for value in values) and not _named_default(call):
+    if (
+        not is_reader
+        and not any(_is_number_or_switch(sheet, value) or not string_content(sheet, value) for value in values)
+        and not _named_default(call)
+    ):
         return False
     help = _help(sheet, call, key)
     is_flag = help is not None or re.search("(?i)flag|argument", call.receiver + call.callee)
@@ -179,22 +199,41 @@ def _fallbacks(sheet: Sheet, call: _Call, key: _Key) -> list[Node]:
     if named := _named_default(call):
         return [named] if named.end_byte - named.start_byte <= MAX_VALUE_BYTES else []
     after = call.positional[key.position + 1 :]
-    if len(after) > 2 and (short := string_content(sheet, after[0])) and short[1] - short[0] <= 1:
-        after = after[1:]
-    if len(after) > 1 and string_content(sheet, after[-1]) and not key.traits & Trait.FLAG:
-        after = after[:-1]
-    if key.traits & Trait.FLAG or len(after) > 1:
-        after = [node for node in after if not (string_content(sheet, node) and re.search(r"\s|^.-", sheet.text(node)))]
     if after and sheet.text(after[0]).startswith("&") and not speaks_of_settings(call.receiver + call.callee):
         return []  # What follows an out-parameter is usually a switch of the reader's.
-    static = [node for node in after if sheet.is_static(node) and not _NOT_A_DEFAULT.search(sheet.text(node))]
+    if sheet.language == "java" and call.callee.endswith("Option") and len(after) > 1:
+        after = [node for node in after if node.type not in ("true", "false")]  # Whether the option takes a value.
+    static = [
+        node
+        for node in _without_texts(sheet, after, key)
+        if sheet.is_static(node) and not _NOT_A_DEFAULT.search(sheet.text(node))
+    ]
     if len(static) <= 1:
         return static
-    for test in (speaks_of_defaults, re.compile(r"^\W*\d|\d\W*$|(?i:^true$|^false$)").search):
-        if chosen := [node for node in static if test(sheet.text(node))]:
-            return chosen[:4]
+    if chosen := [node for node in static if speaks_of_defaults(sheet.text(node))]:
+        return chosen[:4]
+    if literals := [node for node in static if _is_number_or_switch(sheet, node)]:
+        return [node for node in literals if string_content(sheet, node)][:1] or literals[:4]
     takes_a_list = re.search(r"(?:s|List|Slice|Array)$", call.callee)
-    return [] if takes_a_list else static[:1]
+    return [] if takes_a_list else ([node for node in static if string_content(sheet, node)] or static)[:1]
+
+
+def _without_texts(sheet: Sheet, after: list[Node], key: _Key) -> list[Node]:
+    """The arguments after a key, less a flag's short form and its help."""
+    if len(after) > 2 and re.fullmatch(r"""["']-?[A-Za-z]?["']""", sheet.text(after[0])):
+        after = after[1:]
+    if len(after) == 1 and not key.traits & Trait.FLAG:
+        return after
+    ends_with_help = len(after) == 2 and sheet.language == "go" and string_content(sheet, after[-1])
+    return [
+        node
+        for node in (after[:-1] if ends_with_help else after)
+        if not re.match(r"""["'`](?:-\D|.*\s)""", sheet.text(node), re.DOTALL)
+    ]
+
+
+def _is_number_or_switch(sheet: Sheet, node: Node) -> bool:
+    return bool(_NUMBER_OR_SWITCH.search(sheet.text(node)))
 
 
 def _help(sheet: Sheet, call: _Call, key: _Key) -> Range | None:

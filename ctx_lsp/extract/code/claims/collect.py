@@ -1,6 +1,7 @@
 """Runs every reader of claims over one parsed file."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from ctx_lsp.extract.code.claims import annotations, bindings, calls, comments, fallbacks, lookups, records, shell
@@ -8,6 +9,7 @@ from ctx_lsp.extract.code.claims.sheet import Sheet
 from ctx_lsp.extract.code.parsing import Parsed
 from ctx_lsp.model.facts import Claim, Region, Span, Trait
 
+_FEW = 4
 _TEST_MARK = re.compile(
     rb"\n\s{0,8}(?:def test_|async def test_|@Test\b|func Test|TEST(?:_F|_CASE)?\(|describe\(|\[(?:Fact|Test)\])"
 )
@@ -35,12 +37,25 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         lookups.read_commented_constants(sheet)
         bindings.read_initial_values(sheet)
         bindings.read_guarded_locals(sheet)
+        bindings.read_class_records(sheet)
         bindings.link_variables_to_keys(sheet)
         comments.read_doc_comments(sheet)
     with_value = {(claim.name_span, claim.form) for claim in sheet.claims.values() if claim.value}
     claims = [
         claim for claim in sheet.claims.values() if claim.value or (claim.name_span, claim.form) not in with_value
     ]
-    if is_test:
-        claims = [claim._replace(traits=int(claim.traits | Trait.TEST)) for claim in claims]
+    marks = _prefix_marks(claims) if not is_test else [Trait.TEST] * len(claims)
+    claims = [
+        claim._replace(traits=int(claim.traits | mark)) if mark else claim
+        for claim, mark in zip(claims, marks, strict=True)
+    ]
     return sorted(claims, key=lambda claim: (claim.name_span, claim.value_span or Span(0, 0, 0, 0), claim.form))
+
+
+def _prefix_marks(claims: list[Claim]) -> list[int]:
+    """A first word that most names of one form in a file share is a namespace, as C code has for want of one."""
+    starts = [(claim.form, claim.name.partition("_")[0] if "_" in claim.name else "") for claim in claims]
+    by_start, by_form = Counter(starts), Counter(form for form, _ in starts)
+    return [
+        Trait.PREFIXED if start[1] and by_start[start] > max(_FEW, by_form[start[0]] / 2) else 0 for start in starts
+    ]

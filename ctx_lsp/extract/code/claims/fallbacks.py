@@ -79,6 +79,7 @@ def _add(sheet: Sheet, node: Node, subject: list[Range], value: Range, declares:
         is_call = b"(" in sheet.source[member.end(2) : member.end(2) + 1]
         if not is_call and (speaks_of_settings(receiver) or (target and compact(sheet.text(target)) == compact(name))):
             traits = Trait.GUARDED if speaks_of_settings(receiver) else Trait.PARAMETER
+            traits |= Trait.SECONDARY if name.isupper() else 0
             sheet.add(Form.INITIAL, member.span(2), value, qualifiers=[receiver] if receiver else [], traits=traits)
 
 

@@ -18,6 +18,8 @@ _DEFAULT_FIELD = re.compile(r"default(?:value|val)?|def(?:val|value)?|dflt|fallb
 _VALUE_FIELD = re.compile(r"(?!.*(?:min|max|type))\w*(?:value|val|duration|initial|list)")
 _FIRST_KEY = re.compile(rb"""["'`](-{0,2}[A-Za-z][\w.:-]+)["'`]""")
 _HOLDS_A_LITERAL = re.compile(rb"""[\d"'`]|[A-Z]|true|false""")
+# A zero in a row is more often a null pointer or an empty set of flags.
+_DEFAULT_CELL = re.compile(r'-?(?!0$)\d|"\d|true$|false$')
 _NUMBER = re.compile(r"\d")
 
 Fields = dict[str, tuple[Range, Node]]
@@ -115,8 +117,8 @@ def _row(sheet: Sheet, node: Node, children: list[Node]) -> None:
     content = string_content(sheet, unwrap(children[0])) if 1 < len(children) <= 12 else None
     if content is None or not is_key(sheet.text(content)):
         return
-    values = [cell for cell in map(unwrap, children[1:]) if re.match(r'-?\d|"\d|true$|false$', sheet.text(cell))]
-    if values and speaks_of_settings(" ".join(labels_of(sheet, node))):
+    values = [cell for cell in map(unwrap, children[1:]) if _DEFAULT_CELL.match(sheet.text(cell))]
+    if values and "_argument" not in sheet.text(node) and speaks_of_settings(" ".join(labels_of(sheet, node))):
         for value in values[:4]:
             traits = Trait.LOOSE | (Trait.CONDITIONAL if len(values) > 1 else 0)
             sheet.add(Form.READ, content, value, traits=traits)

@@ -18,7 +18,7 @@ _DEFAULTS_WORD = re.compile(r"default|dflt|fallback", re.IGNORECASE)
 _READS = frozenset(
     "get getenv env environ lookup read fetch param parameter property prop option opt flag setting settings config"
     " conf cfg declare define var argument arg pref preference port input default setdefault getint getfloat getbool"
-    " getboolean getlist getdict value bind parse".split()
+    " getboolean getattr getlist getdict value bind parse".split()
 )
 _TYPES = frozenset(
     "int int32 int64 uint uint16 uint32 uint64 long integer bool boolean string str float float32 float64 double"
@@ -32,9 +32,10 @@ _NEVER_READS = frozenset(
     " header headers attribute attr logger element route handle index compare trim is with update store save inc"
     " record count increment publish subscribe exception".split()
 )
+_RUN_TOGETHER = re.compile(r"^get|^env|env$|^conf|^cfg")
 _CHAIN_DEFAULT = re.compile(
     r"(?:with|set|createwith|or|has)?defaults?(?:to|val|value|str|valuet)?|unwrapor(?:else)?|orelse(?:get)?|getorelse"
-    r"|valueor|getvalueordefault"
+    r"|must(?:u?int\d*|bool|string|float\d*|duration)|as(?:int|long|boolean|double|text)|valueor|getvalueordefault"
 )
 _CONSTANT = re.compile(r"_*[A-Z][A-Z\d_]+|k[A-Z]\w+|_*(?:[dD]efault|def[A-Z])\w*|\w+(?:Default|_default)")
 
@@ -64,7 +65,8 @@ def classify_callee(name: str) -> Callee:
         return Callee.SETTER
     if _NEVER_READS.intersection(words) and not {"default", "getenv", "env"}.intersection(words):
         return Callee.SETTER if "set" in words[:-1] else Callee.UNRELATED
-    return Callee.READER if _READS.intersection(words) or _TYPES.issuperset(words) else Callee.OTHER
+    is_reader = _READS.intersection(words) or _TYPES.issuperset(words) or _RUN_TOGETHER.search(words[0])
+    return Callee.READER if is_reader else Callee.OTHER
 
 
 def is_key(text: str) -> bool:

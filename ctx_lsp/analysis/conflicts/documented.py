@@ -1,0 +1,145 @@
+"""`default-mismatch`: a doc states another default. Each doc is judged alone; agreement elsewhere is no excuse."""
+
+from collections import defaultdict
+
+from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
+from ctx_lsp.analysis.conflicts.standing import (
+    CLEAR_LEAD,
+    TIE,
+    Certainty,
+    can_be_subject,
+    certainty_of,
+    declares_settings,
+    is_shipped_default,
+)
+from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
+from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
+from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.settings import Role
+from ctx_lsp.store.claim_lookup import Shelf
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.values.compare import is_sentinel
+from ctx_lsp.text.values.kinds import Flag, Items, Number
+from ctx_lsp.text.words import compact
+
+_FEW_CLAIMS = 8
+_ENOUGH_SIGNALS = 3
+
+
+def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
+    if subject.claim.form == Form.ARGUMENT:
+        return []
+    docs = [
+        match
+        for match in stated
+        if match.other.claim.form == Form.COMMENTED or role_of(snapshot, match.other) is Role.DOCUMENTED
+    ]
+    # Where a defaults file's comment is the doc, that file's value is the default, not the fallback in code.
+    shadowing = {other.file for other, _ in stated if is_shipped_default(snapshot, other) and not subject.is_stated}
+    found = []
+    for rows in _rows_by_doc(subject, docs):
+        differing = all_differ(snapshot, subject, rows)
+        is_shadowed = rows[0].other.file in shadowing - {subject.file}
+        if differing and not is_shadowed and _is_believed(snapshot, subject, differing[0].other, docs):
+            found += differing if all(_is_about(snapshot, match, subject) for match in differing) else []
+    return found
+
+
+def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:
+    """For each doc, the rows that speak of the subject. A comment and the line under it count as two docs."""
+    best = next((match.score for match in docs if match.other.file != subject.file), 0)
+    by_doc: dict[tuple[FileInfo, str], list[Match]] = defaultdict(list)
+    for other, evidence in docs:
+        is_near = evidence.is_same_key or other.file == subject.file or evidence.score >= best - 2 * CLEAR_LEAD
+        if evidence.is_firm and is_near:
+            by_doc[other.file, other.claim.form].append(Match(other, evidence))
+    chosen = []
+    for rows in by_doc.values():
+        # When the subject's own row gives no default, a row of the same name elsewhere must not stand in.
+        valued = [row for row in best_of(rows, CLEAR_LEAD - TIE) if row.other.claim.value is not None]
+        chosen += [best_of(valued, TIE)] if valued else []
+    return chosen
+
+
+def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: list[Match]) -> bool:
+    """Whether the line is meant as a statement of this default at all."""
+    if doc.file == subject.file and subject.claim.form == Form.CONSTANT and certainty_of(subject) < Certainty.SURELY:
+        return False  # Above a constant that users edit, the comment tells the value that it came with.
+    is_sample_line = doc.claim.form == Form.COMMENTED and not is_reference_default(snapshot, doc)
+    if is_sample_line or doc.has(Trait.LOOSE):
+        plain = [other for other, _ in docs if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)]
+        if any(agrees(snapshot, subject, other) for other in plain):
+            return False
+    value = value_of(snapshot, subject)
+    if is_sample_line and (is_sentinel(value) or not isinstance(value, Number)):
+        return False  # Samples show switches thrown and addresses filled in.
+    return doc.claim.form != Form.COMMENTED or shows_defaults(snapshot, doc.file)
+
+
+def _is_about(snapshot: Snapshot, match: Match, subject: Assertion) -> bool:
+    """Whether the doc is about this place, and not about another of a like name or another branch."""
+    doc = match.other
+    if not _states_the_default(snapshot, subject, doc) or not _has_enough_signals(snapshot, subject, match):
+        return False
+    in_config = [each for each in matches_on(snapshot, doc, Shelf.STATED) if each.other.is_stated]
+    rivals = matches_in_code(snapshot, doc) + [each for each in in_config if can_be_subject(each.other)]
+    return not any(_is_rival(snapshot, subject, match, rival) for rival in rivals)
+
+
+def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) -> bool:
+    certainty = certainty_of(subject)
+    if certainty is Certainty.HARDLY and not (subject.has(Trait.PARAMETER) and _describes_its_function(doc, subject)):
+        return False
+    value, documented = value_of(snapshot, subject), value_of(snapshot, doc)
+    if documented == Number(-1) and certainty < Certainty.SURELY:
+        return False  # The value that -1 is replaced with.
+    is_choice = isinstance(value, Items) and len(value.items) > 1 and not isinstance(documented, Items)
+    if is_choice and "," not in (doc.claim.value or ""):
+        return False  # The allowed values, of which the doc names one.
+    return subject.is_stated or not means_not_set(snapshot, subject)
+
+
+def _describes_its_function(doc: Assertion, parameter: Assertion) -> bool:
+    around = compact(" ".join(doc.claim.qualifiers[-2:]))
+    owners = [compact(name) for name in parameter.claim.qualifiers]
+    return doc.key.core == parameter.key.core and any(len(owner) > 4 and owner in around for owner in owners)
+
+
+def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
+    doc, evidence = match
+    if evidence.is_same_key or doc.file == subject.file or subject.is_stated:
+        return True
+    signals = evidence.weight + evidence.is_backed + (certainty_of(subject) is Certainty.SURELY)
+    signals += (evidence.is_whole - doc.has(Trait.LOOSE) - isinstance(value_of(snapshot, subject), Flag)) / 2
+    is_small_doc = len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
+    return signals + (is_small_doc or min(affinity(snapshot, subject.file, doc.file), 2)) >= _ENOUGH_SIGNALS
+
+
+def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match: Match) -> bool:
+    """Whether another place has as good a right to the doc, so that the doc says nothing of the subject."""
+    (doc, evidence), (rival, its) = match, rival_match
+    if rival.claim.form == Form.ARGUMENT or not its.is_firm or site_of(snapshot, rival) == site_of(snapshot, subject):
+        return False
+    certainty, is_right = certainty_of(subject), bool(agrees(snapshot, rival, doc))
+    lead = its.score - evidence.score + CLEAR_LEAD * (certainty_of(rival) - certainty)
+    if rival.file == subject.file:
+        if rival.claim.value is None or its.score < evidence.score - CLEAR_LEAD:
+            return False
+        replaces = certainty_of(rival) > Certainty.HARDLY and is_sentinel(value_of(snapshot, subject))
+        return replaces or (is_right and lead >= -TIE) or (lead > CLEAR_LEAD and not evidence.is_same_key)
+    if evidence.is_same_key and certainty is Certainty.SURELY:
+        is_declaration = declares_settings(rival) and not rival.is_stated
+        return is_right and is_declaration and (subject.has(Trait.SECONDARY) or subject.claim.form == Form.INITIAL)
+    if subject.is_stated or rival.is_stated:
+        return subject.is_stated and is_right and lead >= -1 - TIE
+    if doc.file != subject.file:
+        own, theirs = (affinity(snapshot, each.file, doc.file) for each in (subject, rival))
+        lead += 2 * CLEAR_LEAD * (theirs - own) / (max(own, theirs) + 2)
+        lead += CLEAR_LEAD * (declares_settings(rival) - declares_settings(subject))
+    if is_right:
+        return lead >= -1 - TIE
+    if rival.claim.value is None:
+        return certainty < Certainty.SURELY and lead > 3 * CLEAR_LEAD
+    return lead > CLEAR_LEAD

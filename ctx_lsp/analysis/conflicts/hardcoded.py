@@ -1,0 +1,70 @@
+"""`hardcoded-value`: a value that no configuration can change differs from every profile."""
+
+from ctx_lsp.analysis.conflicts.standing import is_shipped_default
+from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name
+from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
+from ctx_lsp.analysis.settings.evidence import DISTINCTIVE
+from ctx_lsp.analysis.settings.matches import Match, best_of
+from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.model.files import Purpose
+from ctx_lsp.model.settings import Role
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.values.compare import is_sentinel
+from ctx_lsp.text.values.kinds import Flag, Items, Number
+
+_PROFILE_MARGIN = 1.75
+"""Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
+_QUANTITIES = frozenset(
+    "timeout port size interval delay retry limit ttl count rate period threshold duration capacity speed freq".split()
+)
+
+
+def contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
+    if not _is_fixed(snapshot, subject):
+        return []
+    nearest = best_of([match for match in stated if _configures(snapshot, match.other, subject)], _PROFILE_MARGIN)
+    if not nearest or not _is_enough_for_a_warning(snapshot, subject, nearest[0]):
+        return []
+    profiles = [other for other, evidence in stated if evidence.score >= nearest[0].score - _PROFILE_MARGIN]
+    if any(agrees(snapshot, subject, other) for other in profiles if role_of(snapshot, other) is Role.OVERRIDE):
+        return []
+    return all_differ(
+        snapshot, subject, [match for match in nearest if not is_sentinel(value_of(snapshot, match.other))]
+    )
+
+
+def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:
+    if subject.claim.form not in (Form.CONSTANT, Form.ARGUMENT) or subject.has(Trait.CONDITIONAL):
+        return False
+    role = role_of(snapshot, subject)
+    is_default_in_name_only = role is Role.DEFAULT and subject.key.says_default and not is_fallback(snapshot, subject)
+    # No file overrides a header, as one may a module of a scripting language.
+    is_header = role is Role.CONFIGURED and subject.file.format == "cpp"
+    return (role is Role.FIXED or is_default_in_name_only or is_header) and not is_sentinel(value_of(snapshot, subject))
+
+
+def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> bool:
+    if not other.is_stated:
+        is_other_code = role_of(snapshot, subject) is Role.FIXED and other.file != subject.file
+        if not is_other_code or holds_a_name(snapshot, other):
+            return False
+    if is_shipped_default(snapshot, other):
+        return True
+    is_live = role_of(snapshot, other) is Role.CONFIGURED or (other.is_stated and other.claim.form == Form.READ)
+    # Live config may differ from `DEFAULT_X`, unless its own key is `default_x`.
+    is_override = subject.key.says_default and not other.key.says_default
+    return is_live and other.file.purpose == Purpose.MAIN and not is_override
+
+
+def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
+    """Names of texts, and of arguments, are used for many things: they need more evidence than a numeric constant."""
+    own, theirs = value_of(snapshot, subject), value_of(snapshot, match.other)
+    evidence = match.evidence
+    if type(own) is not type(theirs) and (isinstance(own, Items) or evidence.weight < DISTINCTIVE):
+        return False
+    if subject.key.words[-1] not in _QUANTITIES and (subject.key.is_generic or match.other.key.is_generic):
+        return isinstance(own, Number) and not subject.key.is_generic and evidence.is_whole
+    if subject.has(Trait.PREFIXED) and not evidence.is_whole and evidence.weight <= DISTINCTIVE:
+        return False
+    is_plain = subject.claim.form == Form.CONSTANT and isinstance(own, Number | Flag)
+    return evidence.is_firm and (is_plain or evidence.is_backed or evidence.weight > DISTINCTIVE)

@@ -1,0 +1,63 @@
+"""What weight a place's word carries about the default of its setting."""
+
+import re
+from enum import IntEnum
+
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of
+from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.model.files import Purpose
+from ctx_lsp.model.settings import Role
+from ctx_lsp.store.snapshot import Snapshot
+
+TIE = 0.25
+"""Matches whose scores are this close are equally good."""
+CLEAR_LEAD = 3.0
+"""What one shared qualifier adds to a score."""
+
+_COMPARED_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
+_NEVER_SUBJECTS = (Form.DOCUMENTED, Form.COMMENTED, Form.EXAMPLE, Form.BOUND)
+_DECLARES_SETTINGS = re.compile(r"(?i)conf|cfg|setting|option|default|env|flag|param|propert")
+
+
+class Certainty(IntEnum):
+    """How surely a place gives the default."""
+
+    HARDLY = 0
+    """A passing or conditional assignment, or a parameter."""
+    LIKELY = 1
+    """A constant, or a value that an object starts with."""
+    SURELY = 2
+    """A fallback, or something that calls itself a default."""
+
+
+def certainty_of(assertion: Assertion) -> Certainty:
+    if assertion.claim.form == Form.READ or assertion.has(Trait.GUARDED) or assertion.is_stated:
+        return Certainty.LIKELY if assertion.has(Trait.LOOSE) else Certainty.SURELY
+    if assertion.claim.form == Form.CONSTANT and not assertion.has(Trait.CONDITIONAL):
+        is_declared = assertion.key.says_default or assertion.file.purpose == Purpose.DEFAULTS
+        return Certainty.SURELY if is_declared else Certainty.LIKELY
+    return Certainty.LIKELY if assertion.has(Trait.STARTING) else Certainty.HARDLY
+
+
+def can_be_subject(assertion: Assertion) -> bool:
+    """A test that needs no lookup."""
+    file, claim = assertion.file, assertion.claim
+    if claim.value is None or file.purpose not in _COMPARED_PURPOSES:
+        return False
+    if "contrib/" in file.path:
+        return False
+    if claim.form == Form.ENTRY:
+        return file.purpose == Purpose.DEFAULTS or "values." in file.path
+    return claim.form not in _NEVER_SUBJECTS and not assertion.has(Trait.TEST)
+
+
+def is_shipped_default(snapshot: Snapshot, assertion: Assertion) -> bool:
+    """Whether it is a line of a defaults file, which always overrides the fallbacks in code."""
+    purpose = assertion.file.purpose
+    is_shipped = (assertion.is_stated and purpose != Purpose.DEPLOYMENT) or purpose == Purpose.DEFAULTS
+    return is_shipped and assertion.claim.form != Form.READ and role_of(snapshot, assertion) is Role.DEFAULT
+
+
+def declares_settings(assertion: Assertion) -> bool:
+    """Whether its file, folder or type is where a project keeps its settings."""
+    return any(map(_DECLARES_SETTINGS.search, (*assertion.file.path.split("/")[-2:], *assertion.claim.qualifiers[:2])))

@@ -20,6 +20,8 @@ from tests.support import COMMAND
 
 COMPONENTS = 40
 GRACE_SECONDS = 5
+KILLS_PER_TIMING = 10
+"""The moments are spread over a build's duration, which changes with the machine's load."""
 
 
 def kill_after(process, seconds):
@@ -61,15 +63,17 @@ def main():
         for version in (0, 1):
             write_version(root, version)
             empty_the_cache()
-            build_seconds = timed(ctx_lsp, root, "index")
             expected.append(state_after_a_start(root)[0])
         for number in range(times):
+            if number % KILLS_PER_TIMING == 0:
+                empty_the_cache()
+                build_seconds = timed(ctx_lsp, root, "index")
             write_version(root, number % 2)
             if draw.random() < 0.5:
                 empty_the_cache()
             moment = draw.uniform(0, build_seconds * 1.1)
             if draw.random() < 0.5:
-                with subprocess.Popen([*COMMAND, "index"], cwd=root, stdout=subprocess.DEVNULL) as indexer:
+                with subprocess.Popen([*COMMAND, "index"], cwd=root, stderr=subprocess.DEVNULL) as indexer:
                     children = kill_after(indexer, moment)
                 counts["indexers killed" if indexer.returncode else "indexers that had finished"] += 1
             else:

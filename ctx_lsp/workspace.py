@@ -54,7 +54,7 @@ class Workspace:
         self._is_temporary = commit is not None
         self._database = Database(folder.with_name(f"{folder.name}.{os.urandom(4).hex()}") if commit else folder)
         self._pool = Pool(self.root, self._database.path)
-        self._buffers = Buffers(self._database.path, self._pool.resident, self._access_to)
+        self._buffers = Buffers(self._database, self._pool.resident, self._access_to)
         self._reconciler = Reconciler(self.root, self._database, self._pool, commit, self._buffers.paths)
         self._generation: int | None = None
         self._recent = Recent()
@@ -196,14 +196,15 @@ class Workspace:
     def snapshot(self, contents: Mapping[str, bytes | None] | None = None) -> Iterator[Snapshot]:
         """`contents` overlays files, or hides them with None, for this snapshot alone. It waits for no pass."""
         config = self.config
-        unsaved = self._buffers.parsed() | (self._buffers.parse_contents(contents, config) if contents else {})
+        overlaid = self._buffers.parse_contents(contents, config) if contents else {}
         with ExitStack() as stack:
             identity = self._database.identity()
             if identity is None and self._background:
                 self._background.hint(None)
             try:
                 index = stack.enter_context(self._database.reading())
-                yield Snapshot(self.root, index, self._views.get(index, config, unsaved), self._recent)
+                view = self._views.get(index, config, self._buffers.parsed(index) | overlaid)
+                yield Snapshot(self.root, index, view, self._recent)
             except (sqlite3.Error, zlib.error) as error:
                 if is_unwritable(error):
                     raise unwritable(self._database.path.parent, error) from error

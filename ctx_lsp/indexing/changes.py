@@ -41,6 +41,10 @@ class Changes:
         self.tasks += [Task(Source(path, "", ""), None) for path in stored if path not in self.present]
 
 
+def way_of_reading(access: Access, encoding: str) -> str:
+    return f"{access} {encoding}"
+
+
 def shown_name(path: str) -> str:
     """The name in the index, where bytes that are not UTF-8 are escaped."""
     return os.fsencode(path).decode("utf-8", "backslashreplace")
@@ -78,7 +82,7 @@ def compare_files(
             continue
         changes.present.add(path)
         encoding = config.encoding_of(path)
-        reading = f"{access} {encoding}"
+        reading = way_of_reading(access, encoding)
         stamp = f"{status.st_size} {status.st_mtime_ns:x} {status.st_ctime_ns - status.st_mtime_ns:x}"
         old = stored.get(path)
         if old and old.stamp == stamp and old.reading == reading:
@@ -145,7 +149,7 @@ def compare_tree(root: Path, commit: str, stored: Mapping[str, Source], config: 
         else:
             changes.present.add(path)
             encoding = config.encoding_of(path)
-            source = Source(path, f"{access} {encoding}", blob)
+            source = Source(path, way_of_reading(access, encoding), blob)
             if path not in stored or stored[path][:3] != source[:3]:
                 changes.tasks.append(Task(source, access, encoding, int(size)))
 

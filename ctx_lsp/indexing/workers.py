@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ctx_lsp.children import child_group
 from ctx_lsp.model import limits
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.resources import PACKAGE_DIR
@@ -90,6 +91,7 @@ class Worker:
                     stdout=subprocess.PIPE,
                     stderr=None if os.environ.get("CTX_LSP_DEBUG") else subprocess.DEVNULL,
                     cwd=PACKAGE_DIR.anchor,
+                    process_group=child_group(),
                     env={name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
                 )
             # A worker that cannot even start must not be taken for a crash on some file.

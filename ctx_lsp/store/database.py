@@ -110,15 +110,21 @@ class Database:
                 surplus[1].close()
 
     def _take_reader(self) -> tuple[int, sqlite3.Connection]:
-        while (identity := self.identity()) is None:
-            self.create_if_missing()
+        identity = self.identity()
         with self._guard:
             while self._idle:
                 reader = self._idle.pop()
                 if reader[0] == identity:
                     return reader
                 reader[1].close()
-        return identity, connect(self.path)
+        while True:
+            self.create_if_missing()
+            # SQLite finds the log by name at the first read, so the file must not be replaced before that.
+            with self.locked(name="create"):
+                if (identity := self.identity()) is not None:
+                    connection = connect(self.path)
+                    connection.execute("PRAGMA schema_version")
+                    return identity, connection
 
     def close(self) -> None:
         with self._guard:

@@ -49,6 +49,13 @@ def stored_hash(connection: sqlite3.Connection, path: str) -> str | None:
     return row[0] if row else None
 
 
+def hash_if_same(connection: sqlite3.Connection, path: str, reading: str, checksum: int) -> str | None:
+    """The indexed file's hash, if it was read this way from bytes with this checksum."""
+    query = "SELECT hash FROM sources JOIN files USING (path) WHERE path = ? AND reading = ? AND checksum = ?"
+    row = connection.execute(query, (path, reading, checksum)).fetchone()
+    return row[0] if row else None
+
+
 def stored_scopes(connection: sqlite3.Connection) -> dict[str, str]:
     return dict(connection.execute("SELECT path, scope FROM files WHERE format != 'commit'"))
 

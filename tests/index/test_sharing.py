@@ -68,3 +68,13 @@ def test_several_writers_and_readers_agree(project):
             stop.set()
         for reader in reading:
             reader.result()
+
+
+def test_readers_beside_a_rebuild_see_all_or_nothing(project):
+    write_pair(project, 0)
+    workspace = project.workspace()
+    with ThreadPoolExecutor(1) as threads:
+        rebuilding = threads.submit(lambda: [workspace.rebuild() for _ in range(10)])
+        while not rebuilding.done():
+            assert len(texts(workspace)) in (0, 2)
+        rebuilding.result()

@@ -46,11 +46,12 @@ def test_a_snapshot_does_not_move(project):
 
 def test_opening_an_unchanged_file_parses_nothing_and_keeps_the_memo(project, parses):
     workspace = project.write("//- a.py\nA = 1\n").workspace()
+    parses.take()
     with workspace.snapshot() as snapshot:
         snapshot.memo["kept"] = True
     workspace.set_buffer("a.py", "A = 1\n")
     with workspace.snapshot() as snapshot:
-        assert snapshot.memo == {"kept": True} and parses.take() == ["A = 1"]
+        assert snapshot.memo == {"kept": True} and "A = 1" not in parses.take()
     project.write_file("a.py", "A = 2\n")
     workspace.refresh()
     with workspace.snapshot() as snapshot:

@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from ctx_lsp.children import child_group
+
 # Callers add --no-ext-diff and --no-textconv to diffs, and never compare with the work tree, which runs filters.
 _COMMAND = (
     *("git", "--no-pager", "--no-optional-locks", "--literal-pathspecs"),
@@ -23,6 +25,7 @@ def run_git(folder: Path, *arguments: str, stdin: bytes = b"", timeout: float = 
             capture_output=True,
             timeout=timeout,
             env=os.environ | _ENVIRONMENT,
+            process_group=child_group(),
         )
     except (OSError, subprocess.TimeoutExpired):
         return None

@@ -17,7 +17,7 @@ from ctx_lsp.model.files import FileInfo, FileRecord, PlacedClaim, Purpose
 from ctx_lsp.store.derived import ORDINAL_BITS, DerivedTable
 from ctx_lsp.store.records import CLAIM_COLUMNS, claim_from_row
 from ctx_lsp.text.purposes import is_config_module
-from ctx_lsp.text.setting_names import near_words, setting_name
+from ctx_lsp.text.setting_names import completing_words, setting_name
 
 if TYPE_CHECKING:  # Workers import this module, and start faster without the reading side.
     from ctx_lsp.store.snapshot import Snapshot
@@ -66,7 +66,7 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
     for written in claim.aliases if claim.traits & Trait.INDIRECT else (claim.name, *claim.aliases):
         name = setting_name(written)
         if len(name.words) == 1:
-            terms.update(shelf + (word + name.core)[::-1] for word in near_words(file.path, claim.qualifiers))
+            terms.update(shelf + (word + name.core)[::-1] for word in completing_words(file.path, claim.qualifiers))
         if not (name.is_generic and shelf is Shelf.ASIDE):
             terms.add(shelf + name.core[::-1])
         if len(name.words) > 1 and shelf is not Shelf.ASIDE:

@@ -46,7 +46,7 @@ _NAMES = (
         Purpose.HISTORY,
         r"(?:change[_-]?log|changes|history|news|release[_ -]?notes|releases?|whats[_-]?new|upgrad(?:e|ing)"
         r"|migrat(?:ion|ing)|breaking[_-]changes)(?:[_. -].*)?\.(?:mdx?|rst|txt|adoc)|changelog|changes|news|history"
-        r"|.*[_-](?:changelog|migration(?:[_-]guide)?|upgrad(?:e|ing))\.(?:mdx?|rst)|v?\d+\.\d+[\w.-]*\.(?:mdx?|rst)",
+        r"|.*[_-](?:changelog|changes|migration(?:[_-]guide)?|upgrad(?:e|ing))\.(?:mdx?|rst)|v?\d+\.\d+[\w.-]*\.(?:mdx?|rst)",
     ),
     (
         Purpose.EXAMPLE,

@@ -31,7 +31,7 @@ GENERIC_WORDS = frozenset(
     " server client db log cache config option setting param base root start end step order page kind class style"
     " force quiet help all test env image region token secret endpoint driver provider strategy policy filter pattern"
     " schema scheme group role action command arg code error msg topic queue thread worker capacity depth speed freq"
-    " item list map set flag result range unit active required optional model reason project payload content body header query response request req resp category context visible hidden strict auto use".split()
+    " item list map set flag result range unit active required optional io handler service manager hal model reason project payload content body header query response request req resp category context visible hidden strict auto use".split()
 )
 _COMMON_WORDS = GENERIC_WORDS | frozenset(
     "conn connect attempt batch pool read write req resp http api app idle wait poll init total line block chunk frame"
@@ -39,7 +39,7 @@ _COMMON_WORDS = GENERIC_WORDS | frozenset(
 )
 FILLER_WORDS = frozenset(
     "src main java lib include internal pkg app com org io py cpp config setting option opt param property prop default"
-    " constant const value env var variable doc md readme index reference the a of and for in to new get set init self"
+    " general global constant const value env var variable doc md readme index reference the a of and for in to new get set init self"
     " this ros impl base common core util type def define complete load parse c h v1 v2 resource environment".split()
 )
 """Words of paths, types and headings that say nothing about which component is meant."""
@@ -97,9 +97,19 @@ def context_words(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def near_words(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
-    """The words that complete a one-word name: those of its nearest qualifiers and of its file's name."""
+    """The telling words of a place's nearest qualifiers and of its file's name."""
     stem = path.rpartition("/")[2].lstrip(".").partition(".")[0]
     return frozenset().union(*map(context_words, (stem, *qualifiers[-2:]))) - _SILENT_NEAR_WORDS
+
+
+@lru_cache(maxsize=4096)
+def folder_words(path: str) -> frozenset[str]:
+    return context_words(path.rpartition("/")[0].rpartition("/")[2]) - _SILENT_NEAR_WORDS
+
+
+def completing_words(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
+    """The words that may stand before a one-word name elsewhere, as `uart` does for `timeout` in `uart/io.c`."""
+    return near_words(path, qualifiers) | folder_words(path)
 
 
 def _stem(word: str) -> str:

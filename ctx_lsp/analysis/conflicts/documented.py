@@ -1,5 +1,6 @@
 """`default-mismatch`: a doc states another default. Each doc is judged alone; agreement elsewhere is no excuse."""
 
+import re
 from collections import defaultdict
 
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
@@ -24,6 +25,7 @@ from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Items, Number
 from ctx_lsp.text.words import compact
 
+_SOMEONE_ELSES = re.compile(r"(?:^|\W)(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?:'s)? default:")
 _FEW_CLAIMS = 8
 _ENOUGH_SIGNALS = 3
 
@@ -42,7 +44,13 @@ def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Matc
     for rows in _rows_by_doc(subject, docs):
         differing = all_differ(snapshot, subject, rows)
         is_shadowed = rows[0].other.file in shadowing - {subject.file}
-        if differing and not is_shadowed and _is_believed(snapshot, subject, differing[0].other, docs):
+        lacks_other_branch = len(differing) == 1 and differing[0].other.has(Trait.CONDITIONAL)
+        if (
+            differing
+            and not is_shadowed
+            and not lacks_other_branch
+            and _is_believed(snapshot, subject, differing[0].other, docs)
+        ):
             found += differing if all(_is_about(snapshot, match, subject) for match in differing) else []
     return found
 
@@ -67,6 +75,8 @@ def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: l
     """Whether the line is meant as a statement of this default at all."""
     if doc.file == subject.file and subject.claim.form == Form.CONSTANT and certainty_of(subject) < Certainty.SURELY:
         return False  # Above a constant that users edit, the comment tells the value that it came with.
+    if _SOMEONE_ELSES.search(doc.claim.note):
+        return False
     is_sample_line = doc.claim.form == Form.COMMENTED and not is_reference_default(snapshot, doc)
     if is_sample_line or doc.has(Trait.LOOSE):
         plain = [other for other, _ in docs if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)]
@@ -141,5 +151,5 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
     if is_right:
         return lead >= -1 - TIE
     if rival.claim.value is None:
-        return certainty < Certainty.SURELY and lead > 3 * CLEAR_LEAD
+        return certainty < Certainty.SURELY and lead > 2 * CLEAR_LEAD
     return lead > CLEAR_LEAD

@@ -2,7 +2,14 @@
 
 import re
 
-from ctx_lsp.analysis.conflicts.standing import CLEAR_LEAD, TIE, Certainty, certainty_of, is_shipped_default
+from ctx_lsp.analysis.conflicts.standing import (
+    CLEAR_LEAD,
+    OWN_PROGRAM,
+    TIE,
+    Certainty,
+    certainty_of,
+    is_shipped_default,
+)
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, value_of
 from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
@@ -14,7 +21,7 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Number
 
-_OWN_PROGRAM = re.compile(r"(?:^|/)(?:cmd|bin|scripts?|tools?|hack|commands?)/|(?:^|/)_*main_*\.\w+$")
+_MAIN_FILE = re.compile(r"(?:^|/)_*main_*\.\w+$")
 
 
 def differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
@@ -37,7 +44,9 @@ def _is_plain_read(snapshot: Snapshot, read: Assertion) -> bool:
     if read.claim.form != Form.READ or read.is_stated or read.file.purpose != Purpose.MAIN:
         return False
     is_special = read.has(Trait.LOOSE | Trait.PARTIAL | Trait.CONDITIONAL | Trait.FLAG | Trait.SECONDARY)
-    is_own_program = read.file.format == "shell" or _OWN_PROGRAM.search(read.file.path)
+    is_own_program = (
+        read.file.format == "shell" or OWN_PROGRAM.search(read.file.path) or _MAIN_FILE.search(read.file.path)
+    )
     return not is_special and not is_own_program and not is_sentinel(value_of(snapshot, read))
 
 

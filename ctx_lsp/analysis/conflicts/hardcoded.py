@@ -1,6 +1,6 @@
 """`hardcoded-value`: a value that no configuration can change differs from every profile."""
 
-from ctx_lsp.analysis.conflicts.standing import is_shipped_default
+from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
 from ctx_lsp.analysis.settings.evidence import DISTINCTIVE
@@ -9,11 +9,15 @@ from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import context_words
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Items, Number
 
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
+_LABELS = frozenset(
+    "name type id version key value kind title description label tag text class code status state".split()
+)
 _QUANTITIES = frozenset(
     "timeout port size interval delay retry limit ttl count rate period threshold duration capacity speed freq".split()
 )
@@ -25,6 +29,9 @@ def contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Mat
     nearest = best_of([match for match in stated if _configures(snapshot, match.other, subject)], _PROFILE_MARGIN)
     if not nearest or not _is_enough_for_a_warning(snapshot, subject, nearest[0]):
         return []
+    sections = {other.claim.qualifiers[-1:] for other, _ in nearest}
+    if len(sections) > 1 and not any(_shares_the_section(subject, other) for other, _ in nearest):
+        return []  # Many parts have a key of this name, and the subject is in none of them.
     profiles = [other for other, evidence in stated if evidence.score >= nearest[0].score - _PROFILE_MARGIN]
     if any(agrees(snapshot, subject, other) for other in profiles if role_of(snapshot, other) is Role.OVERRIDE):
         return []
@@ -35,6 +42,8 @@ def contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Mat
 
 def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:
     if subject.claim.form not in (Form.CONSTANT, Form.ARGUMENT) or subject.has(Trait.CONDITIONAL):
+        return False
+    if subject.claim.form == Form.ARGUMENT and OWN_PROGRAM.search(subject.file.path):
         return False
     role = role_of(snapshot, subject)
     is_default_in_name_only = role is Role.DEFAULT and subject.key.says_default and not is_fallback(snapshot, subject)
@@ -62,9 +71,19 @@ def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Matc
     evidence = match.evidence
     if type(own) is not type(theirs) and (isinstance(own, Items) or evidence.weight < DISTINCTIVE):
         return False
-    if subject.key.words[-1] not in _QUANTITIES and (subject.key.is_generic or match.other.key.is_generic):
-        return isinstance(own, Number) and not subject.key.is_generic and evidence.is_whole
+    if subject.key.is_generic and subject.key.core not in _QUANTITIES:
+        return False
+    if match.other.key.is_generic and (match.other.key.core in _LABELS or not evidence.is_whole):
+        return False
     if subject.has(Trait.PREFIXED) and not evidence.is_whole and evidence.weight <= DISTINCTIVE:
+        return False
+    if subject.claim.form == Form.ARGUMENT and not _shares_the_section(subject, match.other):
         return False
     is_plain = subject.claim.form == Form.CONSTANT and isinstance(own, Number | Flag)
     return evidence.is_firm and (is_plain or evidence.is_backed or evidence.weight > DISTINCTIVE)
+
+
+def _shares_the_section(subject: Assertion, entry: Assertion) -> bool:
+    """`timeout=5` is passed to all sorts of things: it is a key's value only in the code that the key's section names."""
+    section = next(filter(None, map(context_words, entry.claim.qualifiers[::-1])), None)
+    return section is None or bool(section & (subject.words | set(subject.key.words)))

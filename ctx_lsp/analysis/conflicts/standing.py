@@ -16,6 +16,8 @@ CLEAR_LEAD = 3.0
 
 _COMPARED_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
 _NEVER_SUBJECTS = (Form.DOCUMENTED, Form.COMMENTED, Form.EXAMPLE, Form.BOUND)
+OWN_PROGRAM = re.compile(r"(?:^|/)_?(?:cmd|bin|scripts?|tools?|hack|commands?)/")
+"""The path of a script or a separate program, which may well choose values of its own."""
 _DECLARES_SETTINGS = re.compile(r"(?i)conf|cfg|setting|option|default|env|flag|param|propert")
 
 

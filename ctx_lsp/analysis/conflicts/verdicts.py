@@ -45,8 +45,16 @@ def _is_ambiguous(snapshot: Snapshot, doc: Assertion) -> bool:
     if doc.claim.form != Form.DOCUMENTED:
         return False
     is_negated = _NEGATIONS.intersection(doc.key.words) and _SAID_OF_A_FEATURE.fullmatch(doc.claim.value or "")
-    return bool(is_negated) or setting_name(doc.claim.value or "").core.endswith(
-        doc.key.words[-1] if "_" in (doc.claim.value or "") else doc.key.core
+    is_counted = doc.key.exact.endswith(("s", "count", "size")) and (doc.claim.value or "").lower() in (
+        "disabled",
+        "off",
+    )
+    return (
+        bool(is_negated)
+        or is_counted
+        or setting_name(doc.claim.value or "").core.endswith(
+            doc.key.words[-1] if "_" in (doc.claim.value or "") else doc.key.core
+        )
     )
 
 
@@ -84,7 +92,7 @@ def holds_a_name(snapshot: Snapshot, constant: Assertion) -> bool:
         return False
     own, held = setting_name(site_of(snapshot, constant).claim.name), setting_name(value.text)
     shared = set(own.words) & set(held.words)
-    return held.core.endswith(own.words[-1]) or 2 * len(shared) > len(own.words)
+    return held.words[-1:] == own.words[-1:] or held.core.endswith(own.core) or 2 * len(shared) > len(own.words)
 
 
 def means_not_set(snapshot: Snapshot, subject: Assertion) -> bool:

@@ -129,9 +129,17 @@ def _role_in_config(assertion: Assertion) -> Role:
     is_chart_default = re.search(r"(?:^|/)values\.ya?ml$", file.path) and form == Form.ENTRY
     if is_chart_default or form == Form.DECLARED or (file.purpose == Purpose.DEFAULTS and form == Form.ENTRY):
         return Role.DEFAULT
+    if form == Form.ENTRY and _is_illustration(assertion):
+        return Role.EXAMPLE
     if file.purpose == Purpose.DEPLOYMENT or is_code(file):
         return Role.OVERRIDE
     return Role.DEFAULT if form == Form.READ else Role.CONFIGURED
+
+
+def _is_illustration(entry: Assertion) -> bool:
+    """A schema's values are examples and keywords, not what a program runs with."""
+    is_schema = "schema" in entry.file.path.rpartition("/")[2].lower()
+    return is_schema or not {"example", "examples"}.isdisjoint(entry.claim.qualifiers)
 
 
 def _role_in_code(snapshot: Snapshot, assertion: Assertion) -> Role:

@@ -11,7 +11,7 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
 
 _DOCS_FOLDER = re.compile(
-    r"(?i)(?:^|/)(?:(?:packages|apps|sites)/)?(?:docs?(?:[_-]\w+)?|documentation|website|site|www|man|manual|wiki|book)/"
+    r"(?i)(?:^|/)(?:(?:packages|apps|sites)/)?(?:docs?(?:[_-]\w+)?|[\w.-]+[_.-](?:docs?|documentation|website)|documentation|website|site|www|man|manual|wiki|book)/"
 )
 _SHARED_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:src/main/|(?:src/)?(?:conf(?:igs?|iguration)?|cfg|etc|settings|resources|params?|scripts|include)/)"

@@ -8,7 +8,15 @@ from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import FILLER_WORDS, GENERIC_WORDS, SettingName, context_words, near_words, setting_name
+from ctx_lsp.text.setting_names import (
+    FILLER_WORDS,
+    GENERIC_WORDS,
+    SettingName,
+    context_words,
+    folder_words,
+    near_words,
+    setting_name,
+)
 from ctx_lsp.text.words import compact
 
 DISTINCTIVE = 1.5
@@ -73,7 +81,7 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
     name_words = {*own.words, *key.words}
     around_code, around_stated = _closest_words(code), _closest_words(stated)
     in_section = frozenset().union(*map(context_words, stated.claim.qualifiers[-2:]))
-    in_folder = context_words(code.file.path.rpartition("/")[0].rpartition("/")[2])
+    in_folder = folder_words(code.file.path)
     shared = (in_section & code.words) | (around_stated & (around_code | in_folder))
     telling = sorted(shared - name_words)
     section = context_words(stated.claim.qualifiers[-1]) if stated.claim.qualifiers else frozenset()
@@ -127,7 +135,9 @@ def _is_about_the_same_part(code: Assertion, stated: Assertion) -> bool:
         for words in (*map(context_words, stated.claim.qualifiers[::-1][:2]), near_words(stated.file.path, ()))
         if words
     ]
-    parts = (near_words(code.file.path, ()), *map(context_words, code.claim.qualifiers[-2:]))
+    parts = [near_words(code.file.path, ()), *map(context_words, code.claim.qualifiers[-2:])]
+    if parts[0] <= GENERIC_WORDS:  # `uart/driver.c` is about its folder; `net/http_client.c` is not.
+        parts.append(folder_words(code.file.path))
     # A doc's page is about one thing; a config file has a section for each.
     return any(
         (section - GENERIC_WORDS or section) & part and 2 * len(section & part) >= max(len(part), len(section))

@@ -10,9 +10,7 @@ from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.store.claim_lookup import Shelf, claims_ending_in, claims_named
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import GENERIC_WORDS, SettingName, near_words, setting_name
-
-_MAX_NEAR_WORDS = 6
+from ctx_lsp.text.setting_names import GENERIC_WORDS, SettingName, completing_words, setting_name
 
 
 class Match(NamedTuple):
@@ -33,7 +31,7 @@ def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[M
         if any(is_called(assertion, name) for name in group)
         for name in group
     ]
-    around = sorted(near_words(assertion.file.path, assertion.claim.qualifiers))[:_MAX_NEAR_WORDS]
+    around = sorted(completing_words(assertion.file.path, assertion.claim.qualifiers))
     is_read = assertion.claim.form == Form.READ or bool(assertion.claim.aliases)
     is_keyed = shelf is Shelf.READ if assertion.is_stated else is_read and shelf is Shelf.STATED
     found = {

@@ -94,6 +94,9 @@ def _texts_agree(first: str, second: str) -> bool | None:
         or "(" in a + b
         or "\\" in a + b
     )
+    is_description = (
+        is_description or (a.rstrip("0123456789") == b and b.isalpha()) or (b.rstrip("0123456789") == a and a.isalpha())
+    )
     names_a_key = bool(_OTHER_KEY.fullmatch(first)) != bool(_OTHER_KEY.fullmatch(second))
     if _WORD.fullmatch(a) and _WORD.fullmatch(b) and compact(a) == compact(b):
         return True
@@ -111,6 +114,8 @@ def _member_agrees(member: Member, other: Value) -> bool | None:
     words, other_words = set(split_identifier(own)), set(split_identifier(name))
     if compact(own).endswith(compact(name)) or words <= other_words or other_words <= words:
         return True
+    if compact(own).startswith(compact(name)) and len(name) < 4:
+        return by_value  # An abbreviation, such as `f` for `FORWARDS`.
     is_plain = _WORD.fullmatch(name) and name.isascii() and len(words) <= 2 and not re.search(r"\d", own + name)
     return False if is_plain else by_value
 

@@ -133,6 +133,9 @@ def _key(sheet: Sheet, call: _Call, is_reader: bool) -> _Key | None:
             is_upper = match[2].isupper() and len(match[2]) > 3 and is_constant_name(match[1], match[2])
             if match[2] in sheet.constants or is_upper or (is_exported and not match[2].isupper()):
                 keys.append(_Key((start, end), position, Trait.INDIRECT))
+    named = next((call.named[name] for name in ("name", "key") if name in call.named), None)
+    if not keys and named and _named_default(call) and (content := string_content(sheet, named)):
+        return _Key(content, len(call.positional), Trait.FLAG) if is_key(sheet.text(content)) else None
     # An INI reader takes a section before the key.
     if len(keys) > 1 and keys[1].position == keys[0].position + 1 and _takes_section(sheet, call, keys[1]):
         return keys[1]
@@ -155,7 +158,9 @@ def _read(sheet: Sheet, call: _Call, is_reader: bool, is_row: bool = False) -> b
     )
     values = _fallbacks(sheet, call, key)
     is_plain_lookup = len(split_identifier(call.callee)) == 1 and sheet.language != "go" and not _named_default(call)
-    is_plain_lookup = is_plain_lookup and not is_row and setting_name(written).weight < _TELLING_WEIGHT
+    is_plain_lookup = (
+        is_plain_lookup and not is_row and setting_name(written).weight + key.position / 2 < _TELLING_WEIGHT
+    )
     if not is_about_settings and not is_telling_key(written) and (not values or is_plain_lookup):
         if not _is_out_parameter_read(sheet, call, key):
             return False

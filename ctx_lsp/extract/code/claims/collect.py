@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from ctx_lsp.extract.code.claims import annotations, bindings, calls, comments, fallbacks, lookups, records, shell
 from ctx_lsp.extract.code.claims.sheet import Sheet
 from ctx_lsp.extract.code.parsing import Parsed
-from ctx_lsp.model.facts import Claim, Region, Span, Trait
+from ctx_lsp.model.facts import Claim, Form, Region, Span, Trait
+from ctx_lsp.text.setting_names import setting_name
 
+_CONFIG_FILE = re.compile(rb"""["'/]([\w-]+)\.(?:xml|ya?ml|json|toml|ini|conf|cfg|properties)["']""")
 _FEW = 4
 _TEST_MARK = re.compile(
     rb"\n\s{0,8}(?:def test_|async def test_|@Test\b|func Test|TEST(?:_F|_CASE)?\(|describe\(|\[(?:Fact|Test)\])"
@@ -44,6 +46,7 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
     claims = [
         claim for claim in sheet.claims.values() if claim.value or (claim.name_span, claim.form) not in with_value
     ]
+    claims = _with_loaded_config(parsed, claims)
     marks = _prefix_marks(claims) if not is_test else [Trait.TEST] * len(claims)
     claims = [
         claim._replace(traits=int(claim.traits | mark)) if mark else claim
@@ -59,3 +62,18 @@ def _prefix_marks(claims: list[Claim]) -> list[int]:
     return [
         Trait.PREFIXED if start[1] and by_start[start] > max(_FEW, by_form[start[0]] / 2) else 0 for start in starts
     ]
+
+
+def _with_loaded_config(parsed: Parsed, claims: list[Claim]) -> list[Claim]:
+    """A file that names one config file is about it: `TIMEOUT` beside `load("uart.xml")` is the UART's."""
+    bare = {
+        claim
+        for claim in claims
+        if claim.form == Form.CONSTANT and not claim.qualifiers and setting_name(claim.name).is_generic
+    }
+    stems = {stem.decode() for stem in _CONFIG_FILE.findall(parsed.source)} if bare else set()
+    return (
+        [claim._replace(qualifiers=(*stems,)) if claim in bare else claim for claim in claims]
+        if len(stems) == 1
+        else claims
+    )

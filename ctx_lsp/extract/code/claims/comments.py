@@ -9,7 +9,6 @@ from ctx_lsp.extract.prose.ownership import own_defaults
 from ctx_lsp.model.facts import Form, Kind, Region, Trait
 
 _MENTIONS_A_DEFAULT = re.compile("efault|默认|缺省".encode())
-_SOMEONE_ELSES = re.compile(r"(?:^|\W)(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?:'s)? default:")
 _ACCESSOR = re.compile(r"(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))(\w+)")
 _HOLDS_A_VALUE = (Kind.FIELD, Kind.CONSTANT, Kind.VARIABLE, Kind.MACRO)
 
@@ -19,7 +18,7 @@ def add_stated_defaults(sheet: Sheet, name: Range, text: Range, written: str) ->
         return
     prose = sheet.text(text)
     for stated in own_defaults([written], stated_defaults(prose)):
-        if stated.form != Form.DOCUMENTED or _SOMEONE_ELSES.search(stated.sentence):
+        if stated.form != Form.DOCUMENTED:
             continue
         start = text[0] + len(prose[: stated.start].encode())
         value = (start, start + len(prose[stated.start : stated.end].encode()))

@@ -96,6 +96,8 @@ def _values(sheet: Sheet, node: Node, fields: Fields) -> None:
     type = head[-1:] if sheet.language in ("go", "rust") else []
     function = owner.name if owner else ""
     is_argument = node.parent is not None and node.parent.type in ("arguments", "argument_list")
+    if "schema" in " ".join(labels[:1]).lower():
+        return  # Its fields are keywords such as `minLength`.
     if speaks_of_defaults(" ".join([*labels[:1], function])) or "default" in head[-2:]:
         form, traits = Form.INITIAL, int(Trait.STARTING)
     elif is_argument:

@@ -169,7 +169,7 @@ def test_restart_reindex_and_log(code):
     wait_for(lambda: len(now := servers()) == 1 and before not in now)
     expect(code.status).to_contain_text("1 conflict")
 
-    (database,) = code.cache.glob("*/context.db")
+    database = max(code.cache.glob("*/context.db"), key=lambda path: path.stat().st_mtime)
     with database.open("rb") as old:
         code.run("ctx-lsp: Re-index Workspace")
         wait_for(lambda: os.fstat(old.fileno()).st_nlink == 0)

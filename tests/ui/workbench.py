@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.support import REPOSITORY
 from tests.ui.processes import PATIENCE_SECONDS, listening, program, wait_for
 
 VSIX = REPOSITORY / "clients/vscode/ctx-lsp.vsix"
+ATTEMPT_MS = 20_000
 SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.colorTheme": "Dark Modern",
@@ -81,15 +83,20 @@ class Workbench:
     def choose(self, typed, shown):
         """Types into Quick Open and takes the row that shows the text."""
 
-        def is_open():
+        def is_chosen():
             self.page.keyboard.press("F1")
             self.page.wait_for_timeout(100)
-            return self.pick_field.is_visible()
+            if not self.pick_field.is_visible():
+                return False
+            try:
+                self.pick_field.fill(typed, timeout=ATTEMPT_MS)
+                self.picks.filter(has_text=shown).first.click(timeout=ATTEMPT_MS)
+            except PlaywrightTimeout:
+                return False
+            return True
 
-        # A key press is lost while the focus moves between an editor and a webview.
-        wait_for(is_open)
-        self.pick_field.fill(typed)
-        self.picks.filter(has_text=shown).first.click()
+        # An editor or webview that opens late takes the focus, which loses a key press or closes the list.
+        wait_for(is_chosen)
 
     def run(self, title):
         self.choose(f">{title}", title)

@@ -121,7 +121,8 @@ def paths_with_claims(snapshot: Snapshot) -> list[str]:
 def holds_code(snapshot: Snapshot, folder: str) -> bool:
     """Whether there is source code anywhere below a folder."""
     rows = snapshot.connection.execute(
-        "SELECT path FROM files WHERE path > ? AND path < ? AND type = 'source_code' AND format NOT IN ('text', 'shell')",
+        "SELECT path FROM files WHERE path > ? AND path < ?"
+        " AND type = 'source_code' AND format NOT IN ('text', 'shell')",
         (folder + "/", folder + "0"),
     )
     unsaved = [record.info for record in snapshot.buffers.values() if record and record.info.type == "source_code"]

@@ -23,24 +23,30 @@ _PLACEHOLDER = re.compile(r"\$\{\w+\}|\$[A-Z]+|<\w+>|\{\w+\}|\[\w*\]|%[sd]")
 _TIME_WORDS = re.compile(r"time|interval|delay|duration|period|ttl|expir|age$|wait|alive|backoff|retention|sleep|after")
 _SIZE_WORDS = re.compile(r"size|mem|buf|limit|len|capacity|quota")
 
+DISTINCTIVE = 1.5
+"""The `SettingName.weight` from which a name needs no second signal."""
+
 GENERIC_WORDS = frozenset(
-    "timeout port name host size enable disable type mode level path url uri id key value count max min limit interval"
-    " delay retry version file dir addr user username password format debug verbose default len width height time"
-    " duration rate prefix suffix index offset status state title description label text data output input source"
-    " target method protocol encoding color scale weight prio period threshold num buf ttl tag language locale domain"
-    " server client db log cache config option setting param base root start end step order page kind class style"
-    " force quiet help all test env image region token secret endpoint driver provider strategy policy filter pattern"
-    " schema scheme group role action command arg code error msg topic queue thread worker capacity depth speed freq"
-    " item list map set flag result range unit active required optional io handler service manager hal model reason project payload content body header query response request req resp category context visible hidden strict auto use".split()
+    "timeout port name host size enable disable type mode level path url uri id key value count max min limit"
+    " interval delay retry version file dir addr user username password format debug verbose default len width"
+    " height time duration rate prefix suffix index offset status state title description label text data"
+    " output input source target method protocol encoding color scale weight prio period threshold num buf ttl"
+    " tag language locale domain server client db log cache config option setting param base root start end"
+    " step order page kind class style force quiet help all test env image region token secret endpoint driver"
+    " provider strategy policy filter pattern schema scheme group role action command arg code error msg topic"
+    " queue thread worker capacity depth speed freq item list map set flag result range unit active required"
+    " optional io handler service manager hal model reason project payload content body header query response"
+    " request req resp category context visible hidden strict auto use".split()
 )
 _COMMON_WORDS = GENERIC_WORDS | frozenset(
     "conn connect attempt batch pool read write req resp http api app idle wait poll init total line block chunk frame"
     " entry packet send receive time home work tmp content body header query check show allow no on per to".split()
 )
 FILLER_WORDS = frozenset(
-    "src main java lib include internal pkg app com org io py cpp config setting option opt param property prop default"
-    " general global constant const value env var variable doc md readme index reference the a of and for in to new get set init self"
-    " this ros impl base common core util type def define complete load parse c h v1 v2 resource environment".split()
+    "src main java lib include internal pkg app com org io py cpp config setting option opt param property"
+    " prop default general global constant const value env var variable doc md readme index reference the a of"
+    " and for in to new get set init self this ros impl base common core util type def define complete load"
+    " parse c h v1 v2 resource environment".split()
 )
 """Words of paths, types and headings that say nothing about which component is meant."""
 _SILENT_NEAR_WORDS = frozenset({"application", "appsetting", "test"})

@@ -78,7 +78,7 @@ def _backs_another(snapshot: Snapshot, subject: Assertion, match: Match) -> bool
     for rival, its in matches_in_code(snapshot, line):
         is_branch = rival.file == subject.file and rival.claim.name_span == subject.claim.name_span
         is_as_good = not evidence.is_same_key and its.score >= evidence.score - TIE
-        if is_branch or (is_as_good and certainty_of(rival) is Certainty.SURELY and value_of(snapshot, rival)):
-            if agrees(snapshot, rival, line) or its.score > evidence.score + CLEAR_LEAD:
-                return True
+        competes = is_branch or (is_as_good and certainty_of(rival) is Certainty.SURELY and value_of(snapshot, rival))
+        if competes and (agrees(snapshot, rival, line) or its.score > evidence.score + CLEAR_LEAD):
+            return True
     return False

@@ -3,13 +3,12 @@
 from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
-from ctx_lsp.analysis.settings.evidence import DISTINCTIVE
 from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import context_words
+from ctx_lsp.text.setting_names import DISTINCTIVE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Items, Number
 
@@ -84,6 +83,6 @@ def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Matc
 
 
 def _shares_the_section(subject: Assertion, entry: Assertion) -> bool:
-    """`timeout=5` is passed to all sorts of things: it is a key's value only in the code that the key's section names."""
+    """`timeout=5` is passed to all sorts of things: it counts only in code that the key's section names."""
     section = next(filter(None, map(context_words, entry.claim.qualifiers[::-1])), None)
     return section is None or bool(section & (subject.words | set(subject.key.words)))

@@ -14,11 +14,13 @@ from ctx_lsp.store.snapshot import Snapshot
 _HEADER_LINES = 40
 _SHOWS_DEFAULTS = re.compile(
     r"(?i)defaults?(?: \w+){0,2} (?:are|is) (?:shown|given|listed|indicated|commented|provided)"
-    r"|(?:are|show|shows|showing|represents?|reflects?|lists?|contains?|with|to) (?:all )?(?:the|their|its) (?:[\w-]+ )?default"
+    r"|(?:are|show|shows|showing|represents?|reflects?|lists?|contains?|with|to)"
+    r" (?:all )?(?:the|their|its) (?:[\w-]+ )?default"
     r" ?(?:s\b|value|setting|config)|(?:均为|都是|即为|即是|是)默认(?:值|配置)"
 )
 _DISCLAIMS = re.compile(
-    r"(?i)not (?:\w+ ){0,3}defaults?|(?:only|just) (?:an? )?(?:examples?|for reference)|for reference only|并非默认|不是默认"
+    r"(?i)not (?:\w+ ){0,3}defaults?|(?:only|just) (?:an? )?(?:examples?|for reference)"
+    r"|for reference only|并非默认|不是默认"
 )
 _SAMPLE_SIZE = 60
 

@@ -1,7 +1,7 @@
 """Follows names to the constants that they stand for, also across files, and evaluates claims."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.extract.formats import CODE_READER, FORMATS
@@ -23,6 +23,12 @@ _ARITHMETIC = re.compile(r"[\w)] ?(?:\*|<<) ?[\w(]|^[\w.:]+\(\d[^()]*\)$|^time\.
 
 def is_code(file: FileInfo) -> bool:
     return FORMATS[file.format].reader == CODE_READER
+
+
+def shared_steps(first: str, second: str) -> int:
+    """How many leading folders, and then the name, two paths have in common."""
+    pairs = zip(first.split("/"), second.split("/"), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def is_expression(placed: PlacedClaim) -> bool:
@@ -103,7 +109,7 @@ def constant_named(snapshot: Snapshot, file: FileInfo, dotted: str) -> PlacedCla
         ]
     if not candidates:
         return None
-    nearness = [commonprefix([placed.file.path, file.path]).count("/") for placed in candidates]
+    nearness = [shared_steps(placed.file.path, file.path) for placed in candidates]
     nearest = [placed for placed, near in zip(candidates, nearness, strict=True) if near == max(nearness)]
     # A macro that takes a build option where there is one has the other branch as its default.
     nearest = [placed for placed in nearest if placed.claim.value not in placed.claim.aliases] or nearest

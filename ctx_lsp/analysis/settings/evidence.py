@@ -9,6 +9,7 @@ from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import (
+    DISTINCTIVE,
     FILLER_WORDS,
     GENERIC_WORDS,
     SettingName,
@@ -18,9 +19,6 @@ from ctx_lsp.text.setting_names import (
     setting_name,
 )
 from ctx_lsp.text.words import compact
-
-DISTINCTIVE = 1.5
-"""The `SettingName.weight` from which a name needs no second signal."""
 
 _UNMISTAKABLE = 2.5
 _GLOBAL_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*$]+)+|[\w-]+(?:[.:][\w-]+)+")

@@ -1,12 +1,13 @@
 """The questions that front ends ask about settings."""
 
 import re
-from os.path import commonprefix
 
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of, value_of
+from ctx_lsp.analysis.settings.constants import shared_steps
 from ctx_lsp.analysis.settings.evidence import is_called
 from ctx_lsp.analysis.settings.matches import candidates
-from ctx_lsp.analysis.settings.picture import is_setting, members_of, setting_of
+from ctx_lsp.analysis.settings.members import ASKED_ABOUT, is_setting, members_of
+from ctx_lsp.analysis.settings.picture import setting_of
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.analysis.settings.statements import statement_of
 from ctx_lsp.model.facts import ContextType, Form, Span
@@ -66,7 +67,7 @@ def setting_named(snapshot: Snapshot, name: str, near: str | None = None) -> Set
     seeds = [seed for placed in found if (seed := resolve(snapshot, placed)) and is_called(seed, name)]
 
     def preference(seed: Assertion) -> tuple[object, ...]:
-        nearness = len(commonprefix([seed.file.path.split("/"), (near or "").split("/")]))
+        nearness = shared_steps(seed.file.path, near or "")
         is_spelled_alike = name in [each.written for each in seed.names]
         return (
             seed.file != file,
@@ -95,7 +96,7 @@ def settings_in_file(snapshot: Snapshot, path: str) -> list[tuple[Statement, Set
 
 
 def _own_statement(snapshot: Snapshot, seed: Assertion) -> Statement:
-    shown, claim = statement_of(snapshot, seed, "the place asked about"), seed.claim
+    shown, claim = statement_of(snapshot, seed, ASKED_ABOUT), seed.claim
     place = (seed.file.path, seed.file.type, claim.name, claim.name_span)
     return Statement(*place, shown.role, claim.value, claim.value_span, shown.meaning, shown.note, shown.reason)
 

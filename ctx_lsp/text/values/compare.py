@@ -77,30 +77,32 @@ def _numbers_agree(first: Number, second: Number, dimension: str | None) -> bool
 
 def _texts_agree(first: str, second: str) -> bool | None:
     a, b = (_SAME_HOST.sub("127.0.0.1", text.lower()).removeprefix("./").rstrip("/") for text in (first, second))
-    if a == b or (compact(a) and compact(a) == compact(b) and not any(char.isdigit() for char in a)):
+    is_spelling = (_WORD.fullmatch(a) and _WORD.fullmatch(b)) or not re.search(r"\d", a)
+    if a == b or (is_spelling and compact(a) and compact(a) == compact(b)):
         return True
     if "," in a and "," in b:
         return agree(as_items(a), as_items(b))
-    shorter, longer = sorted((a, b), key=len)
-    # The rest of a path, address or qualified name may be added elsewhere.
-    is_completed = not longer.startswith(("/usr/", "/bin/")) and re.search(
-        rf"(?:^|[/\\.:@]){re.escape(shorter.lstrip('/.:'))}(?:$|[/:(])", longer
-    )
-    is_completed = is_completed or (shorter.startswith(("../", "~/")) and a.rpartition("/")[2] == b.rpartition("/")[2])
-    is_description = (
-        bool(compact(a)) != bool(compact(b))
-        or (" " in a) != (" " in b)
-        or a.isascii() != b.isascii()
-        or "(" in a + b
-        or "\\" in a + b
-    )
-    is_description = (
-        is_description or (a.rstrip("0123456789") == b and b.isalpha()) or (b.rstrip("0123456789") == a and a.isalpha())
-    )
     names_a_key = bool(_OTHER_KEY.fullmatch(first)) != bool(_OTHER_KEY.fullmatch(second))
-    if _WORD.fullmatch(a) and _WORD.fullmatch(b) and compact(a) == compact(b):
+    return None if names_a_key or _may_describe(a, b) or _may_complete(*sorted((a, b), key=len)) else False
+
+
+def _may_describe(a: str, b: str) -> bool:
+    """Whether one may be a description of the other, as "comma" is of ","."""
+    differ_in_kind = [
+        test(a) != test(b) for test in (str.isascii, lambda text: " " in text, lambda text: not compact(text))
+    ]
+    return any(differ_in_kind) or "(" in a + b or "\\" in a + b
+
+
+def _may_complete(shorter: str, longer: str) -> bool:
+    """Whether the rest of a path, an address or a qualified name may be added elsewhere."""
+    if shorter.startswith(("../", "~/")) and shorter.rpartition("/")[2] == longer.rpartition("/")[2]:
         return True
-    return None if is_completed or is_description or names_a_key else False
+    if shorter.isalpha() and longer.rstrip("0123456789") == shorter:
+        return True
+    # A program found on PATH and one at a fixed place are different things.
+    is_program = longer.startswith(("/usr/", "/bin/"))
+    return not is_program and bool(re.search(rf"(?:^|[/\\.:@]){re.escape(shorter.lstrip('/.:'))}(?:$|[/:(])", longer))
 
 
 def _member_agrees(member: Member, other: Value) -> bool | None:

@@ -1,6 +1,6 @@
 """Values, worded for a reader."""
 
-from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Value
+from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
 from ctx_lsp.text.values.units import SIZE, TIME, UNITS
 
 _LARGER_UNITS = {TIME: ("weeks", "days", "h", "min", "s"), SIZE: ("GiB", "MiB", "KiB")}
@@ -25,7 +25,7 @@ def show(value: Value) -> str:
             return name
         case Items(items):
             return f"[{', '.join(map(show, items))}]"
-    return "not set"
+    return value.word if isinstance(value, Unset) else ""
 
 
 def explain(value: Value) -> str:

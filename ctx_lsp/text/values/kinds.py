@@ -1,6 +1,6 @@
 """The kinds of value. None stands for one that cannot be evaluated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ctx_lsp.text.values.units import Unit
 
@@ -43,6 +43,9 @@ class Items:
 @dataclass(frozen=True, slots=True)
 class Unset:
     """Null, or the empty string."""
+
+    word: str = field(default="not set", compare=False)
+    """How to show it: `none` may be one of a setting's choices."""
 
 
 Value = Number | Flag | Text | Member | Items | Unset

@@ -45,7 +45,7 @@ def read_literal(written: str) -> Value | None:
     text = unquote(text)
     lower = text.lower()
     if lower in _UNSET:
-        return Unset()
+        return Unset(text) if text == "none" else Unset()
     if _SYMBOLIC.search(text):
         return None
     return _FLAGS.get(lower) or _number(text) or Text(text)

@@ -12,10 +12,20 @@ from ctx_lsp.model.facts import Form, Kind, Trait
 
 _IMMUTABLE = re.compile(r"\b(?:const|constexpr|final|readonly)\b")
 _MACRO_VALUE = re.compile(rb"""\s*((?:"(?:[^"\\\n]|\\.)*"|[^/\n"\\]|\\\n|/(?![/*]))*)""")
+_UNLESS_DEFINED = re.compile(r"#\s*(?:ifndef\s+|if\s+!\s*defined\W+)(\w+)")
+_DEFINITION = re.compile(r"#\s*define\s+(\w+)(.*)")
 _OPTION = re.compile(r"\bCONFIG_\w+")
 _BRANCHES = ("if_statement", "if_expression", "elif_clause", "else_clause", "except_clause", "catch_clause")
 _CASES = ("case", "switch_section", "switch_block_statement_group", "match_arm", "switch_rule")
-_UNSET = r"(?:0|0\.0|-1|nil|null|NULL|nullptr|None|undefined|default|\"\"|''|\w*UNSET\w*)(?![\w.])"
+# In these two, § stands for the variable that is assigned.
+_LIMIT = re.compile(r"§\)?\s*[<>]=?\s*(-?[\w.]+)")
+_IS_UNSET = re.compile(
+    r"""§\)?\s*(?:===?|<=|<|is)\s*"""
+    r"""(?:0|0\.0|-?1|nil|null|NULL|nullptr|None|undefined|default|""|''|\w*UNSET\w*)(?![\w.])"""
+    r"|(?:!|not\s+)[\w.>-]*§(?!\w)|[eE]mpty\([\w.]*§|§\.(?:is_?)?(?:[eE]mpty|[zZ]ero|none)"
+    r"|typeof\s[\w.]*§\s*===?\s*.undef"
+)
+_MAX_BRANCH_BYTES = 1500
 _INITIALISING_RUN, _NEARBY_LINES = 3, 5
 
 
@@ -72,11 +82,13 @@ def _macro_condition(sheet: Sheet, node: Node, name: str) -> tuple[int, list[str
     if branch is None or not branch.type.startswith("preproc_"):
         return 0, []
     test = branch.parent if branch.type in ("preproc_else", "preproc_elif") and branch.parent else branch
-    block = sheet.text((test.start_byte, min(test.end_byte, test.start_byte + 1500)))
+    if test.end_byte - test.start_byte > _MAX_BRANCH_BYTES:
+        return (Trait.CONDITIONAL if test != branch else 0), []  # An include guard, or a whole platform's part.
+    block = sheet.text(test)
     condition = block.partition("\n")[0]
-    if test == branch and re.match(rf"#\s*(?:ifndef\s+|if\s+!\s*defined\W+){re.escape(name)}\b", condition):
+    if test == branch and (unless := _UNLESS_DEFINED.match(condition)) and unless[1] == name:
         return Trait.GUARDED, []
-    definitions = re.findall(rf"#\s*define\s+{re.escape(name)}\b(.*)", block)
+    definitions = [body for defined, body in _DEFINITION.findall(block) if defined == name]
     options = [option for body in definitions for option in _OPTION.findall(body) if option in condition]
     if options:
         return Trait.GUARDED, options[:1]
@@ -142,12 +154,9 @@ def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> 
     statement = node.parent if node.parent and node.parent.type == "expression_statement" else node
     condition = _condition_around(node)
     if condition and (test := condition.child_by_field_name("condition")) and name in (text := sheet.text(test)):
-        subject = re.escape(name)
-        if re.search(rf"{subject}\)?\s*[<>]=?\s*{re.escape(sheet.text(value))}(?![\w.])", text):
-            return Form.BOUND, 0
-        is_unset = rf"{subject}\)?\s*(?:===?|<=|<|is)\s*(?:{_UNSET}|1\b)|(?:!|not\s+)[\w.>-]*{subject}\b|[eE]mpty\([\w.]*{subject}"
-        is_unset += rf"|{subject}\.(?:is_?)?(?:[eE]mpty|[zZ]ero|none)|typeof\s[\w.]*{subject}\s*===?\s*.undefined"
-        return (Form.INITIAL, Trait.GUARDED) if re.search(is_unset, text) else (Form.BOUND, 0)
+        text = text.replace(name, "§")
+        is_clamp = sheet.text(value) in _LIMIT.findall(text)
+        return (Form.INITIAL, Trait.GUARDED) if _IS_UNSET.search(text) and not is_clamp else (Form.BOUND, 0)
     if _is_in_initialising_run(sheet, statement):
         return Form.INITIAL, Trait.STARTING
     if condition:

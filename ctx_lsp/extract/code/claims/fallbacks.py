@@ -8,6 +8,7 @@ from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import KEY, Callee, classify_callee, is_telling_key, speaks_of_settings
 from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 from ctx_lsp.text.words import compact
 
 _KEY_IN_TEXT = re.compile(
@@ -61,6 +62,14 @@ def read_chain(sheet: Sheet, arguments: Node, value: Node, declares: bool) -> No
         _add(sheet, chain, [before, (arguments.end_byte, chain.end_byte)][: 1 + declares], (start, end), declares)
 
 
+def read_converter(sheet: Sheet, arguments: Node, read: Node, value: Node) -> bool:
+    """A helper that is given a read and what to use instead: `to_number(env.PORT, 8080)`."""
+    keys = _keys_in(sheet, read.byte_range) if sheet.is_static(value) and arguments.parent else []
+    if keys and arguments.parent:
+        _add(sheet, arguments.parent, [read.byte_range], value.byte_range, False)
+    return bool(keys)
+
+
 def _add(sheet: Sheet, node: Node, subject: list[Range], value: Range, declares: bool) -> None:
     if subject[0][1] - subject[0][0] > 1000 or sheet.text(value) in ("None", "null", "undefined", "nil", "[]"):
         return
@@ -69,7 +78,7 @@ def _add(sheet: Sheet, node: Node, subject: list[Range], value: Range, declares:
     if keys:
         where, traits = keys[0]
         aliases = [sheet.text(other) for other, _ in keys[1:3]]
-        if target and sheet.text(target).isupper():
+        if target and (sheet.text(target).isupper() or setting_name(sheet.text(target)).weight >= DISTINCTIVE):
             aliases.append(sheet.text(target))
         sheet.add(Form.READ, where, value, aliases=aliases, traits=traits)
     elif declares and target:

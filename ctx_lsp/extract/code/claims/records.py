@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
 from ctx_lsp.extract.code.claims.nodes import PAIRS, labels_of, name_in, parts, string_content, unwrap
-from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.extract.code.claims.sheet import MAX_NOTE_LENGTH, Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import is_key, is_telling_key, speaks_of_defaults, speaks_of_settings
 from ctx_lsp.model.facts import Form, Kind, Trait
 from ctx_lsp.text.words import compact
@@ -77,7 +77,7 @@ def _declaration(sheet: Sheet, node: Node, fields: Fields) -> bool:
         default if default and sheet.is_static(default) else None,
         qualifiers=labels_of(sheet, node)[: -1 if own else None],
         aliases=[sheet.text(key) for key in keys[1:]],
-        note=sheet.text(content)[:240] if content else "",
+        note=sheet.text(content)[:MAX_NOTE_LENGTH] if content else "",
         traits=Trait.FLAG,
     )
     if content:

@@ -17,6 +17,7 @@ Range = tuple[int, int]
 """Byte offsets."""
 
 MAX_VALUE_BYTES = 400
+MAX_NOTE_LENGTH = 240
 _OWNER_KINDS = (Kind.TYPE, Kind.FUNCTION, Kind.METHOD)
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`$]*`""")
 _SIMPLE = re.compile(rf"-?\d[\w.]*|[Tt]rue|[Ff]alse|{_STRING.pattern}")

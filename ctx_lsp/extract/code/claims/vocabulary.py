@@ -25,12 +25,12 @@ _TYPES = frozenset(
     " duration slice array list number p".split()
 )
 _NEVER_READS = frozenset(
-    "set put setenv putenv assert expect verify equals equal eq log print printf println fprintf sprintf snprintf errorf"
-    " format debug info warn warning error fatal trace panic throw raise write append push insert replace split join"
-    " strcmp strncmp strcasecmp strncasecmp memcmp contains starts ends startswith endswith match compile emit on send"
-    " post require import open exec query remove delete del has hasattr setattr isinstance t tr translate mock patch"
-    " header headers attribute attr logger element route handle index compare trim is with update store save inc"
-    " record count increment publish subscribe exception".split()
+    "set put setenv putenv assert expect verify equals equal eq log print printf println fprintf sprintf"
+    " snprintf errorf format debug info warn warning error fatal trace panic throw raise write append push"
+    " insert replace split join strcmp strncmp strcasecmp strncasecmp memcmp contains starts ends startswith"
+    " endswith match compile emit on send post require import open exec query remove delete del has hasattr"
+    " setattr isinstance t tr translate mock patch header headers attribute attr logger element route handle"
+    " index compare trim is with update store save inc record count increment publish subscribe exception".split()
 )
 _RUN_TOGETHER = re.compile(r"^get|^env|env$|^conf|^cfg")
 _CHAIN_DEFAULT = re.compile(

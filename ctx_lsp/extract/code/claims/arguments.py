@@ -1,0 +1,52 @@
+"""A call with its arguments sorted into positional and named ones."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.nodes import parts, string_content, unwrap
+from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.text.words import compact
+
+_ALIAS_KEYWORDS = ("env", "envvar", "envname", "alias", "validationalias")
+_HELP_KEYWORDS = ("help", "description", "desc", "usage", "doc")
+_DEFAULT_KEYWORD = re.compile(r"default(?:value|val)?|fallback|defval|missing|loaddefault")
+
+
+class Call(NamedTuple):
+    node: Node
+    """The list of arguments."""
+    callee: str
+    receiver: str
+    positional: list[Node]
+    named: dict[str, Node]
+    """Keyword arguments and the fields of an options object, by their names without case and separators."""
+
+    @property
+    def named_default(self) -> Node | None:
+        return next((value for name, value in self.named.items() if _DEFAULT_KEYWORD.fullmatch(name)), None)
+
+
+def call_at(sheet: Sheet, node: Node, callee: str, receiver: str) -> Call:
+    positional, pairs = [], []
+    for child in node.named_children:
+        if child.type == "keyword_argument" or (child.type == "argument" and child.child_by_field_name("name")):
+            pairs.append(child)
+        elif child.type == "object":
+            pairs += [pair for pair in child.named_children if pair.type == "pair"]
+        elif "comment" not in child.type:
+            positional.append(unwrap(child))
+    named = {compact(sheet.text(found[0])): found[1] for found in map(parts, pairs) if found}
+    return Call(node, callee, receiver, positional, named)
+
+
+def named_aliases(sheet: Sheet, call: Call) -> list[str]:
+    contents = [string_content(sheet, call.named[name]) for name in _ALIAS_KEYWORDS if name in call.named]
+    return [sheet.text(content) for content in contents if content]
+
+
+def named_help(sheet: Sheet, call: Call) -> Range | None:
+    """The text between the outermost quotes, which may be those of several joined literals."""
+    node = next((call.named[name] for name in _HELP_KEYWORDS if name in call.named), None)
+    return (node.start_byte + 1, node.end_byte - 1) if node and sheet.text(node)[0] in "\"'`" else None

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ctx_lsp.analysis.search.query import require_within_limit
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.store import symbols
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.symbols import Symbol
 
-_MAX_QUERY_LENGTH = 200
+_LONGEST_NAME = 200
 _MAX_WORDS = 6
 _MIN_PART_LENGTH = 3
 """Shorter parts start too many words to be looked up quickly. Like several cut words, they are a last resort."""
@@ -18,8 +19,9 @@ _QUALIFIED = re.compile(r"(.*\w)\s*(?:[\s./#]|::|->)\s*(\w+)\W*")
 
 def find_symbols(snapshot: Snapshot, query: str, limit: int = 100) -> list[Context]:
     """Best first. Case style and accents do not matter."""
+    require_within_limit(query)
     found: dict[tuple[int, str], Symbol] = {}
-    for tier in _tiers(snapshot, query.strip()[:_MAX_QUERY_LENGTH], limit):
+    for tier in _tiers(snapshot, query.strip()[:_LONGEST_NAME], limit):
         for symbol in tier:
             found.setdefault((symbol.id, symbol.buffer), symbol)
         if len(found) >= limit:

@@ -72,7 +72,7 @@ class IndexedWorkspace:
         path: str | None = None,
         explain: bool = False,
     ) -> SearchJson:
-        """Ranked contexts. Any text is a valid query."""
+        """Ranked contexts. Any text within the length limit is a valid query."""
         from ctx_lsp.analysis.search.engine import search
 
         _require_at_least(1, "limit", limit)

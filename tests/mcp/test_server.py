@@ -75,6 +75,8 @@ def test_only_indexed_content_is_served(agent, id):
         ("related", {"target": "../outside.md"}, "outside the root"),
         ("setting", {"name": "zebra"}, "use `search`"),
         ("search", {"query": "uart", "limit": 5000}, "50"),
+        ("search", {"query": "uart " * 500}, "limit of 2,000"),
+        ("pack", {"question": "uart " * 500}, "limit of 2,000"),
         ("check", {"since": "nowhere"}, "'nowhere'"),
     ],
 )

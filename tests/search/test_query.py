@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctx_lsp.analysis.search.query import Combined, Near, Not, Text, parse_query
+from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.limits import MAX_QUERY_LENGTH
 from ctx_lsp.text.tokens import searchable, words
 
@@ -40,8 +41,11 @@ def test_an_operator_alone_is_a_word():
     assert parse_query("AND").texts == (Text("AND"),)
 
 
-def test_a_long_query_is_cut():
-    assert parse_query("a" + " " * MAX_QUERY_LENGTH + "b").texts == (A,)
+def test_a_query_is_read_up_to_the_limit_and_refused_past_it():
+    longest = "a" + " " * (MAX_QUERY_LENGTH - 2) + "b"
+    assert parse_query(longest).texts == (A, B)
+    with pytest.raises(UserError, match="limit of 2,000"):
+        parse_query(longest + "c")
 
 
 def test_deep_nesting_parses():

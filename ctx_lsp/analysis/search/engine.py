@@ -40,7 +40,7 @@ def search(
     tag: str | None = None,
     path: str | None = None,
 ) -> SearchResult:
-    """The best contexts of the saved files. Any text is a valid query."""
+    """The best contexts of the saved files. Any text within the length limit is a valid query."""
     given = [*(("type", type) for type in types), ("scope", scope), ("tag", tag), ("path", path)]
     filters = [(field, value) for field, value in given if value]
     retrieved = retrieve(snapshot, query, limit, snapshot.config.ranking, filters)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
+from ctx_lsp.analysis.search.query import require_within_limit
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.resources import schema_text
 
@@ -44,6 +45,10 @@ def load_judged_queries(path: Path) -> list[JudgedQuery]:
         if is_header:
             folder = row.get("root", "")
         else:
+            try:
+                require_within_limit(row["query"])
+            except UserError as error:
+                raise UserError(f"{place}: {error}") from error
             queries.append(JudgedQuery(row["query"], tuple(row["relevant"]), tuple(row.get("secondary", ())), folder))
     if not queries:
         raise UserError(f'{path} has no queries; add lines such as {{"query": "timeout", "relevant": ["src/uart.c"]}}')

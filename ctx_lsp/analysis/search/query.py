@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.limits import MAX_QUERY_LENGTH
 from ctx_lsp.text.tokens import words
 
@@ -63,9 +64,15 @@ class Query(NamedTuple):
 _Token = Text | Near | str
 
 
+def require_within_limit(text: str) -> None:
+    if len(text) > MAX_QUERY_LENGTH:
+        raise UserError(f"the query has {len(text):,} characters, over the limit of {MAX_QUERY_LENGTH:,}; shorten it")
+
+
 def parse_query(text: str) -> Query:
-    """Reads the first `MAX_QUERY_LENGTH` characters."""
-    text = unicodedata.normalize("NFKC", text[:MAX_QUERY_LENGTH]).translate(_STRAIGHT_QUOTES)
+    """Raises `UserError` for a text past the length limit."""
+    require_within_limit(text)
+    text = unicodedata.normalize("NFKC", text).translate(_STRAIGHT_QUOTES)
     text = text.encode("utf-8", "replace").decode()
     filters = [(match["field"], match["quoted"] or match["value"]) for match in _TOKEN.finditer(text) if match["field"]]
     tokens = _tokens(text)

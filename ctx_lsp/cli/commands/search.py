@@ -3,11 +3,12 @@ import argparse
 from ctx_lsp.cli.opening import queried_workspace
 from ctx_lsp.cli.options import add_format, add_revision, add_root, joined_words, whole_number
 from ctx_lsp.cli.output import print_json, print_message
+from ctx_lsp.model.errors import UserError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "query", nargs="+", metavar="QUERY", help='words or a question; also "a phrase", prefix*, AND, OR, NOT, NEAR/3'
+        "query", nargs="*", metavar="QUERY", help='words or a question; also "a phrase", prefix*, AND, OR, NOT, NEAR/3'
     )
     parser.add_argument(
         "--limit", metavar="N", type=whole_number(1, 10_000), default=10, help="at most N results (default: 10)"
@@ -25,6 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if not (arguments.query or arguments.type or arguments.scope or arguments.tag or arguments.path):
+        raise UserError("give a QUERY or a filter; see `ctx-lsp search --help`")
     with queried_workspace(arguments) as workspace:
         result = workspace.search(
             joined_words(arguments.query),

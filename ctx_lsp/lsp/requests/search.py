@@ -1,20 +1,18 @@
 from typing import Any
 
 from ctx_lsp.analysis.search import engine
+from ctx_lsp.analysis.search.query import require_within_limit
 from ctx_lsp.lsp.requests.params import SearchParams
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
 from ctx_lsp.model.contexts import SearchResult
-from ctx_lsp.model.errors import UserError
-from ctx_lsp.model.limits import MAX_QUERY_LENGTH
 from ctx_lsp.wire import hit_json
 
 MOST_RESULTS = 200
 
 
 async def search(server: Server, params: SearchParams) -> dict[str, Any]:
-    if len(params.query) > MAX_QUERY_LENGTH:
-        raise UserError(f"the query is longer than the limit of {MAX_QUERY_LENGTH} characters; shorten it")
+    require_within_limit(params.query)  # Also where there is no root to search.
     limit = max(1, min(params.limit, MOST_RESULTS))
 
     def answer(view: View) -> SearchResult:

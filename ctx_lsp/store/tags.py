@@ -8,10 +8,13 @@ from functools import lru_cache
 from ctx_lsp.model.facts import Kind, Region
 from ctx_lsp.model.files import FileRecord
 from ctx_lsp.text.regions import RegionIndex
+from ctx_lsp.text.values.units import unit_named
 from ctx_lsp.text.words import split_identifier
 
 MAX_VALUE_TAGS = 16
-_VALUE = re.compile(r"""["']?(?:(-?\d+(?:\.\d+)?) ?([A-Za-z]{2,7}|[smhd秒])?|([\w.+-]{1,20}))["']?""")
+_VALUE = re.compile(
+    r"""["']?(?:(-?\d+(?:\.\d+)?) ?([A-Za-z]{2,7}|[smhd]|[\u4e00-\u9fff]{1,3})?|([\w.+-]{1,20}))["']?"""
+)
 _UNNAMED = frozenset({Kind.FILE, Kind.CHUNK, Kind.COMMIT, Kind.FAILURE, Kind.SECTION, Kind.DESCRIBED})
 # As SQLite's lower() does, so that the view `context_tags` gives the same tags.
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -47,5 +50,12 @@ def _tag(name: str, unit: str, value: str | None) -> str:
     match = _VALUE.fullmatch(value) if value and words else None
     if not match:
         return "_".join(words)
-    units = split_identifier(match[2] or unit)
-    return "_".join(words if words[-1:] == units else words + units) + ":" + (match[1] or match[3]).lower()
+    return "_".join(words + _unit_words(match[2] or unit, words[-1])) + ":" + (match[1] or match[3]).lower()
+
+
+def _unit_words(written: str, last_word: str) -> tuple[str, ...]:
+    """One spelling for each unit, and nothing where the name already ends in it."""
+    if unit := unit_named(written):
+        return () if unit_named(last_word) == unit else (unit.symbol.lower().replace("µ", "u"),)
+    words = split_identifier(written)
+    return words if written.isascii() and words != (last_word,) else ()

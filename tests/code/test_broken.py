@@ -1,3 +1,6 @@
+import itertools
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -27,6 +30,11 @@ HALF_TYPED = [
 @pytest.mark.parametrize(("language", "text", "expected"), HALF_TYPED)
 def test_a_half_typed_line_costs_no_other_definition(language, text, expected):
     assert names(language, text) == expected.split()
+
+
+def test_a_value_that_is_still_being_typed_is_not_claimed():
+    facts = extract("python", "RETRIES = 3\nCODES = [500, 502  # 重试\nLIMIT = 9\n")
+    assert [(claim.name, claim.value) for claim in facts.claims] == [("RETRIES", "3"), ("LIMIT", "9")]
 
 
 PIECES = [
@@ -81,9 +89,22 @@ def test_a_flood_of_open_brackets_leaves_plain_text():
 
 
 def test_a_parse_that_takes_too_long_leaves_plain_text(monkeypatch):
-    monkeypatch.setattr(parsing, "MAX_PARSE_SECONDS", 0)
+    monkeypatch.setattr(parsing, "PARSE_SECONDS", 0)
+    monkeypatch.setattr(parsing, "PARSE_SECONDS_PER_MEGABYTE", 0)
     facts = extract("c", "int count;\n" * 100)
     assert [region.kind for region in facts.regions] == ["file", "chunk"]
     assert "parsing took more than" in facts.problems[0]
     monkeypatch.undo()
     assert names("c", "int count;\n") == ["count"]
+
+
+def test_the_limit_also_stops_a_small_file_in_the_middle(monkeypatch):
+    """The grammar's recovery from these errors would take minutes. Each look at the clock counts as 0.2 s."""
+    looks = itertools.count()
+    monkeypatch.setattr(parsing, "time", SimpleNamespace(thread_time=lambda: next(looks) / 5))
+    assert "parsing took more than the limit of 1.0 s" in extract("python", ":-\t" * 8000).problems[0]
+
+
+def test_wide_characters_and_long_names_are_read_across_reads():
+    written = [f"{'时' * (number % 120 + 1)}_{number}" for number in range(200)]
+    assert names("python", "".join(f"def {name}(): ...\n" for name in written)) == written

@@ -3,8 +3,10 @@
 import importlib
 import time
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
@@ -29,12 +31,14 @@ GRAMMARS = {
 }
 """For each language: the grammar's module and function, and its files in `queries/` and `claims/queries/`."""
 
-MAX_PARSE_SECONDS = 5.0
-"""Of CPU time. Ordinary code takes 0.2 s for a megabyte."""
+PARSE_SECONDS = 1.0
+PARSE_SECONDS_PER_MEGABYTE = 2.0
+"""Together, the limit on CPU time. Ordinary code takes 0.2 s for a megabyte; recovery from errors can take hours."""
 MAX_DEPTH = 200
 MAX_UNCLOSED = 1000
 """The query's time grows with the square of these two: the depth of the nodes that it visits, and open brackets."""
-_READ_SIZE = 32_768
+_READ_SIZE = 256
+"""The time is checked at each read, and in a run of errors one byte can take milliseconds."""
 _MAX_PENDING_MATCHES = 4096
 
 Match = dict[str, list[Node]]
@@ -58,6 +62,11 @@ class Parsed:
     imports: list[Match]
     """The matches that capture an `import`."""
     problems: tuple[str, ...]
+    mended: dict[int, int] = field(default_factory=dict)
+    """For each line that got closers, the column from which `source` differs from what is written."""
+
+    def is_written(self, span: Span) -> bool:
+        return span.end_column <= self.mended.get(span.end_line, span.end_column)
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
@@ -75,14 +84,27 @@ class Parsed:
 
 def parse(language: str, text: str) -> Parsed:
     """Raises `OverLimitError`."""
-    deadline = time.thread_time() + MAX_PARSE_SECONDS
     source, lines = text.encode("utf-8", "replace"), text.split("\n")
+    _grammar(language)  # Loading it is not this file's cost.
+    deadline = time.thread_time() + _seconds_for(source)
     parsed = _parse(language, source, lines, deadline)
     if parsed.tree.root_node.has_error and (closed := with_brackets_closed(language, source)):
         mended = _parse(language, closed, lines, deadline)
         if not mended.tree.root_node.has_error or _named(mended) >= _named(parsed):
-            return mended
+            return replace(mended, mended=_first_differences(lines, closed.decode().split("\n")))
     return parsed
+
+
+def _first_differences(lines: list[str], others: list[str]) -> dict[int, int]:
+    return {
+        number: 1 + sum(takewhile(bool, map(eq, line, other)))
+        for number, (line, other) in enumerate(zip(lines, others, strict=True), 1)
+        if line != other
+    }
+
+
+def _seconds_for(source: bytes) -> float:
+    return PARSE_SECONDS + PARSE_SECONDS_PER_MEGABYTE * len(source) / 1e6
 
 
 def _named(parsed: Parsed) -> int:
@@ -121,7 +143,7 @@ def _parse_and_query(language: str, source: bytes, deadline: float) -> tuple[Tre
     cursor.set_max_start_depth(MAX_DEPTH)
     matches = cursor.matches(tree.root_node) if time.thread_time() < deadline else []
     if time.thread_time() > deadline:
-        raise OverLimitError(f"parsing took more than {MAX_PARSE_SECONDS:g} seconds")
+        raise OverLimitError(f"parsing took more than the limit of {_seconds_for(source):.1f} s for this size")
     return tree, matches
 
 

@@ -15,4 +15,9 @@ def read_source(language: str, text: str) -> Facts:
     except OverLimitError as error:
         return read_plain(text)._replace(problems=(f"{error}; the file was read as plain text",))
     regions = nest(parsed, find_definitions(parsed))
-    return Facts(tuple(regions), tuple(find_claims(parsed, regions)), tuple(find_imports(parsed)), parsed.problems)
+    claims = find_claims(parsed, regions)
+    if parsed.mended:  # A value that is still being typed is not known.
+        claims = [
+            each for each in claims if all(map(parsed.is_written, (each.name_span, each.value_span or each.name_span)))
+        ]
+    return Facts(tuple(regions), tuple(claims), tuple(find_imports(parsed)), parsed.problems)

@@ -1,23 +1,21 @@
 """What git knows of a context and of a setting's value."""
 
+import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from ctx_lsp.extract.dispatch import extract
-from ctx_lsp.extract.formats import describe_file
 from ctx_lsp.git import read_blobs, run_git
 from ctx_lsp.model.contexts import Commit, Version
-from ctx_lsp.model.limits import MAX_FILE_BYTES
 from ctx_lsp.model.settings import Statement
-from ctx_lsp.store.records import region_version
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import context_id, parse_context_id
-from ctx_lsp.text.positions import unify_line_ends
 from ctx_lsp.text.secrets import MASK, mask_secrets
 
+_log = logging.getLogger(__name__)
 MAX_COMMITS = 200
 LAST_CHANGE_SECONDS = 10
 _ID_HASH_LENGTH = 12
@@ -25,17 +23,25 @@ _LOG = (
     *("log", "--format=%x00%x00%H%n%cI%n%an%n%s", "--encoding=UTF-8", f"--max-count={MAX_COMMITS}"),
     *("--no-ext-diff", "--no-textconv", "--no-color", "--no-notes"),
 )
+OpenSnapshot = Callable[[Mapping[str, bytes | None]], AbstractContextManager[Snapshot]]
+"""`Workspace.snapshot`, which reads the contents that it is given in a worker, as it would a saved file."""
 
 
-def versions(snapshot: Snapshot, id: str, revision: str = "HEAD") -> list[Version]:
+def versions(open_snapshot: OpenSnapshot, id: str, revision: str = "HEAD") -> list[Version]:
     """Newest first, along first parents and through renames of the file. Empty for an id that never existed."""
     if (parsed := parse_context_id(id)) is None:
         return []
     path, name = parsed
-    id = context_id(snapshot.config.namespace, path, name)
-    states = [*_committed_states(snapshot, path, name, revision)][::-1]
-    if context := snapshot.context_by_id(id):
-        states.append((None, context.version, "\n".join(snapshot.lines(path)[context.line - 1 : context.end_line])))
+    with open_snapshot({}) as snapshot:
+        root, file, id = snapshot.root, snapshot.file(path), context_id(snapshot.config.namespace, path, name)
+        states: list[tuple[Commit | None, str, str]] = [(None, *_state(snapshot, path, id))]
+    # A log is indexed as a digest of the saved file, so no other content can stand in for it.
+    for commit, blob in () if file and file.format == "log" else _committed_contents(root, path, revision):
+        with open_snapshot({path: blob}) as then:
+            if blob is not None and path in then.buffers and not then.file(path):
+                _log.warning("ctx-lsp: the file cannot be read as of commit %s, which is left out", commit.hash[:12])
+            else:
+                states.insert(0, (commit, *_state(then, path, id)))
     found = [
         Version(f"{id}@{commit.hash[:_ID_HASH_LENGTH]}" if commit else id, version, commit, text, None)
         for (_, before, _), (commit, version, text) in pairwise([(None, "", ""), *states])
@@ -65,28 +71,21 @@ def last_change(root: Path, statement: Statement) -> Commit | None:
     return None
 
 
-def _committed_states(
-    snapshot: Snapshot, path: str, name: str, revision: str
-) -> Iterator[tuple[Commit | None, str, str]]:
-    """The version and the text after each commit, newest first; both are empty where there was no such context."""
+def _committed_contents(root: Path, path: str, revision: str) -> Iterator[tuple[Commit, bytes | None]]:
+    """The file after each commit that changed it, newest first."""
     options = ("-z", "--name-only", "--follow", "--first-parent", "--end-of-options")
-    output = run_git(snapshot.root, *_LOG, *options, revision, "--", path) or b""
+    output = run_git(root, *_LOG, *options, revision, "--", path) or b""
     entries = [entry.strip("\0").partition("\0") for entry in output.decode("utf-8", "replace").split("\0\0")]
     changes = [(_commit(header), files.removeprefix("\n").partition("\0")[0]) for header, _, files in entries if files]
-    blobs = read_blobs(snapshot.root, [f"{commit.hash}:{then}" for commit, then in changes]) if changes else []
-    for (commit, _), blob in zip(changes, blobs, strict=True):
-        is_readable = blob is not None and len(blob) <= MAX_FILE_BYTES and b"\0\0" not in blob
-        text = blob.decode(snapshot.config.encoding_of(path), "replace") if blob and is_readable else ""
-        yield commit, *(_state(path, name, unify_line_ends(text)) if is_readable else ("", ""))
+    blobs = read_blobs(root, [f"{commit.hash}:{then}" for commit, then in changes]) if changes else []
+    return zip((commit for commit, _ in changes), blobs, strict=True)
 
 
-def _state(path: str, name: str, text: str) -> tuple[str, str]:
-    format = describe_file(path, text).format
-    text = mask_secrets(text, format)
-    regions = extract(format if name else "text", text).regions
-    region = next((each for each in regions if each.qualified_name == name), None)
-    lines = text.split("\n")
-    return (region_version(lines, region), "\n".join(lines[region.line - 1 : region.end_line])) if region else ("", "")
+def _state(snapshot: Snapshot, path: str, id: str) -> tuple[str, str]:
+    """The version and the text; both are empty where there is no such context."""
+    if (context := snapshot.context_by_id(id)) is None:
+        return "", ""
+    return context.version, "\n".join(snapshot.lines(path)[context.line - 1 : context.end_line])
 
 
 def _commit(header: str) -> Commit:

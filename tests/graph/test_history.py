@@ -6,6 +6,7 @@ from ctx_lsp.indexing.commits import commit_texts, recent_commits
 from ctx_lsp.model.facts import Span
 from ctx_lsp.model.settings import Role, Statement
 from ctx_lsp.workspace import Workspace
+from tests.index.support import Parses
 
 ID = "mcp://local/app.py#TIMEOUT"
 
@@ -31,7 +32,7 @@ def test_history_across_a_branch_switch(project):
     commit(project, "Wait longer", "TIMEOUT = 9\nOTHER = 2\n")
     workspace = project.workspace()
     with workspace.snapshot() as snapshot:
-        newer, older = versions(snapshot, ID)
+        newer, older = versions(workspace.snapshot, ID)
         assert (newer.text, newer.supersedes, older.text, older.supersedes) == (
             "TIMEOUT = 9",
             older.id,
@@ -44,13 +45,12 @@ def test_history_across_a_branch_switch(project):
     project.git("switch", "main")
     workspace.refresh()
     with workspace.snapshot() as snapshot:
-        assert subjects(versions(snapshot, ID)) == ["Start"]
+        assert subjects(versions(workspace.snapshot, ID)) == ["Start"]
         assert {hit.context.name for hit in file_overview(snapshot, "app.py").commits} == {"Start", "Add another"}
 
     with Workspace(project.root, revision="slow") as other:
         other.refresh()
-        with other.snapshot() as snapshot:
-            assert subjects(versions(snapshot, ID, "slow")) == ["Wait longer", "Start"]
+        assert subjects(versions(other.snapshot, ID, "slow")) == ["Wait longer", "Start"]
 
 
 def test_versions_follow_a_rename_a_revert_and_an_uncommitted_change(project):
@@ -60,7 +60,7 @@ def test_versions_follow_a_rename_a_revert_and_an_uncommitted_change(project):
     commit(project, "Raise", f"TIMEOUT = 2\n{body}")
     commit(project, "Revert", f"TIMEOUT = 1\n{body}")
     project.write_file("app.py", "TIMEOUT = 3\n")
-    found = versions(project.snapshot(), ID)
+    found = versions(project.workspace().snapshot, ID)
     assert subjects(found) == [None, "Revert", "Raise", "Start"]
     assert len({version.id for version in found}) == 4
 
@@ -68,15 +68,30 @@ def test_versions_follow_a_rename_a_revert_and_an_uncommitted_change(project):
 def test_a_deleted_context_keeps_its_history_and_its_secrets(project):
     commit(project, "Start", 'PASSWORD = "hunter2-is-long"\n')
     commit(project, "Remove", "")
-    snapshot = project.snapshot()
-    (only,) = versions(snapshot, "mcp://local/app.py#PASSWORD")
+    workspace = project.workspace()
+    (only,) = versions(workspace.snapshot, "mcp://local/app.py#PASSWORD")
     assert only.text.startswith("PASSWORD") and "hunter2" not in only.text
-    assert versions(snapshot, "mcp://local/app.py#NEVER") == []
+    assert versions(workspace.snapshot, "mcp://local/app.py#NEVER") == []
+
+
+def test_a_version_that_crashes_its_parser_costs_only_itself(project, monkeypatch, tmp_path, caplog):
+    Parses(monkeypatch, tmp_path / "log")
+    commit(project, "Start", "TIMEOUT = 1\n")
+    crashing = commit(project, "Break", "TIMEOUT = 2  # CRASH\n")
+    commit(project, "Mend", "TIMEOUT = 3\n")
+    assert subjects(versions(project.workspace().snapshot, ID)) == ["Mend", "Start"]
+    assert crashing[:12] in caplog.text
+
+
+def test_an_excluded_file_has_no_history(project):
+    project.write_file(".ctx-lsp.toml", 'exclude = ["app.py"]\n')
+    commit(project, "Start", "TIMEOUT = 1\n")
+    assert versions(project.workspace().snapshot, ID) == []
 
 
 def test_without_git(project):
     project.write_file("app.py", "TIMEOUT = 1\n")
-    assert subjects(versions(project.snapshot(), ID)) == [None]
+    assert subjects(versions(project.workspace().snapshot, ID)) == [None]
     assert last_change(project.root, statement("1")) is None
     assert recent_commits(project.root, 10) == []
 
@@ -107,7 +122,7 @@ def test_a_root_inside_a_repository(project):
     with Workspace(root) as workspace:
         workspace.refresh()
         with workspace.snapshot() as snapshot:
-            assert subjects(versions(snapshot, ID)) == ["Start"]
+            assert subjects(versions(workspace.snapshot, ID)) == ["Start"]
             assert [hit.context.name for hit in file_overview(snapshot, "app.py").commits] == ["Start"]
 
 

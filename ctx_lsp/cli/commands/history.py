@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
             if context is None:
                 raise UserError(f"nothing is named {id}; `ctx-lsp search --explain` shows ids")
             id = context.id
-        history = history_json(versions(snapshot, id, arguments.rev or "HEAD"))
+        history = history_json(versions(workspace.snapshot, id, arguments.rev or "HEAD"))
     if not history["versions"]:
         raise UserError(f"no context has or had the id {id}; `ctx-lsp search --explain` shows ids")
     if arguments.format == "json":

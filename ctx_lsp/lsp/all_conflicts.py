@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ctx_lsp.children import child_group
 from ctx_lsp.lsp.publisher import Checked
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.session import Session
@@ -83,7 +84,9 @@ class AllConflicts:
 async def _saved_findings(root: Root) -> list[dict[str, Any]] | None:
     # -P keeps the current folder, which may be the workspace, off the import path.
     command = (sys.executable, "-P", "-m", "ctx_lsp", "check", "--root", root.workspace.root, "--format", "json")
-    process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+    process = await asyncio.create_subprocess_exec(
+        *command, stdout=asyncio.subprocess.PIPE, process_group=child_group()
+    )
     try:
         if sys.platform != "win32":
             with suppress(OSError):

@@ -2,10 +2,11 @@
 
 import gc
 import json
-import logging
 import sys
 from contextlib import suppress
 
+from ctx_lsp.children import children_tethered
+from ctx_lsp.lsp.log import start_logging
 from ctx_lsp.lsp.roots import Roots
 from ctx_lsp.lsp.stdio import Stdio
 
@@ -13,9 +14,10 @@ SWITCH_INTERVAL = 0.0005
 """Seconds that a request waits for the interpreter lock while another thread is busy; Python's own is 0.005."""
 
 
+@children_tethered()
 def serve() -> int:
     """Serves one client on standard input and output. Call it from the main thread."""
-    logging.basicConfig(level=logging.WARNING, format="ctx-lsp: %(message)s")
+    start_logging()
     stdio = Stdio()
     first = stdio.read()
     if first is None:

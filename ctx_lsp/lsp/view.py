@@ -1,6 +1,8 @@
 """One snapshot of one root, with the means to turn its places into the client's."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -48,10 +50,15 @@ class View:
         return types.Location(self.uri(path), line_start(line))
 
     def _bytes(self, path: str) -> bytes:
+        """Empty for a file that is not indexed, which may be of any size."""
         if path not in self._saved:
-            try:
-                with open(f"{self.root.folder}/{path}", "rb", buffering=0) as file:
-                    self._saved[path] = file.readall()
-            except OSError:
-                self._saved[path] = b""
+            self._saved[path] = b""
+            if self.snapshot.file(path):
+                with suppress(OSError), open(f"{self.root.folder}/{path}", "rb", 0, opener=_without_waiting) as file:
+                    self._saved[path] = file.readall() or b""
         return self._saved[path]
+
+
+def _without_waiting(name: str, flags: int) -> int:
+    """A pipe may have taken the file's place."""
+    return os.open(name, flags | getattr(os, "O_NONBLOCK", 0))

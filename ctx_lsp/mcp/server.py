@@ -14,6 +14,7 @@ from mcp.server.mcpserver.exceptions import ResourceNotFoundError
 from mcp.types import ResourceTemplate, ToolAnnotations
 
 from ctx_lsp.api.indexed import IndexedWorkspace
+from ctx_lsp.children import children_tethered
 from ctx_lsp.mcp.bounds import MAX_ANSWER_CHARACTERS
 from ctx_lsp.mcp.tools import Tools
 from ctx_lsp.model.errors import UserError
@@ -71,7 +72,7 @@ def _build_ahead(workspace: Workspace) -> None:
 def serve(root: Path) -> int:
     # After a KeyboardInterrupt the SDK waits for one more line of input. The index survives an abrupt end.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with Workspace(root) as workspace:
+    with children_tethered(), Workspace(root) as workspace:
         threading.Thread(target=_build_ahead, args=[workspace], daemon=True).start()
         _Server(IndexedWorkspace(workspace)).run()
     return 0

@@ -1,11 +1,14 @@
+import os
+import shutil
 import signal
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from tests.lsp.client import PATIENCE, Client, ResponseError, document
-from tests.lsp.uart import CONFIG, FILES, SOURCE, hover_on, wait_until_clean, warning_in, write_uart
+from tests.lsp.uart import CONFIG, DOC, FILES, SOURCE, hover_on, wait_until_clean, warning_in, write_uart
 
 
 def error_code(client, method, params=None):
@@ -24,6 +27,29 @@ def change_folders(client, added=(), removed=()):
 
     event = {"added": folders(added), "removed": folders(removed)}
     client.notify("workspace/didChangeWorkspaceFolders", {"event": event})
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE  # Workers have a low priority.
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def end_and_wait_for_children(client, ending, children):
+    if ending == "closed input":
+        client.process.stdin.close()
+    else:
+        client.process.send_signal(ending)
+    assert client.process.wait(30) == (-ending if ending == signal.SIGKILL else 1)
+    wait_until(lambda: all(map(has_ended, children)))
 
 
 def test_requests_are_refused_before_initialize_and_after_shutdown(project):
@@ -45,22 +71,37 @@ def test_no_process_outlives_the_server_in_the_middle_of_a_build(project, ending
     assert client.hover(project.root / "m0.py", 0, 0) == ""
     children = psutil.Process(client.process.pid).children(recursive=True)
     assert children
-    if ending == "closed input":
-        client.process.stdin.close()
-    else:
-        client.process.send_signal(ending)
-    assert client.process.wait(30) == (-ending if ending == signal.SIGKILL else 1)
+    end_and_wait_for_children(client, ending, children)
 
-    def has_ended(child):
-        try:
-            return child.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
 
-    deadline = time.monotonic() + PATIENCE  # Workers have a low priority.
-    while not all(map(has_ended, children)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+@pytest.mark.parametrize("ending", ["closed input", signal.SIGKILL])
+def test_neither_git_nor_a_check_outlives_the_server(connect, project, tmp_path, monkeypatch, ending):
+    write_uart(project)
+    project.commit()
+    stall = tmp_path / "stall"
+    git = tmp_path / "bin" / "git"
+    git.parent.mkdir()
+    stalls = f'case "$*" in *" -L"*) exec sleep 600;; esac; [ -e "{stall}" ] && exec sleep 600'
+    git.write_text(f'#!/bin/sh\n{stalls}\nexec {shutil.which("git")} "$@"\n')
+    git.chmod(0o755)
+    monkeypatch.setenv("PATH", str(git.parent), prepend=os.pathsep)
+    client = connect()
+    server = psutil.Process(client.process.pid)
+
+    def stalled_below(depth):
+        for child in server.children(recursive=True):
+            with suppress(psutil.Error):
+                if child.name() == "sleep" and child.parents().index(server) == depth:
+                    return True
+        return False
+
+    client.open(project.root / SOURCE)
+    hover_on(client, project.root / SOURCE, "MS 500")
+    wait_until(lambda: stalled_below(0))
+    stall.touch()
+    client.send_request("ctxLsp/conflicts")
+    wait_until(lambda: stalled_below(1))
+    end_and_wait_for_children(client, ending, server.children(recursive=True))
 
 
 def test_an_idle_server_does_not_wake(connect, project):
@@ -158,3 +199,22 @@ def test_reindexing_reports_progress_and_keeps_the_answers(connect, project):
     assert [
         params["token"] for params in client.params_of("$/progress") if params["value"]["kind"] == "begin"
     ] == created
+
+
+def test_a_pipe_does_not_hold_up_a_hover(connect, project):
+    root = write_uart(project)
+    client = connect()
+    os.mkfifo(root / "pipe")
+    assert client.hover(root / "pipe", 0, 0) == ""
+    os.replace(root / "pipe", root / DOC)
+    client.hover(root / DOC, 0, 0)
+    assert "300 ms" in hover_on(client, root / SOURCE, "MS 500")
+
+
+def test_the_log_quotes_no_message_that_failed(project, tmp_path):
+    item = document(project.root / "a.py") | {"languageId": "python", "version": "Pl4nted", "text": "Pl4nted"}
+    with (tmp_path / "log").open("w") as log, Client(stderr=log) as client:
+        client.initialize(project.root).notify("textDocument/didOpen", {"textDocument": item})
+        assert error_code(client, "workspace/executeCommand", {"command": "none", "arguments": ["Pl4nted"]})
+    written = (tmp_path / "log").read_text()
+    assert "Unable to deserialize" in written and "Pl4nted" not in written

@@ -35,9 +35,13 @@ _OPENINGS = (
     ("cmake", r"CMake Error"),
     ("line", r"\s*--- FAIL: (?P<name>\S+)"),
     ("line", r"\s*(?:FAILED|ERROR) (?P<name>\S+\.py\b.*)"),
-    ("line", r"\s*(?:not ok \d+|Failed (?=\S+ \[)|FAIL\s+(?=\S+\.\w+ ))(?P<name>.*)"),
+    ("tap", r"\s*not ok \d+(?!.*# *(?i:todo|skip))(?: - )?(?P<name>.*)"),
+    ("dotnet", r"\s*Failed (?P<name>\S.*) \[[^\[\]]*\d ?m?s\]\s*$"),
+    ("line", r"\s*FAIL\s+(?=\S+\.\w+ )(?P<name>.*)"),
+    ("line", r"e: \S+\.kts?:\d+:\d+ (?P<name>.*)"),
+    ("googletest", r"(?:\S+:\d+|unknown file): Failure\s*$"),
     ("line", rf"\s*(?:\d+>)?\S.{{0,300}}?(?:\d\)?|\.\w+)(?: ?[:：] ?| - ){_ERROR}(?: \w+\d)? ?[:：] ?(?P<name>.*)"),
-    ("line", r"\S+:\d+:(?: Failure|\w+:FAIL| FAILED| ERROR)|.*undefined reference to "),
+    ("line", r"\S+:\d+:(?:\w+:FAIL| FAILED| ERROR)|.*undefined reference to "),
     ("line", r"\s*\S+\.go:\d+:\d+: (?P<name>.*)"),
     ("line", r"\[ERROR\] \S+:\[\d+,\d+\] (?P<name>.*)"),
     ("surefire", r"(?:\[ERROR\] )?(?!Tests run)(?P<name>\S+) .*<<< (?:FAILURE|ERROR)!\s*$"),
@@ -47,20 +51,22 @@ _OPENINGS = (
     ("line", r"(?:##\[error\]|::error\b.*?::|(?:fatal |FATAL )?(?:error|ERROR)(?:\[\w+\])?: )(?P<name>.*)"),
 )
 _PATTERNS = [(style, re.compile(pattern)) for style, pattern in _OPENINGS]
-_MAY_OPEN = re.compile("|".join((*FAILURE_WORDS, "^_+ ", r"\.go:")))
+_MAY_OPEN = re.compile("|".join((*FAILURE_WORDS, "^_+ ", "^e: ", r"\.go:")))
 _CONTINUES = re.compile(r"\s+\S|\d+ +\||Caused by|Expected|Value of|Which is|\S+:\d+(?::\d+)?: (?:note|附注)")
 _BLOCK_END = re.compile(rf"{_PYTEST_TITLE}|=====|Ran \d+ tests? in |-+ (?:Captured|generated) ")
+_GOOGLETEST_END = re.compile(r"\[  FAILED  \] (?P<name>[^\s,]+)|\[[ A-Z=-]{10}\] ")
 _JEST_END = re.compile(r"\s*● |\S")
 _AFTERMATH = re.compile(
     r"Process completed with exit code|could not compile|aborting due to|test failed, to rerun|Job failed"
     r"|ld returned \d+ exit status|linker command failed|Tests run: "
 )
+_LINE_NUMBER = re.compile(r"\.\w+[:(]\d")
 _EXTENSION = r"\.[A-Za-z][\w+]{0,9}"
 _PLACE = re.compile(
     rf'File "(?P<quoted>[^"]+)", line (?P<quoted_line>\d+)'
     rf"|\bat (?:[\w.@-]*/)*(?P<package>(?:\w+\.)*)[\w$]+\.[\w$<>]+\((?P<source>\w+\.(?:java|kt)):(?P<source_line>\d+)\)"
     rf"|(?<![\w./\\@+~-])(?P<path>(?:[A-Za-z]:(?=[\\/]))?[\w./\\@+~-]*\w{_EXTENSION}|/[\w./ -]*\w{_EXTENSION}(?=:\d))"
-    r"(?![\w/\\])(?:(?::\[?|\(|:line |,line=)(?P<line>\d+)|(?P<named>::|:\(|: ))?"
+    r"(?![\w/\\])(?:(?::\[?|\(|:line |, line |,line=)(?P<line>\d+)|(?P<named>::|:\(|: ))?"
 )
 _LIBRARY = re.compile(
     r"(?:site|dist)-packages/|node_modules/|^/usr/(?:local/)?(?:include|lib|go)/|/lib/python\d|\.cargo/registry/"
@@ -78,7 +84,7 @@ def read_log(text: str) -> Facts:
     lines = _PREFIX.sub("", text).split("\n") if text.count("\n") < 1 << 16 else _sparse_lines(text)
     regions: list[Region] = []
     references: list[Reference] = []
-    for failure in _distinct(list(_failures(lines)))[:MAX_FAILURES]:
+    for failure in _distinct(lines, list(_failures(lines)))[:MAX_FAILURES]:
         name = " ".join(failure.name.split())[:MAX_NAME_CHARS] or "failure"
         regions.append(Region(Kind.FAILURE, name, name, failure.start + 1, failure.end, failure.start + 1, 1))
         references += _places(lines, failure)
@@ -99,16 +105,23 @@ def _failures(lines: list[str]) -> Iterator[_Failure]:
         for style, pattern in _PATTERNS:
             if opening := pattern.match(line):
                 end = _end(lines, start, style)
-                name = lines[end - 1] if style == "traceback" else opening.groupdict().get("name") or line
-                yield _Failure(name, start, end)
+                yield _Failure(_name(lines, end, style) or opening.groupdict().get("name") or line, start, end)
                 break
+
+
+def _name(lines: list[str], end: int, style: str) -> str | None:
+    """For the tools that name a failure at its end."""
+    if style == "googletest":
+        verdict = _GOOGLETEST_END.match(lines[end - 1])
+        return verdict["name"] if verdict else None
+    return lines[end - 1] if style == "traceback" else None
 
 
 def _end(lines: list[str], start: int, style: str) -> int:
     """The index after the failure's last line."""
     limit = min(len(lines), start + MAX_FAILURE_LINES)
     end = next((index for index in range(start + 1, limit) if _stops(lines, index, start, style)), limit)
-    if style == "traceback":
+    if style in ("traceback", "googletest"):
         end = min(end + 1, limit)
     while end > start + 1 and not lines[end - 1].strip():
         end -= 1
@@ -122,6 +135,12 @@ def _stops(lines: list[str], index: int, start: int, style: str) -> bool:
             return bool(_BLOCK_END.match(line))
         case "surefire":
             return index > start + 1 and not _CONTINUES.match(line)
+        case "googletest":
+            return bool(_GOOGLETEST_END.match(line))
+        case "tap":
+            return line[:1] not in (" ", "#") or line.lstrip().startswith(("ok ", "not ok ", "# Subtest"))
+        case "dotnet":
+            return line[:1] != " " or line.lstrip().startswith(("Failed ", "Passed ", "Skipped "))
         case "jest":
             return bool(_JEST_END.match(line))
         case "panic":
@@ -132,12 +151,18 @@ def _stops(lines: list[str], index: int, start: int, style: str) -> bool:
     return is_next or not _CONTINUES.match(line)
 
 
-def _distinct(failures: list[_Failure]) -> list[_Failure]:
+def _distinct(lines: list[str], failures: list[_Failure]) -> list[_Failure]:
     """Without a runner's summary of what it has already shown, and without the failures that merely follow."""
     shown = {failure.name for failure in failures}
+    firsts: dict[tuple[str, ...], _Failure] = {}
+    for failure in failures:  # A compiler's line is repeated in a summary, and for each file that includes a header.
+        is_placed = _LINE_NUMBER.search(lines[failure.start])
+        firsts.setdefault(
+            (failure.name, *lines[failure.start : failure.start + 1 if is_placed else failure.end]), failure
+        )
     causes = [
         failure
-        for failure in failures
+        for failure in firsts.values()
         if not _AFTERMATH.search(failure.name)
         and not ("::" in failure.name and ".".join(failure.name.partition(" - ")[0].split("::")[1:]) in shown)
     ]
@@ -147,7 +172,7 @@ def _distinct(failures: list[_Failure]) -> list[_Failure]:
 def _places(lines: list[str], failure: _Failure) -> list[Reference]:
     places: dict[tuple[str, str], int] = {}
     for index in range(failure.start, failure.end):
-        for match in _PLACE.finditer(lines[index]):
+        for match in _PLACE.finditer(lines[index].replace("file://", " ")):
             if match["source"]:
                 path, line = match["package"].replace(".", "/") + match["source"], match["source_line"]
             else:

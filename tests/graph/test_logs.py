@@ -129,6 +129,140 @@ TOOLS = {
         "test_uart: /ci/tests/test_uart.cpp:14: void opens(): Assertion `ok' failed.",
         {"Assertion `ok' failed.": ["/ci/tests/test_uart.cpp:14"]},
     ),
+    "gradle": (
+        """
+        > Task :cart:compileJava FAILED
+        /ci/cart/src/main/java/shop/Cart.java:14: error: cannot find symbol
+                total(items);
+        e: file:///ci/app/src/main/kotlin/Shop.kt:7:5 Unresolved reference: cart
+        CartTest > adds() FAILED
+            org.opentest4j.AssertionFailedError at CartTest.java:31
+
+        FAILURE: Build failed with an exception.
+        """,
+        {
+            "cannot find symbol": ["/ci/cart/src/main/java/shop/Cart.java:14"],
+            "Unresolved reference: cart": ["/ci/app/src/main/kotlin/Shop.kt:7"],
+            "CartTest > adds()": ["CartTest.java:31"],
+        },
+    ),
+    "dotnet build": (
+        """
+        /ci/Shop/Cart.cs(14,9): error CS0103: The name 'total' does not exist [/ci/Shop/Shop.csproj]
+
+        Build FAILED.
+
+        /ci/Shop/Cart.cs(14,9): error CS0103: The name 'total' does not exist [/ci/Shop/Shop.csproj]
+            1 Error(s)
+        """,
+        {"The name 'total' does not exist [/ci/Shop/Shop.csproj]": ["/ci/Shop/Cart.cs:14", "/ci/Shop/Shop.csproj:"]},
+    ),
+    "dotnet test": (
+        """
+          Failed Shop.Tests.CartTests.Adds(count: 2) [12 ms]
+          Error Message:
+           System.InvalidOperationException: empty
+          Stack Trace:
+             at Shop.Tests.CartTests.Adds() in /ci/Shop.Tests/CartTests.cs:line 31
+          Passed Shop.Tests.CartTests.Clears [1 ms]
+          Failed Shop.Tests.CartTests.Removes [< 1 ms]
+          Stack Trace:
+             at Shop.Cart.Remove() in D:\\a\\Shop\\Cart.cs:line 9
+
+        Failed!  - Failed:     2, Passed:     1, Skipped:     0
+        """,
+        {
+            "Shop.Tests.CartTests.Adds(count: 2)": ["/ci/Shop.Tests/CartTests.cs:31"],
+            "Shop.Tests.CartTests.Removes": ["D:/a/Shop/Cart.cs:9"],
+        },
+    ),
+    "googletest": (
+        """
+        [ RUN      ] Uart.Opens
+        /ci/tests/uart_test.cpp:14: Failure
+        Expected equality of these values:
+          open_uart()
+            Which is: -1
+        [  FAILED  ] Uart.Opens (0 ms)
+        [ RUN      ] Uart.Closes
+        [       OK ] Uart.Closes (0 ms)
+        [ RUN      ] Uart.Throws
+        unknown file: Failure
+        C++ exception with description "busy" thrown in the test body.
+        [  FAILED  ] Uart.Throws (1 ms)
+        [  FAILED  ] 2 tests, listed below:
+        [  FAILED  ] Uart.Opens
+        [  FAILED  ] Uart.Throws
+        """,
+        {"Uart.Opens": ["/ci/tests/uart_test.cpp:14"], "Uart.Throws": []},
+    ),
+    "tap": (
+        """
+        ok 1 - reports an error
+        not ok 2 - adds an item
+          ---
+          location: '/ci/test/cart.test.js:9:3'
+          error: 'Expected 2'
+          ...
+        not ok 3 - refunds # TODO not written yet
+        not ok 4 opens the port
+        # (in test file test/uart.bats, line 12)
+        1..4
+        """,
+        {"adds an item": ["/ci/test/cart.test.js:9"], "opens the port": ["test/uart.bats:12"]},
+    ),
+    "cmake": (
+        """
+        CMake Error at src/CMakeLists.txt:7 (add_executable):
+          Cannot find source file:
+
+            comm/uart.cpp
+
+        -- Configuring incomplete, errors occurred!
+        """,
+        {"CMake Error at src/CMakeLists.txt:7 (add_executable):": ["src/CMakeLists.txt:7", "comm/uart.cpp:"]},
+    ),
+    "unittest": (
+        """
+        ======================================================================
+        FAIL: test_charge (tests.test_pay.PayTest.test_charge)
+        ----------------------------------------------------------------------
+        Traceback (most recent call last):
+          File "/ci/tests/test_pay.py", line 8, in test_charge
+        AssertionError: 1 != 2
+
+        ----------------------------------------------------------------------
+        Ran 2 tests in 0.001s
+
+        FAILED (failures=1)
+        """,
+        {"test_charge (tests.test_pay.PayTest.test_charge)": ["/ci/tests/test_pay.py:8"]},
+    ),
+    "go panic": (
+        """
+        panic: runtime error: index out of range [3] with length 3
+
+        goroutine 1 [running]:
+        main.pick(...)
+        \t/ci/cmd/shop/main.go:17 +0x1d
+        runtime.main()
+        \t/usr/local/go/src/runtime/proc.go:250 +0x212
+        exit status 2
+        """,
+        {"panic: runtime error: index out of range [3] with length 3": ["/ci/cmd/shop/main.go:17"]},
+    ),
+    "rust panic": (
+        """
+        ---- uart::opens stdout ----
+        thread 'uart::opens' panicked at src/uart.rs:40:9:
+        assertion failed: port.is_open()
+        note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace
+
+        test result: FAILED. 0 passed; 1 failed
+        error: test failed, to rerun pass `--lib`
+        """,
+        {"thread 'uart::opens' panicked at src/uart.rs:40:9:": ["src/uart.rs:40"]},
+    ),
     "success": ("gcc -Werror -c src/error.c\n0 errors, 0 failures\ntest_error_paths PASSED\nFailed: 0", {}),
 }
 

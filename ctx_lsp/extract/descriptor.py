@@ -9,12 +9,10 @@ from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from ctx_lsp.extract.links.declared import DESCRIPTOR_VERSION, DeclaredLink, as_reference
+from ctx_lsp.extract.links.declared import DESCRIPTOR_VERSION, MAX_PROBLEMS, DeclaredLink, as_reference
 from ctx_lsp.model.facts import Facts, Kind, Reference, Region
 from ctx_lsp.model.resources import schema_text
 from ctx_lsp.text.positions import LineIndex
-
-MAX_PROBLEMS = 10
 
 
 class _Object(dict[str, Any]):

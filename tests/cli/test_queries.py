@@ -6,6 +6,7 @@ import re
 import jsonschema
 import pytest
 
+from ctx_lsp.model.limits import MAX_FILE_BYTES
 from ctx_lsp.model.resources import schema_text
 from tests.cli.calls import CODE, CONFIG, UART, call, edit
 from tests.wire.schemas import validated
@@ -33,6 +34,7 @@ def test_search_filters(uart):
     assert set(found(uart, "uart", "--type", "Documentation,source_code")) == {CODE, "docs/uart.md"}
     assert set(found(uart, "uart", "--path", "docs")) == {"docs/uart.md"}
     assert set(found(uart, "baudrate OR connect_uart", "--tag", "baudrate:115200")) == {CONFIG}
+    assert found(uart, "--tag", "baudrate:115200") == [CONFIG]
     assert found(uart, "uart", "--scope", "elsewhere") == []
     assert len(found(uart, "uart", "--limit", "1")) == 1
 
@@ -126,6 +128,17 @@ def test_status_names_each_skipped_or_damaged_file(project):
     assert [problem["path"] for problem in status["skipped"] + status["damaged"]] == ["blob.py", "bad.yaml"]
     text = call(project, "status").out
     assert status["database"] in text and f"blob.py: {status['skipped'][0]['message']}" in text
+
+
+def test_the_summary_counts_only_skipped_files_that_one_expects_to_be_read(project):
+    project.write(UART).write_file("logo.png", b"\x89PNG\0")
+    project.write_file("firmware.elf", b"\x7fELF\0")
+    project.write_file("bundle.js", "var a=1;" * 2000)
+    project.write_file("PHOTO.JPG", b"x" * (MAX_FILE_BYTES + 1))
+    assert "skipped" not in call(project, "index").err
+    assert "logo.png: binary" in call(project, "status").out
+    project.write_file("config/wide.xml", "<a/>".encode("utf-16-le"))
+    assert "lists 1 skipped or damaged" in call(project, "index").err
 
 
 def test_workspace_text_reaches_a_terminal_as_plain_text(project, monkeypatch):

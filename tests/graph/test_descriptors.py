@@ -5,6 +5,7 @@ from jsonschema import Draft202012Validator
 
 from ctx_lsp.analysis.graph.export import descriptor
 from ctx_lsp.analysis.graph.walk import neighbourhood, whole_graph
+from ctx_lsp.api.status import status_report
 from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.model.resources import schema_text
 from ctx_lsp.text.ids import parse_context_id
@@ -80,6 +81,25 @@ def test_an_unusable_descriptor_says_why(text, problem):
 def test_status_names_the_file_of_a_fault(project):
     project.write_file("a.context.json", '{"version": 1, "contexts": [{}]}')
     assert "a.context.json" in repr(project.workspace().status())
+
+
+def test_status_names_each_link_whose_end_is_missing_until_it_exists(project):
+    workspace = project.write("""
+        //- app.py
+        def charge(): pass
+        //- a.context.json
+        {"version": 1, "contexts": [{"id": "REQ-1"}], "links": [
+          {"source": "REQ-1", "type": "documents", "target": "app.py#charge"},
+          {"source": "REQ-1", "type": "documents", "target": "app.py#refund"},
+          {"source": "REQ-2", "type": "documents", "target": "app.py"}]}
+        """).workspace()
+    assert [problem["message"] for problem in status_report(workspace)["damaged"]] == [
+        "line 3: target: app.py has no context 'refund'; the link was left out",
+        "line 4: source: 'REQ-2' is neither an indexed file nor an id of this file; the link was left out",
+    ]
+    project.write_file("app.py", "def charge(): pass\ndef refund(): pass\n")
+    workspace.refresh()
+    assert len(status_report(workspace)["damaged"]) == 1
 
 
 def test_an_export_can_be_read_back(project, tmp_path):

@@ -1,11 +1,11 @@
 import argparse
 from pathlib import Path
 
+from ctx_lsp.api.status import status_report
 from ctx_lsp.cli.opening import updated_workspace
 from ctx_lsp.cli.options import add_format, add_root
 from ctx_lsp.cli.output import json_text, print_json, print_message
 from ctx_lsp.model.errors import UserError
-from ctx_lsp.wire import status_json
 from ctx_lsp.workspace import Workspace
 
 _STANDARD_OUTPUT = "-"
@@ -26,11 +26,11 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.export is not None:
             _export(workspace, arguments.export)
         if arguments.format == "json":
-            print_json(status_json(workspace.status()))
+            print_json(status_report(workspace))
         elif not arguments.quiet:
             from ctx_lsp.cli.views.status import index_summary
 
-            print_message(index_summary(status_json(workspace.status())))
+            print_message(index_summary(status_report(workspace)))
     return 0
 
 

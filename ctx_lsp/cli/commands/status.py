@@ -1,9 +1,9 @@
 import argparse
 
+from ctx_lsp.api.status import status_report
 from ctx_lsp.cli.opening import updated_workspace
 from ctx_lsp.cli.options import add_format, add_root
 from ctx_lsp.cli.output import print_json
-from ctx_lsp.wire import status_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with updated_workspace(arguments) as workspace:
-        status = status_json(workspace.status())
+        status = status_report(workspace)
     if arguments.format == "json":
         print_json(status)
     else:

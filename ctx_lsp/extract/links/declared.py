@@ -9,6 +9,8 @@ from ctx_lsp.model.facts import Reference, ReferenceKind
 from ctx_lsp.text.ids import parse_context_id
 
 DESCRIPTOR_VERSION = 1
+MAX_PROBLEMS = 10
+"""Of one kind in one descriptor."""
 
 
 class DeclaredLink(NamedTuple):

@@ -17,12 +17,13 @@ from ctx_lsp.model.files import FileInfo, FileRecord, PlacedClaim, Purpose
 from ctx_lsp.store.derived import ORDINAL_BITS, DerivedTable
 from ctx_lsp.store.records import CLAIM_COLUMNS, claim_from_row
 from ctx_lsp.text.purposes import is_config_module
-from ctx_lsp.text.setting_names import completing_words, setting_name
+from ctx_lsp.text.setting_names import completed_cores, setting_name
 
 if TYPE_CHECKING:  # Workers import this module, and start faster without the reading side.
     from ctx_lsp.store.snapshot import Snapshot
 
 MAX_CLAIMS_PER_TERM = 120
+MAX_ASIDE_CLAIMS_PER_TERM = 24
 SILENT_PURPOSES = (Purpose.VENDORED, Purpose.DATA)
 ASIDE_PURPOSES = (Purpose.TEST, Purpose.EXAMPLE, Purpose.HISTORY, Purpose.TOOLING)
 
@@ -65,8 +66,7 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
         terms.add(Shelf.USER + re.split(r"\.|::", claim.name)[-1])
     for written in claim.aliases if claim.traits & Trait.INDIRECT else (claim.name, *claim.aliases):
         name = setting_name(written)
-        if len(name.words) == 1:
-            terms.update(shelf + (word + name.core)[::-1] for word in completing_words(file.path, claim.qualifiers))
+        terms.update([shelf + core[::-1] for core in completed_cores(name, file.path, claim.qualifiers)])
         if not (name.is_generic and shelf is Shelf.ASIDE):
             terms.add(shelf + name.core[::-1])
         if len(name.words) > 1 and shelf is not Shelf.ASIDE:
@@ -136,8 +136,8 @@ _FEW = f"{_SELECT} (SELECT id FROM claim_terms WHERE term BETWEEN ? AND ?)"
 _NEAREST = f"""{_SELECT} (
   SELECT DISTINCT claim_terms.id FROM claim_terms JOIN files ON files.id = claim_terms.id >> {ORDINAL_BITS}
   WHERE term BETWEEN ? AND ? AND files.id NOT IN (SELECT value FROM json_each(?))
-  ORDER BY files.scope != ?, files.path, claim_terms.id LIMIT {MAX_CLAIMS_PER_TERM})"""
-_COUNT = f"SELECT count(*) FROM (SELECT 1 FROM claim_terms WHERE term BETWEEN ? AND ? LIMIT {MAX_CLAIMS_PER_TERM + 1})"
+  ORDER BY files.purpose = 'test', files.scope != ?, files.path, claim_terms.id LIMIT ?)"""
+_COUNT = "SELECT count(*) FROM (SELECT 1 FROM claim_terms WHERE term BETWEEN ? AND ? LIMIT ?)"
 _MAX_REMEMBERED = 20_000
 
 
@@ -145,18 +145,21 @@ def _between(snapshot: Snapshot, first: str, last: str, scope: str) -> list[Plac
     remembered: dict[tuple[str, ...], list[PlacedClaim]] = snapshot.memo.setdefault(_between, {})
     if (found := remembered.get((first,), remembered.get((first, scope)))) is not None:
         return found
-    (count,) = snapshot.connection.execute(_COUNT, (first, last)).fetchone()
-    if count > MAX_CLAIMS_PER_TERM:
+    most = MAX_ASIDE_CLAIMS_PER_TERM if first[0] == Shelf.ASIDE else MAX_CLAIMS_PER_TERM
+    (count,) = snapshot.connection.execute(_COUNT, (first, last, most + 1)).fetchone()
+    if count > most:
         masked = [id for path in snapshot.buffers if (id := snapshot.file_id(path)) is not None]
-        rows = snapshot.connection.execute(_NEAREST, (first, last, str(masked), scope)).fetchall()
+        rows = snapshot.connection.execute(_NEAREST, (first, last, str(masked), scope, most)).fetchall()
     else:
         rows = snapshot.connection.execute(_FEW, (first, last)).fetchall() if count else []
     found = [PlacedClaim(snapshot.file_by_id(row[-1]), claim_from_row(row)) for row in rows]
     found = [placed for placed in found if placed.file.path not in snapshot.buffers]
     found += {placed: None for term, placed in _unsaved(snapshot).get(first[:3], ()) if first <= term <= last}
-    is_partial = max(count, len(found)) > MAX_CLAIMS_PER_TERM
-    found.sort(key=lambda placed: (is_partial and placed.file.scope != scope, placed.file.path, placed.claim.name_span))
-    del found[MAX_CLAIMS_PER_TERM:]
+    is_partial = max(count, len(found)) > most
+    found.sort(key=lambda placed: (placed.file.path, placed.claim.name_span))
+    if is_partial:
+        found.sort(key=lambda placed: (placed.file.purpose == Purpose.TEST, placed.file.scope != scope))
+    del found[most:]
     if len(remembered) > _MAX_REMEMBERED:
         remembered.clear()
     remembered[(first, scope) if is_partial else (first,)] = found

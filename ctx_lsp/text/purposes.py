@@ -65,7 +65,7 @@ _NAMES = (
     (
         Purpose.DEPLOYMENT,
         r"(?:.*\.)?(?:docker|container)file(?:[._-].*)?|(?:docker-)?compose(?:[._-].*)?\.(?:ya?ml|env)|.*\.service"
-        r"|sdkconfig\.(?:ci|defaults).*|(?:fly|render|app)\.(?:toml|json)|launchsettings\.json|prj.*\.conf|.*defconfig",
+        r"|sdkconfig\.(?:ci|defaults).*|fly\.toml|render\.ya?ml|launchsettings\.json|prj.*\.conf|.*defconfig",
     ),
     (Purpose.DEFAULTS, r"(?:.*[_.-])?defaults?(?:[_.-].*)?\.\w+|\.env\.defaults?|reference\.conf|kconfig(?:\..*)?"),
 )

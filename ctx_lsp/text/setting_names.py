@@ -113,9 +113,13 @@ def folder_words(path: str) -> frozenset[str]:
     return context_words(path.rpartition("/")[0].rpartition("/")[2]) - _SILENT_NEAR_WORDS
 
 
-def completing_words(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
-    """The words that may stand before a one-word name elsewhere, as `uart` does for `timeout` in `uart/io.c`."""
-    return near_words(path, qualifiers) | folder_words(path)
+def completed_cores(name: SettingName, path: str, qualifiers: tuple[str, ...]) -> list[str]:
+    """How a one-word name may be spelled elsewhere: `timeout` in `uart/io.c`, or under `uart.rx`, as `uarttimeout`."""
+    section, _, last = name.written.rpartition(".")
+    if len(name.words) == 1:
+        return [word + name.core for word in near_words(path, qualifiers) | folder_words(path)]
+    is_one_word = bool(section) and len(setting_name(last).words) == 1
+    return [word + name.words[-1] for word in name.words[-4:-2]] if is_one_word else []
 
 
 def _stem(word: str) -> str:

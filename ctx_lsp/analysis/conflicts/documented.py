@@ -15,12 +15,14 @@ from ctx_lsp.analysis.conflicts.standing import (
 )
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
+from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.claim_lookup import Shelf
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import DISTINCTIVE
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Items, Number
 from ctx_lsp.text.words import compact
@@ -78,7 +80,8 @@ def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: l
     if _SOMEONE_ELSES.search(doc.claim.note):
         return False
     is_sample_line = doc.claim.form == Form.COMMENTED and not is_reference_default(snapshot, doc)
-    if is_sample_line or doc.has(Trait.LOOSE):
+    # A sample, a remark in passing or a common name is believed only where no plain statement agrees with the code.
+    if is_sample_line or doc.has(Trait.LOOSE) or doc.key.weight < DISTINCTIVE:
         plain = [other for other, _ in docs if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)]
         if any(agrees(snapshot, subject, other) for other in plain):
             return False
@@ -119,8 +122,10 @@ def _describes_its_function(doc: Assertion, parameter: Assertion) -> bool:
 
 def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
     doc, evidence = match
-    if evidence.is_same_key or doc.file == subject.file or subject.is_stated:
+    if evidence.is_same_key or doc.file == subject.file:
         return True
+    if subject.is_stated:
+        return evidence.weight >= DISTINCTIVE or nearness(snapshot, doc, subject) is not None
     signals = evidence.weight + evidence.is_backed + (certainty_of(subject) is Certainty.SURELY)
     signals += (evidence.is_whole - doc.has(Trait.LOOSE) - isinstance(value_of(snapshot, subject), Flag)) / 2
     is_small_doc = len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
@@ -151,5 +156,5 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
     if is_right:
         return lead >= -1 - TIE
     if rival.claim.value is None:
-        return certainty < Certainty.SURELY and lead > 2 * CLEAR_LEAD
+        return certainty < Certainty.SURELY and lead > 1.5 * CLEAR_LEAD
     return lead > CLEAR_LEAD

@@ -19,7 +19,7 @@ from ctx_lsp.model.settings import Role
 from ctx_lsp.store.claim_lookup import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Number
+from ctx_lsp.text.values.kinds import Flag, Number
 
 _MAIN_FILE = re.compile(r"(?:^|/)_*main_*\.\w+$")
 
@@ -47,7 +47,9 @@ def _is_plain_read(snapshot: Snapshot, read: Assertion) -> bool:
     is_own_program = (
         read.file.format == "shell" or OWN_PROGRAM.search(read.file.path) or _MAIN_FILE.search(read.file.path)
     )
-    return not is_special and not is_own_program and not is_sentinel(value_of(snapshot, read))
+    # Two texts, such as hosts or names, are mostly chosen apart on purpose.
+    value = value_of(snapshot, read)
+    return not is_special and not is_own_program and isinstance(value, Number | Flag) and not is_sentinel(value)
 
 
 def overriding_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:

@@ -10,7 +10,7 @@ from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Flag, Items, Number
+from ctx_lsp.text.values.kinds import Flag, Number
 
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
@@ -68,7 +68,8 @@ def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Matc
     """Names of texts, and of arguments, are used for many things: they need more evidence than a numeric constant."""
     own, theirs = value_of(snapshot, subject), value_of(snapshot, match.other)
     evidence = match.evidence
-    if type(own) is not type(theirs) and (isinstance(own, Items) or evidence.weight < DISTINCTIVE):
+    is_c_switch = isinstance(theirs, Flag) and subject.file.format in ("c", "cpp", "shell")
+    if type(own) is not type(theirs) and not (is_c_switch and evidence.weight >= DISTINCTIVE):
         return False
     if subject.key.is_generic and subject.key.core not in _QUANTITIES:
         return False

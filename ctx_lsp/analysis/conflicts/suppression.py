@@ -37,4 +37,6 @@ def ignore_fix(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> Fix | Non
         return None
     indent = lines[line - 1][: len(lines[line - 1]) - len(lines[line - 1].lstrip())]
     comment = style.format(f"ctx-lsp: ignore[{rule}]")
-    return Fix(f"Ignore {rule} here", placed.file.path, Span(line, 1, line, 1), f"{indent}{comment}\n")
+    return Fix(
+        f"Ignore {rule} in {placed.file.path}:{line}", placed.file.path, Span(line, 1, line, 1), f"{indent}{comment}\n"
+    )

@@ -95,16 +95,17 @@ def _hit_if_named(snapshot: Snapshot, scored: Scored, name: str) -> Hit | None:
     (number, line), own_lines = postings.saved_text(snapshot, scored.context)
     if name_of(scored.context.name).key == name_of(name).key:
         return hit_at(snapshot, scored, line, number, 0, "has the same name")
-    pattern = _whole_name(name)
+    first_word = split_identifier(name)[0]
     for number, line in own_lines:
-        if match := pattern.search(line):
+        if first_word in (lower := line.lower()) and (match := _whole_name(name).search(lower)):
             return hit_at(snapshot, scored, line, number, match.start(), f"names {name}")
     return None
 
 
 @lru_cache(maxsize=64)
 def _whole_name(name: str) -> re.Pattern[str]:
+    """For a line in lower case: a pattern that ignores case takes longer to compile than a hover may."""
     words = split_identifier(name)
     if len(words) == 1 and not is_cjk(name):
-        return re.compile(rf"`(?:[\w.:~]*[.:])?{re.escape(name)}(?:\(\))?`")
-    return re.compile(rf"(?<![a-z0-9_])_*{'[_.-]*'.join(map(re.escape, words))}(?![a-z0-9_])", re.IGNORECASE)
+        return re.compile(rf"`(?:[\w.:~]*[.:])?{re.escape(name.lower())}(?:\(\))?`")
+    return re.compile(rf"(?<![a-z0-9_])_*{'[_.-]*'.join(map(re.escape, words))}(?![a-z0-9_])")

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
-from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for, is_called
+from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for
+from ctx_lsp.analysis.settings.name_matching import is_called
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.facts import Form, Trait
-from ctx_lsp.model.files import PlacedClaim
+from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_lookup import Shelf, claims_ending_in, claims_named
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import GENERIC_WORDS, SettingName, completing_words, setting_name
+from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, SettingName, completed_cores, setting_name
 
 
 class Match(NamedTuple):
@@ -31,13 +32,12 @@ def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[M
         if any(is_called(assertion, name) for name in group)
         for name in group
     ]
-    around = sorted(completing_words(assertion.file.path, assertion.claim.qualifiers))
     is_read = assertion.claim.form == Form.READ or bool(assertion.claim.aliases)
     is_keyed = shelf is Shelf.READ if assertion.is_stated else is_read and shelf is Shelf.STATED
     found = {
         placed
         for name in (*assertion.names, *joined)
-        for placed in candidates(snapshot, name, shelf, around, assertion.file.scope, is_keyed)
+        for placed in candidates(snapshot, name, shelf, assertion.file, assertion.claim.qualifiers, is_keyed)
     }
     others = [other for placed in found if (other := resolve(snapshot, placed)) and other != assertion]
     matches = [Match(other, evidence) for other in others if (evidence := evidence_for(snapshot, assertion, other))]
@@ -45,7 +45,12 @@ def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[M
 
 
 def candidates(
-    snapshot: Snapshot, name: SettingName, shelf: Shelf, around: list[str], scope: str, is_keyed: bool
+    snapshot: Snapshot,
+    name: SettingName,
+    shelf: Shelf,
+    file: FileInfo | None,
+    qualifiers: tuple[str, ...],
+    is_keyed: bool,
 ) -> Iterator[PlacedClaim]:
     """Claims whose name ends like `name`, or with whose name `name` ends.
 
@@ -55,13 +60,13 @@ def candidates(
     if len(cores) > 1 and cores[-1] in GENERIC_WORDS:
         cores.pop()  # Such a claim is also stored under the word before it.
     longer = [] if name.is_generic else [name.core]
-    if len(name.words) == 1:
-        longer += [word + name.core for word in around]
+    longer += completed_cores(name, file.path, qualifiers) if file else []
+    scope = file.scope if file else ""
     if name.is_generic and not is_keyed:
         cores.clear()
     for core in {*cores, *longer, *([] if name.is_generic else [name.plain])}:
         yield from claims_named(snapshot, shelf, core, scope)
-    for core in longer:
+    for core in longer if shelf is not Shelf.ASIDE or name.weight >= DISTINCTIVE else ():
         yield from claims_ending_in(snapshot, shelf, core, scope)
     if shelf is Shelf.READ:
         for holder in claims_named(snapshot, Shelf.KEY_HOLDER, name.core, scope):

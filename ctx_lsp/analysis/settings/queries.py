@@ -4,9 +4,9 @@ import re
 
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of, value_of
 from ctx_lsp.analysis.settings.constants import shared_steps
-from ctx_lsp.analysis.settings.evidence import is_called
 from ctx_lsp.analysis.settings.matches import candidates
 from ctx_lsp.analysis.settings.members import ASKED_ABOUT, is_setting, members_of
+from ctx_lsp.analysis.settings.name_matching import is_called
 from ctx_lsp.analysis.settings.picture import setting_of
 from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.analysis.settings.statements import statement_of
@@ -59,7 +59,7 @@ def setting_named(snapshot: Snapshot, name: str, near: str | None = None) -> Set
     found = {
         placed
         for shelf in (() if file and wanted.is_generic else (Shelf.STATED, Shelf.READ, Shelf.CODE))
-        for placed in candidates(snapshot, wanted, shelf, [], file.scope if file else "", shelf is not Shelf.CODE)
+        for placed in candidates(snapshot, wanted, shelf, file, (), shelf is not Shelf.CODE)
     }
     if file:
         own = [claim for claim in snapshot.claims(file.path) if claim.name == name]

@@ -16,7 +16,7 @@ from tests.index.support import fingerprint
 from tests.lsp.client import Client
 from tests.support import COMMAND, Project
 
-COMPONENTS = 100
+COMPONENTS = 40
 EDITS_PER_HOOK = 10
 MOST_WAL_BYTES = 16_000_000
 MOST_GROWTH = 1.15

@@ -53,6 +53,7 @@ def main(is_background: bool) -> None:
     with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):
         while True:
             module, function, arguments = pickle.load(requests)
+            reply: tuple[object, Exception | None]
             try:
                 reply = getattr(importlib.import_module(module), function)(*arguments), None
             except Exception as error:

@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -26,10 +27,10 @@ class Recent:
         self._guard = threading.Lock()
 
     def get(self, key: Hashable, load: Callable[[], T]) -> T:
-        with self._guard:
-            if key in self._values:
-                self._values.move_to_end(key)
-                return cast(T, self._values[key])
+        # Without the lock, which a paused thread may hold. Each step is atomic.
+        with suppress(KeyError):
+            self._values.move_to_end(key)
+            return cast(T, self._values[key])
         value = load()
         with self._guard:
             if key not in self._values:

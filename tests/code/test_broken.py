@@ -105,6 +105,15 @@ def test_the_limit_also_stops_a_small_file_in_the_middle(monkeypatch):
     assert "parsing took more than the limit of 1.0 s" in extract("python", ":-\t" * 8000).problems[0]
 
 
+def test_the_limit_also_stops_the_query(monkeypatch):
+    """These parse at once, and the query's time grows with their square. The few reads stay within the limit."""
+    text = "]a b" + "*" * 12_000
+    looks = itertools.count()
+    monkeypatch.setattr(parsing, "_READ_SIZE", len(text))
+    monkeypatch.setattr(parsing, "time", SimpleNamespace(thread_time=lambda: next(looks) / 10))
+    assert "parsing took more than the limit" in extract("csharp", text).problems[0]
+
+
 def test_wide_characters_and_long_names_are_read_across_reads():
     written = [f"{'时' * (number % 120 + 1)}_{number}" for number in range(200)]
     assert names("python", "".join(f"def {name}(): ...\n" for name in written)) == written

@@ -132,17 +132,20 @@ def _parse(language: str, source: bytes, lines: list[str], deadline: float) -> P
 def _parse_and_query(language: str, source: bytes, deadline: float) -> tuple[Tree, list[tuple[int, Match]]]:
     parser, query = _grammar(language)
 
+    def is_late(*_: object) -> bool:
+        return time.thread_time() > deadline
+
     def read(offset: int, _: object) -> bytes:
         # An early end of the text also stops a grammar's own scanner, which no progress callback reaches.
-        return source[offset : offset + _READ_SIZE] if time.thread_time() < deadline else b""
+        return b"" if is_late() else source[offset : offset + _READ_SIZE]
 
     tree = parser.parse(read)
     if tree.root_node.has_error and sum(map(source.count, b"([{")) - sum(map(source.count, b")]}")) > MAX_UNCLOSED:
         raise OverLimitError(f"more than {MAX_UNCLOSED:,} brackets are not closed")
     cursor = QueryCursor(query, match_limit=_MAX_PENDING_MATCHES)
     cursor.set_max_start_depth(MAX_DEPTH)
-    matches = cursor.matches(tree.root_node) if time.thread_time() < deadline else []
-    if time.thread_time() > deadline:
+    matches = cursor.matches(tree.root_node, progress_callback=is_late)
+    if is_late():
         raise OverLimitError(f"parsing took more than the limit of {_seconds_for(source):.1f} s for this size")
     return tree, matches
 

@@ -56,6 +56,7 @@ def test_a_claim_has_its_headings_and_its_sentence():
         ("#### [`SHOP_PORT=<int>`](#p) {#p}\n\n: Where to listen.\n\n    Defaults to 80.", ["SHOP_PORT=80"]),
         ("### 3.2 pay.wait - 支付超时\n\n> 适用于 2.0\n\n默认值为60，单位为秒。", ["pay.wait=60 秒"]),
         ("## `a_b`\nText.\n## `c_d`\n- **Type:** `int`\n- **Default:** `4`", ["a_b", "c_d=4"]),
+        ("- `mqtt://example.org`: over TCP\n- `a_b`: the rest", ["a_b"]),
         ("## user\nWho runs it.\n\nDefault: nobody", ["user=nobody"]),
         ("## `a_b`\nText.\n### Default\n```yaml\na_b: 7\n```\n### Example\nDefault: 9", ["a_b=7"]),
         ("## `a_b`\nText.\n\nDefault:\n\n`12`", ["a_b=12"]),

@@ -135,6 +135,7 @@ def test_descriptions_and_other_times_give_no_value(text):
         ("Default: 4 for servers, 1 for clients", ["4?", "1?"]),
         ("Default: true (2.0+), false (1.x)", ["true?", "false?"]),
         ("On Windows, the default is 2.", ["2?"]),
+        ("if running as a service it will default to 2", ["2?"]),
         ("Logs go nowhere, and if run as a service it will default to `none`.", ["none?"]),
         ("The default is 6 (64 seconds).", ["6"]),
         ("Default: 10.0 (10 seconds for each try)", ["10.0"]),

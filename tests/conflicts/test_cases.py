@@ -10,21 +10,12 @@ from pathlib import Path
 import pytest
 
 from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
-from tests.support import Project
 
 CASES = {
     f"{path.stem}: {title}": body
     for path in sorted(Path(__file__).parent.glob("cases/*.txt"))
     for title, body in re.findall(r"^=== (.+)\n((?:(?!=== ).*\n)*)", path.read_text("utf-8"), re.MULTILINE)
 }
-
-
-@pytest.fixture(scope="module")
-def snapshot_of(tmp_path_factory):
-    """Cases are laid over one empty workspace, which spares each a worker process of its own."""
-    with pytest.MonkeyPatch.context() as patch, Project(tmp_path_factory.mktemp("cases")) as project:
-        patch.setenv("CTX_LSP_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        yield project.workspace().snapshot
 
 
 def summary(finding):

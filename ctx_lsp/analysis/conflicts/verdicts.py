@@ -16,6 +16,7 @@ from ctx_lsp.text.values.kinds import Number, Text
 
 _NEGATIONS = frozenset({"disable", "no", "not", "dont", "skip", "ignore", "hide", "suppress", "without"})
 _SAID_OF_A_FEATURE = re.compile(r"(?i)enabled|disabled|on|off|不?开启|关闭|不?启用|禁用")
+_PATH_OR_CLASS = re.compile(r"^[/~.]|://|[a-z]\.[A-Z][a-z]\w*$")
 _MAX_NAMESAKES = 40
 
 
@@ -88,7 +89,7 @@ def all_differ(snapshot: Snapshot, subject: Assertion, matches: list[Match]) -> 
 def holds_a_name(snapshot: Snapshot, constant: Assertion) -> bool:
     """Whether a constant's value is a key or a label, as in `TIMEOUT = "net.timeout"`, and no value of a setting."""
     value = value_of(snapshot, constant)
-    if not isinstance(value, Text):
+    if not isinstance(value, Text) or _PATH_OR_CLASS.search(value.text):
         return False
     own, held = setting_name(site_of(snapshot, constant).claim.name), setting_name(value.text)
     shared = set(own.words) & set(held.words)

@@ -17,7 +17,6 @@ class Ranking:
     folder: float = 1.0
     definition: float = 1.0
     neighbour: float = 0.3
-    imported: float = 0.1
     nearness: float = 1.0
 
     docs: float = 0.8

@@ -237,17 +237,6 @@ def test_a_name_of_one_word_must_be_written_as_code(snapshot):
     assert rank_for_name(snapshot, "pump", None, 10) == []
 
 
-def test_a_file_that_the_best_hit_imports_goes_before_its_equal(project):
-    helper = "def wait():\n    return 'backoff'\n"
-    snapshot = project.write(
-        f"//- retry.py\nimport z_used\ndef retry_backoff(): ...\n//- a_other.py\n{helper}//- z_used.py\n{helper}"
-    ).snapshot()
-    assert files(snapshot, "retry backoff") == ["retry.py", "z_used.py", "a_other.py"]
-    plain = replace(Ranking(), imported=0)
-    ranked = rank(snapshot, retrieve(snapshot, "retry backoff", 10, plain), plain)
-    assert [each.context.path for each in ranked][-2:] == ["a_other.py", "z_used.py"]
-
-
 def test_a_common_name_is_sought_nearby(project):
     uses = "".join(f"def use{number}(): max_size\n" for number in range(200))
     snapshot = project.write(f"//- far/a.py\n{uses}//- near/a.py\nprint(max_size)\n").snapshot()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctx_lsp.analysis.search.candidates import Candidates, gather
 from ctx_lsp.analysis.search.forms import any_of
 from ctx_lsp.analysis.search.names import rank_for_name
-from ctx_lsp.analysis.search.neighbours import with_imports, with_neighbours
+from ctx_lsp.analysis.search.neighbours import with_neighbours
 from ctx_lsp.analysis.search.query import Text, parse_query
 from ctx_lsp.analysis.search.restrictions import Filters, allowed_contexts, is_filter
 from ctx_lsp.analysis.search.scoring import Scored, score, spread_over_files
@@ -76,7 +76,7 @@ def rank(snapshot: Snapshot, retrieved: Retrieved, ranking: Ranking) -> list[Sco
         return []
     ranked = score(retrieved.candidates, ranking)
     ranked = with_neighbours(snapshot, ranked, pattern_of(retrieved.highlights), retrieved.allowed, ranking)
-    return with_imports(snapshot, spread_over_files(ranked, ranking), ranking)
+    return spread_over_files(ranked, ranking)
 
 
 def _in_order_of_place(snapshot: Snapshot, rowids: set[int], limit: int) -> list[Scored]:

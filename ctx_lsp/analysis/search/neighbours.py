@@ -1,10 +1,8 @@
-"""Lifts what the best hits point at: the definitions and keys that a doc names, and the files that code imports."""
+"""Lifts the definitions and keys that a well-matching doc names."""
 
 import re
 
-from ctx_lsp.analysis.graph.pointers import is_used, pointers_from
 from ctx_lsp.analysis.search.scoring import Scored, best_first
-from ctx_lsp.extract.links.keys import Way
 from ctx_lsp.model.facts import ContextType, Kind, ReferenceKind
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store import postings, symbols
@@ -38,27 +36,6 @@ def with_neighbours(
     known = {each.context.rowid for each in ranked}
     added = [Scored(0.0, context, []) for context in postings.saved_contexts(snapshot, lifts.keys() - known)]
     return best_first(_lifted(each, lifts) for each in ranked + added)
-
-
-def with_imports(snapshot: Snapshot, ranked: list[Scored], ranking: Ranking) -> list[Scored]:
-    """The best hit shares a part of its score among the other leading files that its file imports."""
-    if not ranked or not ranking.imported or ranked[0].context.type != ContextType.SOURCE_CODE:
-        return ranked
-    best = ranked[0]
-    leading: dict[str, int] = {}
-    for each in ranked:
-        if len(leading) < _LOOKED_AT:
-            leading.setdefault(each.context.path, each.context.rowid)
-    file = snapshot.file(best.context.path)
-    rowids = {
-        leading[pointer.target.path]
-        for pointer in (pointers_from(snapshot, file) if file else ())
-        if pointer.seek.way == Way.IMPORT and pointer.target.path in leading and is_used(snapshot, pointer)
-    }
-    lifts = {
-        rowid: (f"imported by {best.context.path}", ranking.imported * best.score / len(rowids)) for rowid in rowids
-    }
-    return best_first(_lifted(each, lifts) for each in ranked) if lifts else ranked
 
 
 def _lifted(scored: Scored, lifts: Lifts) -> Scored:

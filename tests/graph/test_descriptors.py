@@ -5,6 +5,7 @@ from jsonschema import Draft202012Validator
 
 from ctx_lsp.analysis.graph.export import descriptor
 from ctx_lsp.analysis.graph.walk import neighbourhood, whole_graph
+from ctx_lsp.analysis.related.queries import related_to
 from ctx_lsp.api.status import status_report
 from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.model.resources import schema_text
@@ -37,6 +38,12 @@ def test_contexts_and_links(project):
     assert all_links(snapshot) == sql_links(snapshot, "documents", "supersedes", "tests", "mentions") == expected
     context = snapshot.context_by_id("mcp://local/需求.context.json#REQ-1")
     assert (context.name, context.line, context.end_line, context.tags) == ("只扣一次", 3, 4, ("money",))
+
+
+def test_an_id_alone_names_its_context(project):
+    related = related_to(project.copy_fixture("uart-firmware").snapshot(), "REQ-12")
+    assert related.subject.id == "mcp://local/docs/requirements.context.json#REQ-12"
+    assert "connect_uart" in [hit.context.name for hit in related.hits]
 
 
 def test_a_commit_that_names_a_ticket_is_linked_to_it(project):

@@ -2,7 +2,7 @@
 
 import re
 
-from ctx_lsp.analysis.graph.edges import place_at, places_in
+from ctx_lsp.analysis.graph.edges import place_at, place_named, places_in
 from ctx_lsp.analysis.graph.naming import (
     FEW_NAMESAKES,
     is_qualified_by,
@@ -20,7 +20,7 @@ from ctx_lsp.extract.links.imports import LANGUAGES
 from ctx_lsp.model.facts import ContextType, Kind, ReferenceKind, Span
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.settings import Setting
-from ctx_lsp.store.link_lookup import Mention, Place
+from ctx_lsp.store.link_lookup import Mention, Place, files_of_format
 from ctx_lsp.store.links import split_mention
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
@@ -55,6 +55,9 @@ def subject_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> Su
 
 
 def subject_named(snapshot: Snapshot, written: str) -> Subject:
+    for descriptor in files_of_format(snapshot, "descriptor"):
+        if written and (described := place_named(snapshot, descriptor.path, written)):
+            return Subject(written, None, described, None)
     qualifier, name = split_mention(written)
     candidates = namesakes(snapshot, written) or [
         place for place in namesakes(snapshot, name) if not qualifier or is_qualified_by(place, qualifier)

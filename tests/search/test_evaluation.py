@@ -7,6 +7,7 @@ import pytest
 from ctx_lsp.analysis.search.evaluation import JudgedQuery, evaluate, load_judged_queries
 from ctx_lsp.analysis.search.tuning import tune
 from ctx_lsp.model.errors import UserError
+from tests.support import REPOSITORY
 
 FILES = """
     //- valve.py
@@ -46,6 +47,7 @@ def test_a_file_with_a_header_and_windows_line_ends(tmp_path):
         ("{\n", "q.jsonl:1: not JSON"),
         ('{"version": 2}', "version 2 is newer"),
         ('{}\n{"query": "a"}', "q.jsonl:2: 'relevant' is a required property"),
+        pytest.param(json.dumps({"query": "a" * 2001, "relevant": ["a.c"]}), "q.jsonl:1: .* limit of 2,000", id="long"),
         ('{"query": "a", "relevant": "a.c"}', "q.jsonl:1: relevant: 'a.c' is not of type 'array'"),
     ],
 )
@@ -71,3 +73,11 @@ def test_tuning_finds_settings_that_carry_over(project):
 def test_tuning_needs_enough_queries(project):
     with pytest.raises(UserError, match="6 or more"):
         tune(project.snapshot(), [JudgedQuery("valve", ("valve.py",))] * 6)
+
+
+def test_the_shipped_queries_load_and_name_their_commits():
+    files = sorted((REPOSITORY / "benchmarks/queries").glob("*.jsonl"))
+    assert sum(len(load_judged_queries(file)) for file in files) == 50
+    for file in files:
+        header = json.loads(file.read_text("utf-8").partition("\n")[0])
+        assert header["repository"].endswith(file.stem) and len(header["commit"]) == 40

@@ -12,6 +12,8 @@ from ctx_lsp.lsp.stdio import Stdio
 
 SWITCH_INTERVAL = 0.0005
 """Seconds that a request waits for the interpreter lock while another thread is busy; Python's own is 0.005."""
+GC_THRESHOLDS = (5000, 10, 100)
+"""Cached answers hold no cycles, and a full collection over them takes as long as thirty hovers."""
 
 
 @children_tethered()
@@ -38,6 +40,7 @@ def serve() -> int:
         from ctx_lsp.lsp.connection import run
 
         gc.freeze()  # A full collection that walks the imported modules would stall a hover.
+        gc.set_threshold(*GC_THRESHOLDS)
         gc.enable()
         return run(stdio, first, roots)
     finally:

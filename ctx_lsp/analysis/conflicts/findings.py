@@ -5,9 +5,9 @@ from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix, is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import agrees
 from ctx_lsp.analysis.conflicts.wording import message, value_fixes
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, users
 from ctx_lsp.analysis.settings.matches import matches_on
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
 from ctx_lsp.config import RULE_OFF, matches
 from ctx_lsp.model.facts import Form

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ctx_lsp.analysis.conflicts.findings import findings_at, findings_of
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import assertions_in
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.claim_lookup import ASIDE_PURPOSES, paths_with_claims
 from ctx_lsp.store.snapshot import Snapshot

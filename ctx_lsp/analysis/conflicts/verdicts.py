@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, site_of, value_of
 from ctx_lsp.analysis.settings.constants import evaluate
 from ctx_lsp.analysis.settings.matches import Match
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.snapshot import Snapshot

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ctx_lsp.analysis.graph.naming import docs_naming, meant_by
 from ctx_lsp.analysis.graph.pointers import Pointer, is_used, pointers_from, pointers_to
 from ctx_lsp.analysis.graph.runs import RECENT_RUNS, recent_logs
-from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.extract.links.keys import Way
 from ctx_lsp.model.contexts import LinkType
 from ctx_lsp.model.facts import ContextType, Facts, Kind

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.link_lookup import Mention, Place, mentions_named, places_named

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.extract.links.keys import Reach, Seek, Way
 from ctx_lsp.extract.links.matching import offers_of, seeks_of
 from ctx_lsp.model.facts import Facts

@@ -2,7 +2,7 @@
 
 import re
 
-from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.store.link_lookup import files_of_format
 from ctx_lsp.store.snapshot import Snapshot
 

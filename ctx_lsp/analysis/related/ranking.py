@@ -17,6 +17,7 @@ from ctx_lsp.text.setting_names import context_words, setting_name
 from ctx_lsp.text.words import split_identifier
 
 MAX_HITS = 8
+ENOUGH_PLACES = 6
 MAX_LEADS = 6
 MAX_OF_A_FILE = 2
 NEAR_LINES = 8
@@ -43,10 +44,11 @@ def ranked_hits(
         leads.append(Lead(subject.place, subject.place.region.name_line, DEFINITION, f"defines {subject.name}"))
     linked = [hit_of(snapshot, lead) for lead in best_leads(leads, subject.setting, MAX_LEADS)]
     hits = {hit.context.id: hit for hit in linked}
-    matches = _matches(snapshot, origin, subject, chief_types, CHIEF_MATCHES) + _docs_on_topic(
-        snapshot, origin, subject
-    )
-    if subject.setting or any(not is_history(snapshot, hit) for hit in linked + matches):
+    # Each match by text costs a file's reading, so they fill only the room that the setting and its links leave.
+    room = ENOUGH_PLACES - len(linked) - _places_elsewhere(subject, origin) if subject.setting else MAX_HITS
+    matches = _matches(snapshot, origin, subject, chief_types, min(room, CHIEF_MATCHES)) if room > 0 else []
+    matches += _docs_on_topic(snapshot, origin, subject)
+    if room > len(matches) and (subject.setting or any(not is_history(snapshot, hit) for hit in linked + matches)):
         matches += _matches(snapshot, origin, subject, ALL_TYPES - chief_types, FURTHER_MATCHES)
     matches = [hit for hit in matches if not _is_known(subject, hit)]
     best = max((hit.score for hit in matches), default=0) or 1
@@ -60,6 +62,11 @@ def ranked_hits(
     ordered = sorted(hits.values(), key=lambda hit: (-hit.score, hit.context.id))
     current = [hit for hit in ordered if not is_history(snapshot, hit)]
     return _varied(current if subject.setting or any(hit.context.type in _BY_TYPE for hit in current) else ordered)
+
+
+def _places_elsewhere(subject: Subject, origin: FileInfo | None) -> int:
+    statements = subject.setting.statements if subject.setting else ()
+    return len({each.path for each in statements if not origin or each.path != origin.path})
 
 
 def _matches(snapshot: Snapshot, origin: FileInfo | None, subject: Subject, types: Set[str], limit: int) -> list[Hit]:

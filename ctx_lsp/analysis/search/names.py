@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice, takewhile
 
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.search.bm25 import inverse_frequency, length_factor, saturated
 from ctx_lsp.analysis.search.forms import Form, any_of, form_of
 from ctx_lsp.analysis.search.scoring import Scored, best_first, spread_over_files, with_standing
@@ -20,9 +21,9 @@ from ctx_lsp.store.symbols import name_of
 from ctx_lsp.text.tokens import is_cjk
 from ctx_lsp.text.words import split_identifier
 
-_MAX_CONTEXTS = 150
+_MAX_CONTEXTS = 100
 _MAX_FILES = 3000
-_SPARE_READS = 3
+_SPARE_READS = 2
 _ASIDE = frozenset({Purpose.DATA, Purpose.VENDORED})
 _AROUND_CODE = frozenset({ContextType.CONFIG, ContextType.DOCUMENTATION})
 
@@ -35,18 +36,12 @@ def rank_for_name(
     A name of one word must be a heading, a key, or written as code in a doc. For a name that
     many contexts hold, only those in the folders around `near` count.
     """
-    form = form_of(name)
-    if not form.words or limit < 1:
+    if limit < 1:
         return []
-    expression = any_of(dict.fromkeys([form, Form(("".join(form.words),))]))
-    attempts = (
-        postings.few_matching(snapshot, expression, _MAX_CONTEXTS, files) for files in _ever_nearer(snapshot, near)
-    )
-    rowids = next((found for found in attempts if found is not None), [])
     is_word = len(split_identifier(name)) == 1
     contexts = [
         each
-        for each in postings.saved_contexts(snapshot, rowids)
+        for each in _contexts_with(snapshot, name, near)
         if each.purpose not in _ASIDE
         and (not types or each.type in types)
         and (not is_word or each.type in _AROUND_CODE)
@@ -54,6 +49,19 @@ def rank_for_name(
     ranked = _ranked(snapshot, contexts, name, near, snapshot.config.ranking)[: limit + _SPARE_READS]
     hits = (_hit_if_named(snapshot, scored, name) for scored in ranked)
     return list(islice(filter(None, hits), limit))
+
+
+@remembered
+def _contexts_with(snapshot: Snapshot, name: str, near: str | None) -> list[SavedContext]:
+    form = form_of(name)
+    if not form.words:
+        return []
+    expression = any_of(dict.fromkeys([form, Form(("".join(form.words),))]))
+    attempts = (
+        postings.few_matching(snapshot, expression, _MAX_CONTEXTS, files) for files in _ever_nearer(snapshot, near)
+    )
+    rowids = next((found for found in attempts if found is not None), [])
+    return postings.saved_contexts(snapshot, rowids)
 
 
 def _ever_nearer(snapshot: Snapshot, near: str | None) -> Iterator[list[int] | None]:

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.constants import evaluate, is_code, key_holder, users_of, value_site
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import PlacedClaim, Purpose
 from ctx_lsp.model.settings import Role

@@ -2,9 +2,9 @@
 
 import re
 
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.constants import is_code
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.claim_lookup import holds_code
 from ctx_lsp.store.snapshot import Snapshot

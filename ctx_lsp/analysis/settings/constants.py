@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from ctx_lsp.analysis.settings.remembered import remembered
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.extract.formats import CODE_READER, FORMATS
 from ctx_lsp.model.facts import Claim, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim

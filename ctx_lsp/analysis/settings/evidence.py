@@ -50,6 +50,8 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
     near = nearness(snapshot, stated, code)
     if near is None and code.is_stated == stated.is_stated:
         near = nearness(snapshot, code, stated)
+    if near is None and stated.file.format == "kconfig" and f"CONFIG_{stated.claim.name}" in code.claim.aliases:
+        near = 0  # A build's options are global.
     if near is None and max([name.weight for name in code.names]) < _UNMISTAKABLE - 0.5:
         return None
     match = best_name_match(code, stated)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for
 from ctx_lsp.analysis.settings.name_matching import is_called
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_lookup import Shelf, claims_ending_in, claims_named

@@ -7,9 +7,9 @@ from ctx_lsp.analysis.conflicts.findings import findings_of
 from ctx_lsp.analysis.conflicts.references import is_reference_default
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.verdicts import agrees
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.analysis.settings.members import members_of
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.settings import Finding, Role, Setting, Statement

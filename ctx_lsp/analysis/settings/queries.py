@@ -2,13 +2,13 @@
 
 import re
 
+from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of, value_of
 from ctx_lsp.analysis.settings.constants import shared_steps
 from ctx_lsp.analysis.settings.matches import candidates
 from ctx_lsp.analysis.settings.members import ASKED_ABOUT, is_setting, members_of
 from ctx_lsp.analysis.settings.name_matching import is_called
 from ctx_lsp.analysis.settings.picture import setting_of
-from ctx_lsp.analysis.settings.remembered import remembered
 from ctx_lsp.analysis.settings.statements import statement_of
 from ctx_lsp.model.facts import ContextType, Form, Span
 from ctx_lsp.model.files import PlacedClaim, Purpose

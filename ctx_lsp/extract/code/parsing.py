@@ -132,8 +132,11 @@ def _parse(language: str, source: bytes, lines: list[str], deadline: float) -> P
 def _parse_and_query(language: str, source: bytes, deadline: float) -> tuple[Tree, list[tuple[int, Match]]]:
     parser, query = _grammar(language)
 
+    # CPU time takes a system call to read, and cannot run out before the clock does.
+    earliest = time.monotonic() + deadline - time.thread_time()
+
     def is_late(*_: object) -> bool:
-        return time.thread_time() > deadline
+        return time.monotonic() > earliest and time.thread_time() > deadline
 
     def read(offset: int, _: object) -> bytes:
         # An early end of the text also stops a grammar's own scanner, which no progress callback reaches.

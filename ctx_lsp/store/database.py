@@ -67,6 +67,8 @@ class Database:
                 _delete(self.path)
                 _delete(draft)
                 with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+                    # Compressed texts leave an eighth of the default pages empty.
+                    connection.execute("PRAGMA page_size = 8192")
                     connection.executescript("PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = INCREMENTAL")
                     connection.executescript("\n".join(["BEGIN;", *map(schema_text, _SCHEMAS), "COMMIT;"]))
                     connection.execute("PRAGMA journal_mode = WAL")

@@ -48,6 +48,11 @@ HIDDEN = [
     ("typescript", "const a = process.env.JWT_SECRET ?? '§';"),
     ("shell", "run --password § --port 1"),
     ("markdown", "Use `password=§` here"),
+    ("go", 'const dsn = "root:§@tcp(db:3306)/shop"'),
+    ("cpp", 'WiFi.begin(ssid, "§");'),
+    ("log", "+ docker login -u ci -p § registry.example.org"),
+    ("log", "+ sshpass -p '§' ssh board"),
+    ("shell", "redis-cli -h cache -a § ping"),
     ("log", "12:00 GET /a?access_token=§&b=1"),
 ]
 HIDDEN_WHEN_UNLIKE_A_WORD = [
@@ -110,3 +115,10 @@ def test_a_private_dotenv_keeps_keys_numbers_and_booleans():
     text = 'PORT=80\nDEBUG="true"\nHOST=db # ours\nDB_PASSWORD=123456\n# ask Bo\n#OLD=ab\nPEM="ab\ncd="\n'
     masked = 'PORT=80\nDEBUG="true"\nHOST=•• #•••••\nDB_PASSWORD=••••••\n#•••••••\n#OLD=••\nPEM="••\n•••"\n'
     assert mask_private_dotenv(text) == masked
+
+
+@pytest.mark.parametrize(
+    "text", ['docker login -u ci -p "$TOKEN"', "az login && ssh -p 2222 board", 'Sprintf("%s:%s@tcp(db)/shop")']
+)
+def test_a_command_without_a_written_secret_stays(text):
+    assert mask_secrets(text, "shell") == text

@@ -39,13 +39,25 @@ _SHAPES = [
         )""",
     )
 ]
+# Each is tried only in a text that holds its cue.
+_ARGUMENT = rb"""[ =]["']?(?![$%{<*-])([^\s"'`]{3,256}+)"""
+_AFTER_CUES = {
+    cue: re.compile(pattern)
+    for cue, pattern in {
+        b"@tcp(": rb""":(?![$%{<*])([^\s:"'`]{1,256})@tcp\(""",
+        b"sshpass -p": rb"sshpass -p" + _ARGUMENT,
+        b" login ": rb" login (?:[^\s|;&]{1,100}+ ){0,6}?-p" + _ARGUMENT,
+        b"redis-cli ": rb"redis-cli (?:[^\s|;&]{1,100}+ ){0,8}?-a" + _ARGUMENT,
+        b"WiFi.": rb'WiFi\.(?:begin|softAP)\([^,()\n]{1,100}+,\s{0,40}+"([^"\n]{1,256}+)"',
+    }.items()
+}
 _PRIVATE_KEY = re.compile(rb"Y(?<=PRIVATE KEY)(?: BLOCK)?-----((?:[^-]|-(?!----)){16,20000}+)")
 _BASE64 = re.compile(rb"(?<!\\)[A-Za-z0-9+/]{16,}+=*+|(?<![^\s\"'])[A-Za-z0-9+/]++(?:=++|(?=\s*+\Z))")
 
 
 def shaped_secrets(narrow: bytes) -> Iterator[tuple[int, int]]:
     """Offsets of tokens, passwords in URLs and private keys. A token's prefix stays, to show what was there."""
-    for shape in _SHAPES:
+    for shape in (*_SHAPES, *(shape for cue, shape in _AFTER_CUES.items() if cue in narrow)):
         for match in shape.finditer(narrow):
             yield match.span(match.lastindex or 0)
     for key in _PRIVATE_KEY.finditer(narrow):

@@ -93,11 +93,13 @@ class IndexedWorkspace:
     @_rebuilding_if_damaged
     def setting(self, name: str, *, near: StrPath | None = None) -> SettingJson | None:
         """All that is known of one key. The file `near` chooses among settings of the same name."""
+        from ctx_lsp.analysis.related.subjects import subject_named
         from ctx_lsp.analysis.settings.queries import setting_named
 
         path = None if near is None else required_path(self.root, near, self._folder)
         with self._workspace.snapshot() as snapshot:
-            setting = setting_named(snapshot, name.strip(), path)
+            # A constant with a common name, such as TIMEOUT_MS, is a setting only as seen from its own file.
+            setting = setting_named(snapshot, name.strip(), path) or subject_named(snapshot, name.strip()).setting
         return wire.setting_json(setting) if setting else None
 
     @_rebuilding_if_damaged

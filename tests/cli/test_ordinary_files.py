@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cli.calls import call
+from tests.cli.calls import call, reported_values
 
 # Each has the key NAME, the value VALUE, and room for a comment at REMARK.
 CONFIGS = {
@@ -61,3 +61,19 @@ def test_every_format_gives_its_finding(project, variant):
         if place["path"] != "main.py"
     }
     assert (found, report["problems"]) == (dict.fromkeys(CONFIGS | DOCS, "300"), [])
+
+
+def test_a_helm_template_gives_the_finding_of_its_plain_keys(project):
+    project.write("""
+        //- config/broker.yaml
+        {{- if .Values.enabled }}
+        name: {{ include "broker.name" . | quote }}
+        queue_depth: 300
+        queue_count: {{ .Values.count }}
+        {{- end }}
+        //- main.py
+        QUEUE_DEPTH = 500
+        QUEUE_COUNT = 2
+        """)
+    result = call(project, "check", "--format", "json")
+    assert (reported_values(result), result.json["problems"]) == ([["300", "500"]], [])

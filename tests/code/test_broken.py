@@ -98,19 +98,22 @@ def test_a_parse_that_takes_too_long_leaves_plain_text(monkeypatch):
     assert names("c", "int count;\n") == ["count"]
 
 
+def tick_at_each_look(monkeypatch, seconds):
+    clock = itertools.count(step=seconds).__next__
+    monkeypatch.setattr(parsing, "time", SimpleNamespace(thread_time=clock, monotonic=clock))
+
+
 def test_the_limit_also_stops_a_small_file_in_the_middle(monkeypatch):
-    """The grammar's recovery from these errors would take minutes. Each look at the clock counts as 0.2 s."""
-    looks = itertools.count()
-    monkeypatch.setattr(parsing, "time", SimpleNamespace(thread_time=lambda: next(looks) / 5))
+    """The grammar's recovery from these errors would take minutes."""
+    tick_at_each_look(monkeypatch, 0.2)
     assert "parsing took more than the limit of 1.0 s" in extract("python", ":-\t" * 8000).problems[0]
 
 
 def test_the_limit_also_stops_the_query(monkeypatch):
     """These parse at once, and the query's time grows with their square. The few reads stay within the limit."""
     text = "]a b" + "*" * 12_000
-    looks = itertools.count()
     monkeypatch.setattr(parsing, "_READ_SIZE", len(text))
-    monkeypatch.setattr(parsing, "time", SimpleNamespace(thread_time=lambda: next(looks) / 10))
+    tick_at_each_look(monkeypatch, 0.05)
     assert "parsing took more than the limit" in extract("csharp", text).problems[0]
 
 

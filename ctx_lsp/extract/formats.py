@@ -66,7 +66,9 @@ _XML, _JSON = re.compile(r"\s*<(?:\?xml|!--|configuration)"), re.compile(r'\s*\{
 _OWN_OUTPUT = re.compile(r'\s*\{\s*"(?:findings":\s*\[|format":\s*"ctx-lsp)|.*?"id": "mcp://', re.DOTALL)
 _IN_REQUIREMENTS_FOLDER = re.compile(r"(?i)(?:^|/)requirements/(?!readme)[\w.-]+\.(?:txt|in)$")
 _ROFF = re.compile(r"^\.(?:TH|SH|Dd|Sh) ", re.MULTILINE)
-_PROSE_NAME = re.compile(r".*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install")
+_PROSE_NAME = re.compile(
+    r"(?!cmakelists).*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install"
+)
 HEAD_LENGTH = 4096
 
 

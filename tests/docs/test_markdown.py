@@ -153,7 +153,7 @@ def test_fences_hold_examples_and_annotated_settings():
         ("max_idle", "2"),
         ("SHOP_PORT", "5000"),
     ]
-    assert documented("markdown", text) == ["size=4~", "max_idle=1~", "wait|w=5s~"]
+    assert documented("markdown", text) == ["size=4~", "max_idle=1~", "wait|w=5s"]
     assert claims[0].qualifiers == ("pool",)
 
 

@@ -17,14 +17,14 @@ from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, me
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
-from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.claim_lookup import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Flag, Items, Number
+from ctx_lsp.text.values.kinds import Items, Number
 from ctx_lsp.text.words import compact
 
 _SOMEONE_ELSES = re.compile(r"(?:^|\W)(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?:'s)? default:")
@@ -127,8 +127,8 @@ def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) ->
     if subject.is_stated:
         return evidence.weight >= DISTINCTIVE or nearness(snapshot, doc, subject) is not None
     signals = evidence.weight + evidence.is_backed + (certainty_of(subject) is Certainty.SURELY)
-    signals += (evidence.is_whole - doc.has(Trait.LOOSE) - isinstance(value_of(snapshot, subject), Flag)) / 2
-    is_small_doc = len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
+    signals += (evidence.is_whole - doc.has(Trait.LOOSE) - (not isinstance(value_of(snapshot, subject), Number))) / 2
+    is_small_doc = doc.file.type != ContextType.CONFIG and len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
     return signals + (is_small_doc or min(affinity(snapshot, subject.file, doc.file), 2)) >= _ENOUGH_SIGNALS
 
 

@@ -31,7 +31,7 @@ def agrees(snapshot: Snapshot, first: Assertion, second: Assertion) -> bool | No
             values = written
         return agree(values[0], values[1], exact=True)
     verdict = agree(values[0], values[1], first.key.dimension or second.key.dimension)
-    return None if verdict is False and (_is_ambiguous(snapshot, first) or _is_ambiguous(snapshot, second)) else verdict
+    return None if verdict is False and (_is_ambiguous(first) or _is_ambiguous(second)) else verdict
 
 
 def _pass_through_one_read(first: Assertion, second: Assertion) -> bool:
@@ -41,22 +41,15 @@ def _pass_through_one_read(first: Assertion, second: Assertion) -> bool:
     )
 
 
-def _is_ambiguous(snapshot: Snapshot, doc: Assertion) -> bool:
-    """ "Enabled by default" under `disable_cache` may be said of the cache, and a name is no value."""
+def _is_ambiguous(doc: Assertion) -> bool:
+    """Whether a doc's word may be no value: a name, or "enabled" said of the cache under `disable_cache`."""
     if doc.claim.form != Form.DOCUMENTED:
         return False
-    is_negated = _NEGATIONS.intersection(doc.key.words) and _SAID_OF_A_FEATURE.fullmatch(doc.claim.value or "")
-    is_counted = doc.key.exact.endswith(("s", "count", "size")) and (doc.claim.value or "").lower() in (
-        "disabled",
-        "off",
-    )
-    return (
-        bool(is_negated)
-        or is_counted
-        or setting_name(doc.claim.value or "").core.endswith(
-            doc.key.words[-1] if "_" in (doc.claim.value or "") else doc.key.core
-        )
-    )
+    written, key = doc.claim.value or "", doc.key
+    if _SAID_OF_A_FEATURE.fullmatch(written):
+        is_counted = key.exact.endswith(("s", "count", "size")) and written.lower() in ("disabled", "off")
+        return is_counted or not _NEGATIONS.isdisjoint(key.words)
+    return written.isidentifier() and setting_name(written).core.endswith(key.words[-1] if "_" in written else key.core)
 
 
 @remembered

@@ -34,7 +34,7 @@ GRAMMARS = {
 PARSE_SECONDS = 1.0
 PARSE_SECONDS_PER_MEGABYTE = 2.0
 """Together, the limit on CPU time. Ordinary code takes 0.2 s for a megabyte; recovery from errors can take hours."""
-MAX_DEPTH = 200
+MAX_DEPTH = 600
 MAX_UNCLOSED = 1000
 """The query's time grows with the square of these two: the depth of the nodes that it visits, and open brackets."""
 _READ_SIZE = 256

@@ -20,7 +20,7 @@ _ASSIGNMENT = re.compile(
 )
 _LINE = re.compile(
     rf"""^(?P<indent>[ \t]*+)(?:
-      (?P<flag>--?[A-Za-z][^\n]*+(?:\n(?P=indent)[ \t]++(?!--?[A-Za-z])\S[^\n]*+)*+)
+      (?P<flag>--?[A-Za-z][^\n]*+(?:\n\n?(?P=indent)[ \t]++(?!--?[A-Za-z])\S[^\n]*+)*+)
     | \[(?P<table>{_NAME})\][ \t]*+$
     | (?P<off>[\#;](?={_NAME}[ ]?=)|\[[ ]|-[ ]|export[ ]|\#define[ ]++)?"?(?P<name>{_NAME})"?
       (?:[ \t]*+[=:]|(?<=[A-Z\d])[ \t])(?P<rest>[^\n]*+)
@@ -73,7 +73,8 @@ def _annotated_entries(text: str, block: Block, qualifiers: tuple[str, ...]) -> 
                 annotation = comment_start, line.start()
             keys = [Key(line["name"], *line.span("name"))]
         if statements := stated_defaults(text[annotation[0] : annotation[1]]):
-            entry = Entry(keys, (*qualifiers, *[name for _, name in parents]), False, "", Trait.LOOSE, annotation)
+            traits = 0 if line["flag"] else Trait.LOOSE
+            entry = Entry(keys, (*qualifiers, *[name for _, name in parents]), False, "", traits, annotation)
             entry.statements = shifted(statements, annotation[0])
             entries.append(entry)
         if line["name"] and not line["rest"].strip(" {"):

@@ -20,6 +20,8 @@ _FIRST_KEY = re.compile(rb"""["'`](-{0,2}[A-Za-z][\w.:-]+)["'`]""")
 _HOLDS_A_LITERAL = re.compile(rb"""[\d"'`]|[A-Z]|true|false""")
 # A zero in a row is more often a null pointer or an empty set of flags.
 _DEFAULT_CELL = re.compile(r'-?(?!0$)\d|"\d|true$|false$')
+_MERGES = re.compile(rb"[\w.$]*(?:assign|merge|extend)\w*\(", re.IGNORECASE)
+_CONSTRUCTORS = ("constructor", "__init__")
 _NUMBER = re.compile(r"\d")
 
 Fields = dict[str, tuple[Range, Node]]
@@ -86,32 +88,46 @@ def _declaration(sheet: Sheet, node: Node, fields: Fields) -> bool:
 
 
 def _values(sheet: Sheet, node: Node, fields: Fields) -> None:
-    """A record of values is about settings when its name, its type or its function says so."""
-    static = [(name, value) for name, value in fields.values() if sheet.is_static(value)]
-    if not static:
-        return
+    static = [(name, value) for name, value in fields.values() if sheet.is_static(value) and is_key(sheet.text(name))]
+    if static and (meaning := _meaning_of_values(sheet, node)):
+        form, traits, qualifiers = meaning
+        for name, value in static:
+            if form is Form.INITIAL or _NUMBER.match(sheet.text(value)):
+                sheet.add(form, name, value, qualifiers=qualifiers, traits=traits)
+
+
+def _meaning_of_values(sheet: Sheet, node: Node) -> tuple[Form, int, list[str]] | None:
+    """A record of values is about settings when its name, its type, its function or its use says so."""
     line = node.start_point[0] + 1
     owner, labels = sheet.owner(line), labels_of(sheet, node)
     head = re.findall(r"[A-Za-z_]\w+", sheet.text((sheet.line_start(line), node.start_byte)))
     type = head[-1:] if sheet.language in ("go", "rust") else []
-    function = owner.name if owner else ""
-    is_argument = node.parent is not None and node.parent.type in ("arguments", "argument_list")
-    if "schema" in " ".join(labels[:1]).lower():
-        return  # Its fields are keywords such as `minLength`.
-    if speaks_of_defaults(" ".join([*labels[:1], function])) or "default" in head[-2:]:
-        form, traits = Form.INITIAL, int(Trait.STARTING)
-    elif is_argument:
-        form, traits, labels = Form.ARGUMENT, 0, head[-2:]
-    elif (
-        speaks_of_settings(" ".join([*labels[:1], *type])) or labels[:1] == ["exports"] or re.match("(?i)new", function)
-    ):
-        is_starting = owner is None or owner.kind == Kind.TYPE or re.match("(?i)new", function)
-        form, traits = (Form.INITIAL, int(Trait.STARTING)) if is_starting else (Form.ARGUMENT, 0)
-    else:
-        return
-    for name, value in static:
-        if is_key(sheet.text(name)) and (form is Form.INITIAL or _NUMBER.match(sheet.text(value))):
-            sheet.add(form, name, value, qualifiers=[*labels, *type], traits=traits)
+    variable, function = "".join(labels[:1]), owner.name if owner else ""
+    if "schema" in variable.lower():
+        return None  # Its fields are keywords such as `minLength`.
+    if _is_overridden_by_options(sheet, node):
+        return Form.INITIAL, Trait.GUARDED, labels
+    if speaks_of_defaults(f"{variable} {function}") or "default" in head[-2:]:
+        return Form.INITIAL, Trait.STARTING, [*labels, *type]
+    if node.parent and node.parent.type in ("arguments", "argument_list"):
+        return Form.ARGUMENT, 0, head[-2:]
+    is_about_settings = speaks_of_settings(" ".join([variable, *type])) or variable == "exports"
+    is_outside_functions = owner is None or owner.kind == Kind.TYPE
+    if re.match("(?i)new", function) or (is_about_settings and (is_outside_functions or function in _CONSTRUCTORS)):
+        return Form.INITIAL, Trait.STARTING, [*labels, *type]
+    return (Form.ARGUMENT, 0, [*labels, *type]) if is_about_settings else None
+
+
+def _is_overridden_by_options(sheet: Sheet, node: Node) -> bool:
+    """`{retries: 3, ...options}`, and `Object.assign({retries: 3}, options)`."""
+    last = node.named_children[-1]
+    if last.type in ("spread_element", "dictionary_splat"):
+        return speaks_of_settings(sheet.text(last))
+    call = node.parent.parent if node.parent and node.parent.type == "arguments" else None
+    later = node.next_named_sibling
+    return bool(
+        call and later and _MERGES.match(sheet.source, call.start_byte) and speaks_of_settings(sheet.text(later))
+    )
 
 
 def _row(sheet: Sheet, node: Node, children: list[Node]) -> None:

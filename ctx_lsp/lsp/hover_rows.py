@@ -10,6 +10,8 @@ from ctx_lsp.text.words import split_identifier
 
 MOST_LISTED = 7
 MOST_LISTED_OF_THIS_FILE = 3
+MOST_SAMPLES = 2
+"""Lines of sample config files, which are often all the documentation that a key has."""
 MOST_NOTES = 2
 PLACES_IN_A_ROW = 2
 TESTS = "test"
@@ -34,7 +36,9 @@ def arrange(statements: Sequence[Statement], path: str, line: int) -> tuple[list
     collapsed: dict[str, list[Statement]] = {}
     for each in statements:
         is_crowding = each.path == path and sum(other.path == path for other in listed) >= MOST_LISTED_OF_THIS_FILE
-        if each.role in _COLLAPSED or len(listed) >= MOST_LISTED or is_crowding:
+        is_sample = each.role is Role.EXAMPLE and each.type == ContextType.CONFIG
+        has_own_row = is_sample and sum(other.role is Role.EXAMPLE for other in listed) < MOST_SAMPLES
+        if (each.role in _COLLAPSED and not has_own_row) or len(listed) >= MOST_LISTED or is_crowding:
             collapsed.setdefault(_COLLAPSED.get(each.role, _OVERFLOW), []).append(each)
         else:
             listed.append(each)

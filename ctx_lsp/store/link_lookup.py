@@ -70,7 +70,7 @@ def places_named(snapshot: Snapshot, name: str, limit: int) -> list[Place]:
         f" WHERE regions.id {_AMONG} AND name = ?",
         (json.dumps([symbol.id for symbol in found if not symbol.buffer]), name),
     )
-    saved = {row[0]: _place(row[1:]) for row in rows}
+    saved = {row[0]: _place(snapshot, row[1:]) for row in rows}
     places = [
         Place(record.info, record.facts.regions[symbol.id])
         if (record := snapshot.buffers.get(symbol.buffer))
@@ -90,7 +90,9 @@ def offered(snapshot: Snapshot, keys: Collection[str]) -> dict[str, list[Offered
     found: dict[str, list[Offered]] = {}
     for key, id, reach, cut, *file in rows:
         if file[0] not in snapshot.buffers:
-            found.setdefault(by_hash[key], []).append(Offered(FileInfo(*file), id % (1 << ORDINAL_BITS), reach, cut))
+            found.setdefault(by_hash[key], []).append(
+                Offered(snapshot.file_from_row(file), id % (1 << ORDINAL_BITS), reach, cut)
+            )
     for record in _open_records(snapshot):
         for key, ordinal, reach, cut in _once(snapshot, offers_of, record):
             if key in keys:
@@ -105,7 +107,7 @@ def seekers(snapshot: Snapshot, keys: Collection[str]) -> list[FileInfo]:
         f" (SELECT id >> {ORDINAL_BITS} FROM link_seeks WHERE key {_AMONG})",
         (json.dumps([key_hash(key) for key in keys]),),
     )
-    files = [FileInfo._make(row) for row in rows if row[0] not in snapshot.buffers]
+    files = [snapshot.file_from_row(row) for row in rows if row[0] not in snapshot.buffers]
     files += [record.info for record in _open_records(snapshot) if _once(snapshot, _sought, record) & set(keys)]
     return sorted(files)
 
@@ -121,7 +123,7 @@ def mentions_named(snapshot: Snapshot, names: Collection[str]) -> dict[str, list
     found: dict[str, list[Mention]] = {}
     for row in rows:
         if row[3] not in snapshot.buffers:
-            found.setdefault(row[0], []).append(Mention(_place(row[3:]), row[1], row[2]))
+            found.setdefault(row[0], []).append(Mention(_place(snapshot, row[3:]), row[1], row[2]))
     for record in _open_records(snapshot):
         for ordinal, name, qualifier, line in _once(snapshot, mention_rows, record):
             if name in names:
@@ -149,7 +151,7 @@ def declared_at(snapshot: Snapshot, path: str) -> list[tuple[str, int, DeclaredL
 
 def files_of_format(snapshot: Snapshot, format: str) -> list[FileInfo]:
     rows = snapshot.connection.execute(f"SELECT {FILE_COLUMNS} FROM files WHERE format = ?", (format,))
-    saved = [FileInfo._make(row) for row in rows if row[0] not in snapshot.buffers]
+    saved = [snapshot.file_from_row(row) for row in rows if row[0] not in snapshot.buffers]
     return sorted(saved + [record.info for record in _open_records(snapshot) if record.info.format == format])
 
 
@@ -157,8 +159,8 @@ def _file_of(table: str) -> str:
     return f"CROSS JOIN files ON files.id = {table}.id >> {ORDINAL_BITS}"
 
 
-def _place(row: tuple[Any, ...]) -> Place:
-    return Place(FileInfo._make(row[:_FILE_FIELDS]), region_from_row(row[_FILE_FIELDS:]))
+def _place(snapshot: Snapshot, row: tuple[Any, ...]) -> Place:
+    return Place(snapshot.file_from_row(row[:_FILE_FIELDS]), region_from_row(row[_FILE_FIELDS:]))
 
 
 def _open_records(snapshot: Snapshot) -> Iterator[FileRecord]:

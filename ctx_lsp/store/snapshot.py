@@ -68,11 +68,12 @@ class Snapshot:
         return saved
 
     def _remember(self, row: Sequence[Any]) -> _Saved:
-        saved = _Saved(row[0], row[1], self._info(row[2:]))
+        saved = _Saved(row[0], row[1], self.file_from_row(row[2:]))
         self._view.saved[saved.id] = self._view.saved[saved.info.path] = saved
         return saved
 
-    def _info(self, row: Sequence[str]) -> FileInfo:
+    def file_from_row(self, row: Sequence[str]) -> FileInfo:
+        """`row` holds `FILE_COLUMNS`. An unsaved package marker may have changed the scope."""
         path, format, type, purpose, scope = row
         return FileInfo(path, format, type, purpose, self._view.scopes.get(path, scope))
 
@@ -84,7 +85,7 @@ class Snapshot:
         """Sorted by path, without commits."""
         if self._view.files is None:
             rows = self.connection.execute(f"SELECT {records.FILE_COLUMNS} FROM files WHERE format != 'commit'")
-            saved = [self._info(row) for row in rows if row[0] not in self.buffers]
+            saved = [self.file_from_row(row) for row in rows if row[0] not in self.buffers]
             self._view.files = sorted(saved + [record.info for record in self.buffers.values() if record])
         return self._view.files
 

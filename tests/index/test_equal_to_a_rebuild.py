@@ -151,3 +151,14 @@ def test_answers_equal_those_of_a_rebuild(project, tmp_path):
     )
     run_state_machine_as_test(Editing, settings=limits)
     assert all(seen.values()), seen
+
+
+def test_an_unsaved_package_marker_gives_its_neighbours_one_scope_in_every_link(project):
+    for path in ("retry.py", "config/.env", "guide.md"):
+        project.write_file(path, text_of(path.rpartition("/")[2], 300))
+    workspace = project.workspace()
+    workspace.set_buffer("config/go.mod", text_of("go.mod", 1))
+    unsaved = answers(workspace, with_search=False)
+    project.write_file("config/go.mod", text_of("go.mod", 1))
+    workspace.refresh()
+    assert unsaved == answers(workspace, with_search=False)

@@ -10,7 +10,7 @@ demo: setup
 # The tests start hundreds of processes, which should not each compile the package.
 test: setup
 	$(BIN)/python -m compileall -q ctx_lsp
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

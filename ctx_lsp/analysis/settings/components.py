@@ -53,7 +53,7 @@ def nearness(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float |
 
 
 def _names_component(stated: Assertion, other: Assertion, home: str) -> bool:
-    """Whether a key's outermost qualifier is the name of the other's package, as `amcl:` is for `robot_amcl/`."""
+    """Whether a key's outermost qualifier is the name of the other's package, as `planner:` is for `robot_planner/`."""
     component = context_words(other.file.scope.rpartition("/")[2]) - context_words(home)
     outermost = next(iter((*stated.claim.qualifiers, *stated.key.written.split(".")[:-1])), "")
     named = context_words(outermost)

@@ -13,6 +13,7 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
 from ctx_lsp.extract.code.brackets import with_brackets_closed
 from ctx_lsp.extract.code.preparation import prepare
+from ctx_lsp.extract.code.suites import holds_tests
 from ctx_lsp.model.facts import Span
 
 _QUERIES = Path(__file__).parent
@@ -37,6 +38,8 @@ PARSE_SECONDS_PER_MEGABYTE = 2.0
 MAX_DEPTH = 600
 MAX_UNCLOSED = 1000
 """The query's time grows with the square of these two: the depth of the nodes that it visits, and open brackets."""
+MAX_DEPTH_IN_TESTS = 6
+"""Down to the members of a nested class, which leaves out most nodes."""
 _READ_SIZE = 256
 """The time is checked at each read, and in a run of errors one byte can take milliseconds."""
 _MAX_PENDING_MATCHES = 4096
@@ -62,6 +65,7 @@ class Parsed:
     imports: list[Match]
     """The matches that capture an `import`."""
     problems: tuple[str, ...]
+    is_test: bool
     mended: dict[int, int] = field(default_factory=dict)
     """For each line that got closers, the column from which `source` differs from what is written."""
 
@@ -114,7 +118,9 @@ def _named(parsed: Parsed) -> int:
 
 def _parse(language: str, source: bytes, lines: list[str], deadline: float) -> Parsed:
     prepared, problems = prepare(language, source)
-    tree, matches = _parse_and_query(language, prepared, deadline)
+    is_test = holds_tests(language, source)
+    is_shallow = is_test and "ecmascript" not in GRAMMARS[language][2]  # There, tests are nested callbacks.
+    tree, matches = _parse_and_query(language, prepared, deadline, MAX_DEPTH_IN_TESTS if is_shallow else MAX_DEPTH)
     definitions, imports = [], []
     captures: dict[str, list[Node]] = defaultdict(list)
     for pattern, match in matches:
@@ -126,10 +132,10 @@ def _parse(language: str, source: bytes, lines: list[str], deadline: float) -> P
             for name, nodes in match.items():
                 captures[name] += nodes
     distinct = {name: list(dict.fromkeys(nodes)) for name, nodes in captures.items()}
-    return Parsed(language, source, lines, tree, distinct, definitions, imports, problems)
+    return Parsed(language, source, lines, tree, distinct, definitions, imports, problems, is_test)
 
 
-def _parse_and_query(language: str, source: bytes, deadline: float) -> tuple[Tree, list[tuple[int, Match]]]:
+def _parse_and_query(language: str, source: bytes, deadline: float, depth: int) -> tuple[Tree, list[tuple[int, Match]]]:
     parser, query = _grammar(language)
 
     # CPU time takes a system call to read, and cannot run out before the clock does.
@@ -146,7 +152,7 @@ def _parse_and_query(language: str, source: bytes, deadline: float) -> tuple[Tre
     if tree.root_node.has_error and sum(map(source.count, b"([{")) - sum(map(source.count, b")]}")) > MAX_UNCLOSED:
         raise OverLimitError(f"more than {MAX_UNCLOSED:,} brackets are not closed")
     cursor = QueryCursor(query, match_limit=_MAX_PENDING_MATCHES)
-    cursor.set_max_start_depth(MAX_DEPTH)
+    cursor.set_max_start_depth(depth)
     matches = cursor.matches(tree.root_node, progress_callback=is_late)
     if is_late():
         raise OverLimitError(f"parsing took more than the limit of {_seconds_for(source):.1f} s for this size")

@@ -26,6 +26,9 @@ _SIZE_WORDS = re.compile(r"size|mem|buf|limit|len|capacity|quota")
 DISTINCTIVE = 1.5
 """The `SettingName.weight` from which a name needs no second signal."""
 
+UNMISTAKABLE = 2.5
+"""The weight from which a name is taken to mean one thing in a whole workspace."""
+
 GENERIC_WORDS = frozenset(
     "timeout port name host size enable disable type mode level path url uri id key value count max min limit"
     " interval delay retry version file dir addr user username password format debug verbose default len width"

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import groupby
 
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.standing import (
@@ -22,7 +23,7 @@ from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.claim_lookup import Shelf
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import DISTINCTIVE
+from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Items, Number
 from ctx_lsp.text.words import compact
@@ -30,6 +31,7 @@ from ctx_lsp.text.words import compact
 _SOMEONE_ELSES = re.compile(r"(?:^|\W)(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?:'s)? default:")
 _FEW_CLAIMS = 8
 _ENOUGH_SIGNALS = 3
+_FULL_AFFINITY = 2
 
 
 def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
@@ -59,17 +61,22 @@ def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Matc
 
 def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:
     """For each doc, the rows that speak of the subject. A comment and the line under it count as two docs."""
-    best = next((match.score for match in docs if match.other.file != subject.file), 0)
+    top = next((match.score for match in docs if match.other.file != subject.file), 0)
     by_doc: dict[tuple[FileInfo, str], list[Match]] = defaultdict(list)
     for other, evidence in docs:
-        is_near = evidence.is_same_key or other.file == subject.file or evidence.score >= best - 2 * CLEAR_LEAD
+        is_near = evidence.is_same_key or other.file == subject.file or evidence.score >= top - 2 * CLEAR_LEAD
         if evidence.is_firm and is_near:
             by_doc[other.file, other.claim.form].append(Match(other, evidence))
     chosen = []
     for rows in by_doc.values():
         # When the subject's own row gives no default, a row of the same name elsewhere must not stand in.
         valued = [row for row in best_of(rows, CLEAR_LEAD - TIE) if row.other.claim.value is not None]
-        chosen += [best_of(valued, TIE)] if valued else []
+        best = best_of(valued, TIE)
+        if best and best[0].evidence.weight >= UNMISTAKABLE and certainty_of(subject) is Certainty.SURELY:
+            # Such a name means one thing, so a table row is not excused by a paragraph of the same page.
+            chosen += [list(same) for _, same in groupby(best, key=lambda row: row.other.claim.name_span)]
+        elif best:
+            chosen.append(best)
     return chosen
 
 
@@ -129,7 +136,8 @@ def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) ->
     signals = evidence.weight + evidence.is_backed + (certainty_of(subject) is Certainty.SURELY)
     signals += (evidence.is_whole - doc.has(Trait.LOOSE) - (not isinstance(value_of(snapshot, subject), Number))) / 2
     is_small_doc = doc.file.type != ContextType.CONFIG and len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
-    return signals + (is_small_doc or min(affinity(snapshot, subject.file, doc.file), 2)) >= _ENOUGH_SIGNALS
+    shared = is_small_doc or min(affinity(snapshot, subject.file, doc.file), _FULL_AFFINITY)
+    return signals + shared >= _ENOUGH_SIGNALS
 
 
 def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match: Match) -> bool:

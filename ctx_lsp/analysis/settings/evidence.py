@@ -8,10 +8,8 @@ from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.name_matching import NameMatch, best_name_match, is_called, is_global
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, context_words, folder_words, near_words
+from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, UNMISTAKABLE, context_words, folder_words, near_words
 
-_UNMISTAKABLE = 2.5
-"""The weight from which a key is shown although it belongs to another component."""
 _JOINED_SCORE, _SAME_KEY_BONUS, _OTHER_COMPONENT_PENALTY = 100.0, 10.0, 8.0
 
 
@@ -46,13 +44,13 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
     if conflicts.different and _listed_together(conflicts.different, code, stated):
         return None
     if conflicts.same and _listed_together(conflicts.same, code, stated):
-        return Evidence(_JOINED_SCORE, "the settings join these names", _UNMISTAKABLE, True, True, True, True)
+        return Evidence(_JOINED_SCORE, "the settings join these names", UNMISTAKABLE, True, True, True, True)
     near = nearness(snapshot, stated, code)
     if near is None and code.is_stated == stated.is_stated:
         near = nearness(snapshot, code, stated)
     if near is None and stated.file.format == "kconfig" and f"CONFIG_{stated.claim.name}" in code.claim.aliases:
         near = 0  # A build's options are global.
-    if near is None and max([name.weight for name in code.names]) < _UNMISTAKABLE - 0.5:
+    if near is None and max([name.weight for name in code.names]) < UNMISTAKABLE - 0.5:
         return None
     match = best_name_match(code, stated)
     return _weigh(code, stated, match, near) if match else None
@@ -62,7 +60,7 @@ def _weigh(code: Assertion, stated: Assertion, match: NameMatch, near: float | N
     own, key, weight, _, dropped = match
     is_keyed = code.is_stated or code.claim.form == Form.READ or own is not code.key
     is_spelled_alike = is_keyed and own.exact.removeprefix("config") == key.exact.removeprefix("config")
-    if near is None and not (is_spelled_alike and weight >= _UNMISTAKABLE):
+    if near is None and not (is_spelled_alike and weight >= UNMISTAKABLE):
         return None
     is_same_key = is_spelled_alike and is_global(own)
     is_read = is_spelled_alike and not code.is_stated and not code.has(Trait.LOOSE)
@@ -78,7 +76,8 @@ def _weigh(code: Assertion, stated: Assertion, match: NameMatch, near: float | N
         is_enough = True
     elif is_code(stated.file) and stated.claim.form == Form.DOCUMENTED:
         # A comment on a field of another file is about the code that gives such a field its first value.
-        is_enough = (is_backed or not own.is_generic) and code.has(Trait.GUARDED | Trait.STARTING)
+        is_own_name = not own.is_generic and own.exact == key.exact
+        is_enough = (is_backed or is_own_name) and code.has(Trait.GUARDED | Trait.STARTING)
     else:
         is_enough = is_backed or not around.is_other_section
     score = 10 * weight - 4 * len(dropped) + 3 * (own.exact == key.exact)

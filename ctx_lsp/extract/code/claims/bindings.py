@@ -208,9 +208,11 @@ def _getter(sheet: Sheet, node: Node) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None or body is None:
         return
-    written, value = sheet.text(name), body.named_children[0]
-    if written != "default" and (speaks_of_defaults(written) or speaks_of_settings(written)) and sheet.is_static(value):
-        sheet.add(Form.CONSTANT, name, value)
+    written = sheet.text(name)
+    if written != "default" and (speaks_of_defaults(written) or speaks_of_settings(written)):
+        values = [child for child in body.named_children if "comment" not in child.type]
+        if len(values) == 1 and sheet.is_static(values[0]):
+            sheet.add(Form.CONSTANT, name, values[0])
 
 
 def read_class_records(sheet: Sheet) -> None:

@@ -3,4 +3,4 @@
 (arguments) @claim.arguments
 (field_initializer_list) @claim.record
 (attribute_item) @claim.annotation
-(function_item body: (block . (_) .)) @claim.getter
+(function_item parameters: (parameters) return_type: (_) body: (block)) @claim.getter

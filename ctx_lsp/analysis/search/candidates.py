@@ -4,8 +4,10 @@ import heapq
 import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
+from operator import rshift
 
 from ctx_lsp.analysis.search.bm25 import inverse_frequency, saturated
 from ctx_lsp.analysis.search.forms import Form, any_of
@@ -23,6 +25,8 @@ _DEFINITIONS = 20
 _FILES_PER_TERM = 160
 _MAX_COUNTED = 5000
 """A word that more contexts hold says so little that it counts once in each, which saves reading its positions."""
+_EVERYWHERE = 15_000
+"""For a word that more contexts hold, a second pass over its places, for names or for pairs, is not worth its time."""
 # A file is about a word when it uses it again and again, so frequency saturates late and length matters little.
 _FILE_K1 = 8.0
 _FILE_B = 0.3
@@ -84,7 +88,7 @@ def gather(
     snapshot: Snapshot, terms: Sequence[Term], allowed: set[int] | None, limit: int, ranking: Ranking
 ) -> Candidates:
     totals, files = postings.totals(snapshot), postings.saved_files(snapshot)
-    found = [each for term in terms if (each := _find(snapshot, term, totals.contexts, len(files)))]
+    found = list(_find_all(snapshot, terms, totals.contexts, len(files)))
     candidates = Candidates(found, [], files, totals.mean_length, _mean_file_length(snapshot))
     defining = _definitions(snapshot, terms, allowed)
     chosen = {*_likeliest_files(candidates, allowed, max(_MIN_FILES, limit + 1), ranking), *map(file_of, defining)}
@@ -105,6 +109,17 @@ def weighted_sum(counts: Sequence[tuple[Mapping[int, int], float]]) -> dict[int,
     return total
 
 
+def _find_all(snapshot: Snapshot, terms: Sequence[Term], contexts: int, files: int) -> Iterator[Found]:
+    everywhere: set[str] = set()
+    for term in terms:
+        words = {word for form in term.forms for word in form.words}
+        if term.is_pair and everywhere.issuperset(term.forms[0].words):
+            continue
+        if found := _find(snapshot, term, contexts, files):
+            everywhere |= words if len(found.exact.rowids) > _EVERYWHERE else set()
+            yield found
+
+
 def _find(snapshot: Snapshot, term: Term, contexts: int, files: int) -> Found | None:
     exact, related = (_occurrences(snapshot, forms, term.is_pair) for forms in (term.forms, term.related))
     counted = exact if exact.rowids else related
@@ -115,8 +130,9 @@ def _find(snapshot: Snapshot, term: Term, contexts: int, files: int) -> Found | 
 
 def _occurrences(snapshot: Snapshot, forms: tuple[Form, ...], is_pair: bool) -> Occurrences:
     rowids = postings.matching(snapshot, any_of(forms)) if forms else []
-    names = postings.matching(snapshot, "{name path}: " + any_of(forms)) if rowids and not is_pair else []
-    return Occurrences(forms, rowids, Counter([rowid >> ORDINAL_BITS for rowid in rowids]), set(names))
+    may_name = 0 < len(rowids) <= _EVERYWHERE and not is_pair
+    names = postings.matching(snapshot, "{name path}: " + any_of(forms)) if may_name else []
+    return Occurrences(forms, rowids, Counter(map(rshift, rowids, repeat(ORDINAL_BITS))), set(names))
 
 
 def _definitions(snapshot: Snapshot, terms: Sequence[Term], allowed: set[int] | None) -> list[int]:

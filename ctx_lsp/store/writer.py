@@ -137,7 +137,7 @@ class Writer:
     def tidy(self) -> None:
         """Gives back the space of removed files, and keeps the write-ahead log short though readers never pause."""
         pages, free = (self.connection.execute(f"PRAGMA {name}_count").fetchone()[0] for name in ("page", "freelist"))
-        if free > max(_KEPT_FREE_PAGES, pages // 20):
+        if free > max(_KEPT_FREE_PAGES, pages // 100):
             self.connection.executescript("PRAGMA incremental_vacuum")
         with suppress(OSError):
             if os.path.getsize(f"{self._database}-wal") > _KEPT_WAL_BYTES:

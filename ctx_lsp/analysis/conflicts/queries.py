@@ -24,9 +24,11 @@ def all_findings(snapshot: Snapshot) -> list[Finding]:
     subjects = (
         each for file in files if file.purpose not in ASIDE_PURPOSES for each in assertions_in(snapshot, file.path)
     )
-    return in_order(
-        {finding for subject in subjects if can_be_subject(subject) for finding in findings_of(snapshot, subject)}
-    )
+    # Every subject of a finding gives the same object, whose hash would cost as much as it has locations.
+    found = {
+        id(finding): finding for each in filter(can_be_subject, subjects) for finding in findings_of(snapshot, each)
+    }
+    return in_order(set(found.values()))
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,5 +1,7 @@
 """Assertions as front ends show them."""
 
+from collections import Counter
+
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.settings import Role, Statement
@@ -38,10 +40,11 @@ def full_key(assertion: Assertion) -> str:
 
 def setting_key(assertions: list[Assertion]) -> str:
     """The name that a user would look for: a key in config, else in a doc or a read, else a name in code."""
+    spellings = Counter(assertion.key.written for assertion in assertions)
 
     def preference(assertion: Assertion) -> tuple[object, ...]:
         is_config = assertion.file.type == ContextType.CONFIG
         is_key = assertion.claim.form == Form.READ or assertion.file.type == ContextType.DOCUMENTATION
-        return not is_config, not is_key, assertion.order
+        return not is_config, not is_key, -spellings[assertion.key.written], assertion.order
 
     return full_key(min(assertions, key=preference))

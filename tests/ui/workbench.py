@@ -29,7 +29,6 @@ SETTINGS = {
     "files.autoSave": "off",
     "git.blame.statusBarItem.enabled": False,
     "json.schemaDownload.enable": False,
-    "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
 }
 

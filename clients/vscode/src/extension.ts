@@ -24,6 +24,7 @@ export async function activate({ extensionUri, subscriptions }: ExtensionContext
     commands.registerCommand("ctxLsp.showGraph", () => graph.reveal()),
     commands.registerCommand("ctxLsp.showRelated", () => showRelated(server, server.cursorIn(window.activeTextEditor))),
     commands.registerCommand("ctxLsp.showConflicts", () => pickConflict(server)),
+    commands.registerCommand("ctxLsp.reindexWorkspace", () => server.reindex()),
     commands.registerCommand("ctxLsp.restart", () => server.restart()),
     commands.registerCommand("ctxLsp.showLog", () => log.show()),
     commands.registerCommand(OPEN_PLACE, openPlace),

@@ -45,7 +45,7 @@ export async function explainMissingProgram(): Promise<void> {
   const configured = configuredPath();
   const cause = configured
     ? `The setting ctxLsp.path names "${configured}", which cannot be run. Correct or clear it.`
-    : `ctx-lsp was not found. Install it with "pipx install ." in its checkout (Python 3.11 or later), or set its path.`;
+    : `ctx-lsp was not found. Install it with "pip install ." in its checkout (Python 3.11 or later), or set its path.`;
   const trust = workspace.isTrusted ? "" : " A program inside the workspace is used only once you trust the workspace.";
   const choice = await window.showErrorMessage(plainMessage(cause + trust), "Set Path", "Try Again");
   if (choice === "Set Path") await commands.executeCommand("workbench.action.openSettings", "ctxLsp.path");

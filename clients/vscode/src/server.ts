@@ -61,6 +61,13 @@ export class Server {
     await client?.dispose().catch((error: Error) => this.log.warn(error.message));
   }
 
+  /** The server's own command exists only while it runs, so this one waits for a start that is under way. */
+  async reindex(): Promise<void> {
+    await this.lastRestart;
+    if (!this.client?.isRunning()) await this.restart();
+    if (this.client?.isRunning()) await commands.executeCommand("ctxLsp.reindex");
+  }
+
   /** Null when there is no answer, or no server to give one. */
   async request<Name extends keyof Requests>(
     name: Name,

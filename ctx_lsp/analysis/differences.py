@@ -1,7 +1,7 @@
 """The findings around the statements in which two snapshots differ, at a cost that follows the difference."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Mapping
 
 from ctx_lsp.analysis.conflicts.findings import findings_at
 from ctx_lsp.analysis.settings.assertions import assertions_in
@@ -13,7 +13,7 @@ from ctx_lsp.store.snapshot import Snapshot
 _WORD = re.compile(r"\w+")
 
 
-def findings_near_change(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> set[Finding]:
+def findings_near_change(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> list[Finding]:
     """Those of `after` that the edits in the `changed` files can have brought."""
     touched: dict[str, set[str]] = {}
     for path in changed:
@@ -24,22 +24,28 @@ def findings_near_change(before: Snapshot, after: Snapshot, changed: Iterable[st
             for statement in found[1].statements if found else ():
                 if statement.value is not None:
                     touched.setdefault(statement.path, set()).add(statement.name)
-    return {finding for path, names in touched.items() for finding in _findings_named(after, path, names)}
+    return _findings_named(after, touched)
 
 
-def earlier_findings(before: Snapshot, findings: Iterable[Finding], gone: Collection[str]) -> set[Finding]:
+def earlier_findings(before: Snapshot, findings: Iterable[Finding], gone: Collection[str]) -> list[Finding]:
     """Those of `before` that can be these same ones. `gone` are the files that were since deleted or renamed."""
     names: dict[str, set[str]] = {}
     for finding in findings:
-        for path in (finding.locations[0].path, *gone):
-            names.setdefault(path, set()).add(finding.locations[0].name)
-    return {finding for path, wanted in names.items() for finding in _findings_named(before, path, wanted)}
+        for place in finding.locations:
+            names.setdefault(place.path, set()).add(place.name)
+    everywhere = {name for wanted in names.values() for name in wanted}
+    return _findings_named(before, names | dict.fromkeys(gone, everywhere))
 
 
-def _findings_named(snapshot: Snapshot, path: str, names: Collection[str]) -> Iterator[Finding]:
-    for assertion in assertions_in(snapshot, path) if names else ():
-        if assertion.claim.name in names:
-            yield from findings_at(snapshot, assertion)
+def _findings_named(snapshot: Snapshot, names_by_path: Mapping[str, Collection[str]]) -> list[Finding]:
+    named = [
+        assertion
+        for path, names in names_by_path.items()
+        if names
+        for assertion in assertions_in(snapshot, path)
+        if assertion.claim.name in names
+    ]
+    return findings_at(snapshot, named)
 
 
 def _said_only_by(one: Snapshot, other: Snapshot, path: str) -> list[Claim]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis import changes
 from ctx_lsp.analysis.baseline import Entry, compare, entry_of
-from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file, in_order
+from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_files
 from ctx_lsp.analysis.differences import earlier_findings, findings_near_change
 from ctx_lsp.api.paths import is_within
 from ctx_lsp.model.files import Problem
@@ -18,7 +18,6 @@ from ctx_lsp.workspace import Workspace
 
 MAX_OVERLAID_FILES = 500
 """Past this, indexing a whole revision on every core is faster than laying its files over the index."""
-MAX_FILES_CHECKED_SINGLY = 200
 MAX_SHOWN_LINE_LENGTH = 1_000
 
 
@@ -34,7 +33,7 @@ def check_work_tree(workspace: Workspace, places: Sequence[str] = ()) -> Outcome
         if not places:
             return _outcome(snapshot, all_findings(snapshot))
         paths = {file.path for file in snapshot.files() if is_within(file.path, places)}
-        return _outcome(snapshot, _findings_in(snapshot, paths), paths)
+        return _outcome(snapshot, findings_in_files(snapshot, paths), paths)
 
 
 def check_since(workspace: Workspace, revision: str, places: Sequence[str] = ()) -> Outcome:
@@ -65,7 +64,7 @@ def check_staged(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
             outcome = _outcome(after, all_findings(after))
         else:
             with _snapshot_at(workspace, head, changed, staged) as before:
-                outcome = _outcome(after, in_order(findings_near_change(before, after, changed)), changed)
+                outcome = _outcome(after, findings_near_change(before, after, changed), changed)
                 known = _known_at(before, after, outcome.findings, changed)
             if outcome.findings and (merged := changes.commit_named(root, "MERGE_HEAD")):
                 changed = changes.staged_paths(root, merged)
@@ -97,12 +96,6 @@ def _outcome(snapshot: Snapshot, findings: list[Finding], paths: Collection[str]
 
 def _touching(findings: Iterable[Finding], places: Sequence[str]) -> list[Finding]:
     return [finding for finding in findings if any(is_within(place.path, places) for place in finding.locations)]
-
-
-def _findings_in(snapshot: Snapshot, paths: Collection[str]) -> list[Finding]:
-    if len(paths) > MAX_FILES_CHECKED_SINGLY:
-        return [each for each in all_findings(snapshot) if any(place.path in paths for place in each.locations)]
-    return in_order({finding for path in paths for finding in findings_in_file(snapshot, path)})
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Parses the call, runs one command, and turns every failure into one line and an exit status."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -69,6 +70,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Claims and rows are many and hold no cycles.
+    gc.set_threshold(50_000, 10, 100)
     try:
         arguments = build_parser(words[:1]).parse_args(words)
         status = _run(arguments)

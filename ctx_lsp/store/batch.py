@@ -5,7 +5,7 @@ import pickle
 from collections import defaultdict
 
 from ctx_lsp.model.files import FileRecord
-from ctx_lsp.store import claim_lookup, fulltext, links, symbols
+from ctx_lsp.store import claim_terms, fulltext, links, symbols
 from ctx_lsp.store.known_facts import RETIRE, packed_facts
 from ctx_lsp.store.records import (
     Row,
@@ -22,7 +22,7 @@ from ctx_lsp.store.writer import PUT_SOURCE, Source
 # A row that one file gives twice must not fail the transaction of all files.
 _DERIVED = [
     table._replace(insert=table.insert.replace("INSERT INTO", "INSERT OR IGNORE INTO", 1))
-    for table in (*claim_lookup.TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
+    for table in (*claim_terms.TABLES, *fulltext.TABLES, *symbols.TABLES, *links.TABLES)
 ]
 
 

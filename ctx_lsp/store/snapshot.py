@@ -73,9 +73,13 @@ class Snapshot:
         return saved
 
     def file_from_row(self, row: Sequence[str]) -> FileInfo:
-        """`row` holds `FILE_COLUMNS`. An unsaved package marker may have changed the scope."""
+        """`row` holds `FILE_COLUMNS`."""
         path, format, type, purpose, scope = row
-        return FileInfo(path, format, type, purpose, self._view.scopes.get(path, scope))
+        return FileInfo(path, format, type, purpose, self.scope_of(path, scope))
+
+    def scope_of(self, path: str, stored: str) -> str:
+        """An unsaved package marker may have changed it."""
+        return self._view.scopes.get(path, stored)
 
     def file(self, path: str) -> FileInfo | None:
         found = self.buffers[path] if path in self.buffers else self._saved(path)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
@@ -21,7 +22,7 @@ from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, m
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.settings import Role
-from ctx_lsp.store.claim_lookup import Shelf
+from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE
 from ctx_lsp.text.values.compare import is_sentinel
@@ -34,9 +35,9 @@ _ENOUGH_SIGNALS = 3
 _FULL_AFFINITY = 2
 
 
-def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
+def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterator[Match]:
     if subject.claim.form == Form.ARGUMENT:
-        return []
+        return
     docs = [
         match
         for match in stated
@@ -44,7 +45,6 @@ def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Matc
     ]
     # Where a defaults file's comment is the doc, that file's value is the default, not the fallback in code.
     shadowing = {other.file for other, _ in stated if is_shipped_default(snapshot, other) and not subject.is_stated}
-    found = []
     for rows in _rows_by_doc(subject, docs):
         differing = all_differ(snapshot, subject, rows)
         is_shadowed = rows[0].other.file in shadowing - {subject.file}
@@ -54,9 +54,9 @@ def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Matc
             and not is_shadowed
             and not lacks_other_branch
             and _is_believed(snapshot, subject, differing[0].other, docs)
+            and all(_is_about(snapshot, match, subject) for match in differing)
         ):
-            found += differing if all(_is_about(snapshot, match, subject) for match in differing) else []
-    return found
+            yield from differing
 
 
 def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:

@@ -1,6 +1,7 @@
 """A fallback against a defaults file (`stale-fallback`), and against another fallback (`default-mismatch`)."""
 
 import re
+from collections.abc import Iterable
 
 from ctx_lsp.analysis.conflicts.standing import (
     CLEAR_LEAD,
@@ -16,7 +17,7 @@ from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, m
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role
-from ctx_lsp.store.claim_lookup import Shelf
+from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Number
@@ -24,11 +25,11 @@ from ctx_lsp.text.values.kinds import Flag, Number
 _MAIN_FILE = re.compile(r"(?:^|/)_*main_*\.\w+$")
 
 
-def differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
+def differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterable[Match]:
     """One component reads a key in two places, with two fallbacks."""
     if not _is_plain_read(snapshot, subject) or any(is_shipped_default(snapshot, match.other) for match in stated):
         return []
-    return [
+    return (
         match
         for match in matches_on(snapshot, subject, Shelf.READ)
         if match.evidence.is_same_key
@@ -37,7 +38,7 @@ def differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match
         and match.other.file != subject.file
         and agrees(snapshot, subject, match.other) is False
         and _is_plain_read(snapshot, match.other)
-    ]
+    )
 
 
 def _is_plain_read(snapshot: Snapshot, read: Assertion) -> bool:

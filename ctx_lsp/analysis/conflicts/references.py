@@ -3,12 +3,12 @@
 import re
 
 from ctx_lsp.analysis.conflicts.verdicts import agrees
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, role_of
 from ctx_lsp.analysis.settings.matches import best_of, matches_in_code
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
 _HEADER_LINES = 40

@@ -1,18 +1,19 @@
 """The rules. Each looks from one place, the subject, for the places that contradict it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.analysis.conflicts.documented import contradicting_docs
 from ctx_lsp.analysis.conflicts.fallbacks import differing_readers, overriding_defaults
 from ctx_lsp.analysis.conflicts.hardcoded import contradicted_config
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
-from ctx_lsp.analysis.conflicts.verdicts import holds_a_name
+from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
 from ctx_lsp.analysis.settings.matches import matches_on
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.settings import Role, Rule
-from ctx_lsp.store.claim_lookup import Shelf
+from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 
@@ -41,7 +42,7 @@ def clashes_of(snapshot: Snapshot, subject: Assertion) -> Iterator[Clash]:
     stated = matches_on(snapshot, subject, Shelf.STATED)
     if (stated or subject.claim.form == Form.READ) and _gives_a_value(snapshot, subject):
         for rule, check in _RULES:
-            for other, evidence in check(snapshot, subject, stated):
+            for other, evidence in islice(check(snapshot, subject, stated), MANY_PLACES):
                 if site_of(snapshot, other) != site_of(snapshot, subject):
                     yield Clash(rule, subject, other, evidence.reason)
 

@@ -3,16 +3,19 @@
 import re
 from collections import defaultdict
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, site_of, value_of
 from ctx_lsp.analysis.settings.constants import evaluate
 from ctx_lsp.analysis.settings.matches import Match
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.files import FileInfo
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.compare import agree, is_sentinel
 from ctx_lsp.text.values.kinds import Number, Text
+
+MANY_PLACES = 20
+"""A place is set against no more others than this by one rule, and a finding is followed no further from it."""
 
 _NEGATIONS = frozenset({"disable", "no", "not", "dont", "skip", "ignore", "hide", "suppress", "without"})
 _SAID_OF_A_FEATURE = re.compile(r"(?i)enabled|disabled|on|off|不?开启|关闭|不?启用|禁用")

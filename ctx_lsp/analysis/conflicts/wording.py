@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_if_written, value_of
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.settings import Fix, Role
@@ -22,7 +23,7 @@ def message(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> str
         for other, (_, value) in zip(others, shown, strict=False)
     ]
     if len(others) > len(theirs):
-        theirs.append(f"{len(others) - len(theirs)} more differ")
+        theirs.append(f"{'many' if len(others) >= MANY_PLACES else len(others) - len(theirs)} more differ")
     name = here.key.written if site_of(snapshot, here) == here.placed else site_of(snapshot, here).claim.name
     listed = " and ".join(filter(None, (", ".join(theirs[:-1]), theirs[-1])))
     return f"{name} {_verbs(snapshot, here)[0]} {shown[0][0]} here, but {listed}"

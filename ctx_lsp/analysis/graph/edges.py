@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ctx_lsp.analysis.graph.naming import docs_naming, meant_by
 from ctx_lsp.analysis.graph.pointers import Pointer, is_used, pointers_from, pointers_to
 from ctx_lsp.analysis.graph.runs import RECENT_RUNS, recent_logs
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.extract.links.keys import Way
 from ctx_lsp.model.contexts import LinkType
 from ctx_lsp.model.facts import ContextType, Facts, Kind
 from ctx_lsp.model.files import FileInfo, FileRecord
 from ctx_lsp.store.link_lookup import Mention, Place, declared_at, place_of
 from ctx_lsp.store.links import mention_rows
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.regions import RegionIndex
 

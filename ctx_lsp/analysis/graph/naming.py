@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.link_lookup import Mention, Place, mentions_named, places_named
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import FILLER_WORDS, GENERIC_WORDS
 from ctx_lsp.text.words import compact, split_identifier

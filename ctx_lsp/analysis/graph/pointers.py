@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.extract.links.keys import Reach, Seek, Way
 from ctx_lsp.extract.links.matching import offers_of, seeks_of
 from ctx_lsp.model.facts import Facts
 from ctx_lsp.model.files import FileInfo, FileRecord
 from ctx_lsp.store.link_lookup import Offered, offered, seekers
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.paths import shared_folders
 
 MAX_TIES = 2
 """A name that more files than this answer equally well points at none."""
@@ -28,16 +29,6 @@ class Pointer(NamedTuple):
     """The target's region."""
     is_package: bool
     """The target is one of the files of an imported package or namespace."""
-
-
-def shared_folders(one: str, other: str) -> int:
-    """How many leading folders two paths have in common."""
-    count = 0
-    for ours, theirs in zip(one.split("/")[:-1], other.split("/")[:-1], strict=False):
-        if ours != theirs:
-            break
-        count += 1
-    return count
 
 
 @remembered

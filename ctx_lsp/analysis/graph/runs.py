@@ -2,8 +2,8 @@
 
 import re
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.store.link_lookup import files_of_format
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
 RECENT_RUNS = 3

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ctx_lsp.analysis.graph.pointers import shared_folders
 from ctx_lsp.model.contexts import Hit
 from ctx_lsp.model.facts import Kind, Span
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Setting
 from ctx_lsp.store.link_lookup import Place
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.paths import shared_folders
 
 MAX_SNIPPET_CHARS = 200
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import islice
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.search.bm25 import inverse_frequency, length_factor, saturated
 from ctx_lsp.analysis.search.forms import Form, any_of, form_of
 from ctx_lsp.analysis.search.scoring import Scored, best_first, spread_over_files, with_standing
@@ -16,8 +15,10 @@ from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store import postings
 from ctx_lsp.store.postings import SavedContext
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.symbols import name_of
+from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.tokens import is_cjk
 from ctx_lsp.text.words import split_identifier
 
@@ -81,13 +82,11 @@ def _ranked(
     rarity = inverse_frequency(len(contexts), totals.contexts)
     key = name_of(name).key
     asking = snapshot.file(near) if near else None
-    folders = (near or "").split("/")[:-1]
     scored = []
     for context in contexts:
         is_named = name_of(context.name).key == key
         frequency = 1 / length_factor(context.length, totals.mean_length, ranking.b) + is_named * ranking.name_field
-        steps = zip(folders, context.path.split("/"), strict=False)
-        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], steps)))
+        shared = shared_folders(near or "", context.path)
         in_scope = asking is not None and asking.scope == context.scope
         parts = [
             (f"text: {name}", rarity * saturated(frequency, ranking.k1)),

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.constants import evaluate, is_code, key_holder, users_of, value_site
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import PlacedClaim, Purpose
 from ctx_lsp.model.settings import Role
-from ctx_lsp.store.claim_lookup import SILENT_PURPOSES
+from ctx_lsp.store.claim_terms import SILENT_PURPOSES
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import SettingName, context_words, setting_name

@@ -2,11 +2,11 @@
 
 import re
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.claim_lookup import holds_code
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
 
@@ -55,7 +55,9 @@ def nearness(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float |
 def _names_component(stated: Assertion, other: Assertion, home: str) -> bool:
     """Whether a key's outermost qualifier is the name of the other's package, as `planner:` is for `robot_planner/`."""
     component = context_words(other.file.scope.rpartition("/")[2]) - context_words(home)
+    if not component:
+        return False
     outermost = next(iter((*stated.claim.qualifiers, *stated.key.written.split(".")[:-1])), "")
     named = context_words(outermost)
     is_neighbour = other.file.path.startswith(home.rstrip("/").rpartition("/")[0])
-    return is_neighbour and bool(component) and component <= named and named - component <= GENERIC_WORDS
+    return is_neighbour and component <= named and named - component <= GENERIC_WORDS

@@ -1,14 +1,15 @@
 """Follows names to the constants that they stand for, also across files, and evaluates claims."""
 
 import re
-from itertools import takewhile
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.extract.formats import CODE_READER, FORMATS
 from ctx_lsp.model.facts import Claim, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
-from ctx_lsp.store.claim_lookup import Shelf, claims_named, claims_using
+from ctx_lsp.store.claim_lookup import claims_named, claims_using
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.expressions import evaluate_expression, sole_constant
 from ctx_lsp.text.values.kinds import Text, Value
@@ -23,12 +24,6 @@ _ARITHMETIC = re.compile(r"[\w)] ?(?:\*|<<) ?[\w(]|^[\w.:]+\(\d[^()]*\)$|^time\.
 
 def is_code(file: FileInfo) -> bool:
     return FORMATS[file.format].reader == CODE_READER
-
-
-def shared_steps(first: str, second: str) -> int:
-    """How many leading folders, and then the name, two paths have in common."""
-    pairs = zip(first.split("/"), second.split("/"), strict=False)
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def is_expression(placed: PlacedClaim) -> bool:
@@ -80,7 +75,7 @@ def users_of(snapshot: Snapshot, constant: PlacedClaim) -> list[PlacedClaim]:
     """The reads, fields, arguments and constants that take their key or their value from a constant."""
     found, names = [], [constant.claim.name]
     for name in names:
-        for user in claims_using(snapshot, name, constant.file.scope):
+        for user in claims_using(snapshot, name, constant.file):
             gives_value = value_site(snapshot, user) == value_site(snapshot, constant)
             if user.claim.form == Form.CONSTANT:
                 if gives_value and user.claim.name not in names and len(names) < _MAX_STEPS:
@@ -104,12 +99,12 @@ def constant_named(snapshot: Snapshot, file: FileInfo, dotted: str) -> PlacedCla
         candidates = [
             placed
             for shelf in (Shelf.CODE, Shelf.STATED)
-            for placed in claims_named(snapshot, shelf, core, file.scope)
+            for placed in claims_named(snapshot, shelf, core, file)
             if placed.claim.name == name and placed.claim.form == Form.CONSTANT and _is_visible(placed, file, owner)
         ]
     if not candidates:
         return None
-    nearness = [shared_steps(placed.file.path, file.path) for placed in candidates]
+    nearness = [(placed.file == file, shared_folders(placed.file.path, file.path)) for placed in candidates]
     nearest = [placed for placed, near in zip(candidates, nearness, strict=True) if near == max(nearness)]
     # A macro that takes a build option where there is one has the other branch as its default.
     nearest = [placed for placed in nearest if placed.claim.value not in placed.claim.aliases] or nearest

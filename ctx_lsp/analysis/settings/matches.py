@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for
 from ctx_lsp.analysis.settings.name_matching import is_called
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
-from ctx_lsp.store.claim_lookup import Shelf, claims_ending_in, claims_named
+from ctx_lsp.store.claim_lookup import claims_ending_in, claims_named
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, SettingName, completed_cores, setting_name
 
@@ -61,15 +62,14 @@ def candidates(
         cores.pop()  # Such a claim is also stored under the word before it.
     longer = [] if name.is_generic else [name.core]
     longer += completed_cores(name, file.path, qualifiers) if file else []
-    scope = file.scope if file else ""
     if name.is_generic and not is_keyed:
         cores.clear()
     for core in {*cores, *longer, *([] if name.is_generic else [name.plain])}:
-        yield from claims_named(snapshot, shelf, core, scope)
+        yield from claims_named(snapshot, shelf, core, file)
     for core in longer if shelf is not Shelf.ASIDE or name.weight >= DISTINCTIVE else ():
-        yield from claims_ending_in(snapshot, shelf, core, scope)
+        yield from claims_ending_in(snapshot, shelf, core, file)
     if shelf is Shelf.READ:
-        for holder in claims_named(snapshot, Shelf.KEY_HOLDER, name.core, scope):
+        for holder in claims_named(snapshot, Shelf.KEY_HOLDER, name.core, file):
             constant = resolve(snapshot, holder)
             yield from (
                 user.placed for user in (users(snapshot, constant) if constant else ()) if user.has(Trait.INDIRECT)

@@ -1,10 +1,10 @@
 """The places of one setting, gathered from any one of them."""
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, users
 from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
 from ctx_lsp.model.facts import ContextType, Form, Trait
-from ctx_lsp.store.claim_lookup import Shelf
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE
 

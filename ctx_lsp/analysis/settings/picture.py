@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ctx_lsp.analysis.conflicts.findings import findings_of
+from ctx_lsp.analysis.conflicts.clashes import clashes_from
+from ctx_lsp.analysis.conflicts.findings import findings_at
 from ctx_lsp.analysis.conflicts.references import is_reference_default
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.verdicts import agrees
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.analysis.settings.members import members_of
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.settings import Finding, Role, Setting, Statement
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
 _MAX_SUBJECTS = 12
@@ -53,7 +54,7 @@ def _findings_among(snapshot: Snapshot, members: list[Assertion]) -> list[Findin
     valued = [member for member in members if value_of(snapshot, member)]
     subjects = [member for member in valued if can_be_subject(member)][:_MAX_SUBJECTS]
     doubted = [subject for subject in subjects if any(agrees(snapshot, subject, other) is False for other in valued)]
-    return list(dict.fromkeys(finding for subject in doubted for finding in findings_of(snapshot, subject)))
+    return findings_at(snapshot, [subject for subject in doubted if clashes_from(snapshot, subject)])
 
 
 def _most_useful_first(statements: list[Statement]) -> tuple[Statement, ...]:

@@ -2,9 +2,7 @@
 
 import re
 
-from ctx_lsp.analysis.remembered import remembered
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of, value_of
-from ctx_lsp.analysis.settings.constants import shared_steps
 from ctx_lsp.analysis.settings.matches import candidates
 from ctx_lsp.analysis.settings.members import ASKED_ABOUT, is_setting, members_of
 from ctx_lsp.analysis.settings.name_matching import is_called
@@ -13,8 +11,11 @@ from ctx_lsp.analysis.settings.statements import statement_of
 from ctx_lsp.model.facts import ContextType, Form, Span
 from ctx_lsp.model.files import PlacedClaim, Purpose
 from ctx_lsp.model.settings import Role, Setting, Statement, ValueHint
-from ctx_lsp.store.claim_lookup import SILENT_PURPOSES, Shelf, paths_with_claims
+from ctx_lsp.store.claim_lookup import paths_with_claims
+from ctx_lsp.store.claim_terms import SILENT_PURPOSES, Shelf
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.display import show
 from ctx_lsp.text.words import compact
@@ -67,7 +68,7 @@ def setting_named(snapshot: Snapshot, name: str, near: str | None = None) -> Set
     seeds = [seed for placed in found if (seed := resolve(snapshot, placed)) and is_called(seed, name)]
 
     def preference(seed: Assertion) -> tuple[object, ...]:
-        nearness = shared_steps(seed.file.path, near or "")
+        nearness = shared_folders(seed.file.path, near or "")
         is_spelled_alike = name in [each.written for each in seed.names]
         return (
             seed.file != file,

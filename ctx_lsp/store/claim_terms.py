@@ -1,0 +1,85 @@
+"""The terms under which claims are found.
+
+A name is stored backwards, so that one range of the index holds every name that ends alike:
+`HeartbeatInterval` finds `transport.heartbeatInterval`. A term's first character is its shelf.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
+from ctx_lsp.model.files import FileInfo, FileRecord, Purpose
+from ctx_lsp.store.derived import DerivedTable
+from ctx_lsp.text.purposes import is_config_module
+from ctx_lsp.text.setting_names import completed_cores, setting_name
+
+SILENT_PURPOSES = (Purpose.VENDORED, Purpose.DATA)
+ASIDE_PURPOSES = (Purpose.TEST, Purpose.EXAMPLE, Purpose.HISTORY, Purpose.TOOLING)
+
+
+class Shelf(StrEnum):
+    """Claims are kept apart by kind, so that many of one kind never crowd out the few of another."""
+
+    STATED = "s"
+    """Config, also when written as code, and docs."""
+    READ = "r"
+    CODE = "c"
+    """Constants, fields and arguments."""
+    ASIDE = "a"
+    """Tests, examples and release notes."""
+    KEY_HOLDER = "k"
+    """Constants, by the key that is their value."""
+    USER = "u"
+    """Claims whose key or value is a constant, by that constant's name."""
+
+
+_QUOTED_KEY = re.compile(r"""["']([A-Za-z][\w.:/-]{1,100})["']""")
+_LAST_NAME = re.compile(r"(?<![\w.\"'])(?:\w+(?:\.|::))*([A-Za-z_]\w*)[\s()]*$")
+_KEYWORDS = frozenset({"true", "false", "True", "False", "None", "null", "nil", "NULL", "nullptr"})
+CODE_FORMS = (Form.CONSTANT, Form.INITIAL, Form.ARGUMENT)
+
+
+def shelf_of(file: FileInfo, claim: Claim) -> Shelf:
+    is_reference = file.purpose == Purpose.EXAMPLE and claim.form in (Form.DOCUMENTED, Form.COMMENTED)
+    if (file.purpose in ASIDE_PURPOSES and not is_reference) or claim.traits & Trait.TEST or claim.form == Form.EXAMPLE:
+        return Shelf.ASIDE
+    if claim.form == Form.CONSTANT and is_config_module(file.path):
+        return Shelf.STATED
+    return Shelf.READ if claim.form == Form.READ else Shelf.CODE if claim.form in CODE_FORMS else Shelf.STATED
+
+
+def _terms(file: FileInfo, claim: Claim) -> set[str]:
+    shelf = shelf_of(file, claim)
+    terms = set()
+    if claim.traits & Trait.INDIRECT:
+        terms.add(Shelf.USER + re.split(r"\.|::", claim.name)[-1])
+    for written in claim.aliases if claim.traits & Trait.INDIRECT else (claim.name, *claim.aliases):
+        name = setting_name(written)
+        terms.update([shelf + core[::-1] for core in completed_cores(name, file.path, claim.qualifiers)])
+        if not (name.is_generic and shelf is Shelf.ASIDE):
+            terms.add(shelf + name.core[::-1])
+        if len(name.words) > 1 and shelf is not Shelf.ASIDE:
+            terms.add(shelf + name.plain[::-1])
+    if claim.value and file.type == ContextType.SOURCE_CODE:
+        if claim.form == Form.CONSTANT and (key := _QUOTED_KEY.fullmatch(claim.value)):
+            terms.add(Shelf.KEY_HOLDER + setting_name(key[1]).core[::-1])
+        elif (used := _LAST_NAME.search(claim.value[-120:])) and used[1] not in _KEYWORDS:
+            terms.add(Shelf.USER + used[1])
+    return terms
+
+
+def term_rows(record: FileRecord) -> Iterator[tuple[int, str]]:
+    if record.info.purpose not in SILENT_PURPOSES:
+        for ordinal, claim in enumerate(record.facts.claims):
+            for term in _terms(record.info, claim):
+                yield ordinal, term
+
+
+TABLES = (
+    DerivedTable(
+        "INSERT INTO claim_terms (id, term) VALUES (?, ?)",
+        "DELETE FROM claim_terms WHERE id = ? AND term = ?",
+        term_rows,
+    ),
+)

@@ -1,0 +1,63 @@
+"""Keys with more places than one lookup returns."""
+
+import json
+
+import pytest
+
+from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
+from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES
+from ctx_lsp.store.claim_lookup import MAX_CLAIMS_PER_TERM
+
+PARTS = [f"part{number:03}" for number in range(MAX_CLAIMS_PER_TERM + 30)]
+READ = 'import os\n\nWAIT = os.getenv("REQUEST_TIMEOUT_MS", "{}")\n'
+
+
+@pytest.fixture
+def stale_everywhere(project):
+    project.write_file("docs/settings.md", "# Requests\n\n`REQUEST_TIMEOUT_MS` defaults to 300.\n")
+    for part in PARTS:
+        project.write_file(f"{part}/client.py", READ.format(500))
+    return project
+
+
+def test_a_key_that_is_stale_everywhere_is_one_finding(stale_everywhere):
+    (finding,) = all_findings(stale_everywhere.snapshot())
+    assert len(finding.locations) == len(PARTS) + 1
+    doc = next(text for at, text in zip(finding.locations, finding.messages, strict=True) if at.path.endswith(".md"))
+    assert doc.endswith("and many more differ")
+
+
+@pytest.mark.parametrize("path", ["docs/settings.md", f"{PARTS[0]}/client.py", f"{PARTS[-1]}/client.py"])
+def test_each_file_gets_its_part_of_that_finding(stale_everywhere, path):
+    (finding,) = findings_in_file(stale_everywhere.snapshot(), path)
+    assert {path, "docs/settings.md"} <= {at.path for at in finding.locations}
+    assert len(finding.locations) <= MANY_PLACES + 2
+
+
+def test_only_a_new_place_makes_that_finding_new(stale_everywhere):
+    def new_findings():
+        return json.loads(stale_everywhere.run("check", "--since", "HEAD", "--format", "json").stdout)["findings"]
+
+    stale_everywhere.commit()
+    assert new_findings() == []
+    stale_everywhere.write_file(f"{PARTS[-1]}/server.py", READ.format(700))
+    assert len(new_findings()) == 1
+
+
+@pytest.mark.parametrize("part", [PARTS[0], PARTS[77], PARTS[-1]])
+def test_code_is_compared_with_the_config_beside_it(project, part):
+    for each in PARTS:
+        project.write_file(f"{each}/client.c", f"#define REQUEST_TIMEOUT_MS {500 if each == part else 300}\n")
+        project.write_file(f"{each}/client.yaml", "request_timeout_ms: 300\n")
+    (finding,) = all_findings(project.snapshot())
+    assert [at.path for at in finding.locations] == [f"{part}/client.c", f"{part}/client.yaml"]
+
+
+def test_an_unsaved_place_counts_as_a_saved_one(stale_everywhere):
+    path, text = f"{PARTS[-1]}/client.py", READ.format(700)
+    workspace = stale_everywhere.workspace()
+    workspace.set_buffer(path, text)
+    with workspace.snapshot() as snapshot:
+        unsaved = findings_in_file(snapshot, path)
+    stale_everywhere.write_file(path, text)
+    assert unsaved == findings_in_file(stale_everywhere.snapshot(), path) != []

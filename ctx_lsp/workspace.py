@@ -5,7 +5,6 @@ import os
 import shutil
 import sqlite3
 import threading
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
@@ -205,7 +204,7 @@ class Workspace:
                 index = stack.enter_context(self._database.reading())
                 view = self._views.get(index, config, self._buffers.parsed(index) | overlaid)
                 yield Snapshot(self.root, index, view, self._recent)
-            except (sqlite3.Error, zlib.error) as error:
+            except sqlite3.Error as error:
                 if is_unwritable(error):
                     raise unwritable(self._database.path.parent, error) from error
                 if not is_damage(error):

@@ -6,6 +6,8 @@ CREATE VIRTUAL TABLE contexts_fts USING fts5(
   body, name, path, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
 );
 INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('hashsize', 16000000);
+-- Merging the few large segments of a first build would only delay its end.
+INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('automerge', 16), ('crisismerge', 32);
 CREATE VIRTUAL TABLE word_places USING fts5vocab(contexts_fts, instance);
 
 -- The length of each file in characters, under the id of its own context.

@@ -39,7 +39,7 @@ def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) ->
                 text, problem = decode(data, task.encoding)
                 source = source._replace(problem=problem)
             format = "commit" if source.path.startswith(COMMIT_PREFIX) else None
-            made = record_of(*masked_text(source.path, text, task.access, format), index)
+            made = record_of(*masked_text(source.path, text, task.access, format), index if task.may_be_known else None)
         except Skipped as cause:
             source = source._replace(problem=str(cause))
         except FileNotFoundError:
@@ -72,7 +72,7 @@ def parse_unsaved(database: Path, path: str, content: str | bytes, access: Acces
 
 def _record_with_or_without_index(database: Path, path: str, text: str, access: Access) -> tuple[FileRecord, str]:
     info, masked = masked_text(path, text, access)
-    with suppress(sqlite3.Error, zlib.error), closing(connect(database)) as index:
+    with suppress(sqlite3.Error), closing(connect(database)) as index:
         index.execute("BEGIN")
         return record_of(info, masked, index)
     return record_of(info, masked, None)

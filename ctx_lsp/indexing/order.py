@@ -46,7 +46,7 @@ def _numbered(
             opened.add(path)
             waiting.extendleft(reversed(_neighbours(path, files)))
         if next_task := new.pop(waiting.popleft(), None):
-            yield next_task._replace(file_id=next(ids))
+            yield next_task._replace(file_id=next(ids), may_be_known=last_id > 0)
 
 
 def _neighbours(path: str, files: list[str]) -> list[str]:

@@ -116,7 +116,7 @@ class Pool:
     def _call(self, worker: Worker, tasks: list[Task]) -> bytes:
         try:
             return bytes(worker.call("indexing.jobs", "prepare_batch", self._root, self._database, tasks))
-        except (Closed, UserError, sqlite3.Error, zlib.error, ImportError, SyntaxError):
+        except (Closed, UserError, sqlite3.Error, ImportError, SyntaxError):
             raise
         except Exception as error:
             raise _Failed(cause_of(error)) from error

@@ -29,6 +29,8 @@ class Task(NamedTuple):
     file_id: int = 0
     is_stored: bool = False
     scope: str = ""
+    may_be_known: bool = True
+    """Whether the index is worth asking for the facts of this text."""
 
     @property
     def weight(self) -> int:

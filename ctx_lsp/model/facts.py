@@ -3,7 +3,7 @@
 Facts are named tuples because a cold build makes, pickles and stores millions of them.
 """
 
-from enum import IntFlag, StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 
@@ -90,7 +90,9 @@ class Form(StrEnum):
     BOUND = "bound"
 
 
-class Trait(IntFlag):
+class Trait(IntEnum):
+    """The bits of `Claim.traits`. As an `IntFlag`, each `&` would cost as much as ten calls."""
+
     CONDITIONAL = 1
     """One of several alternatives, or valid only under a condition."""
     INDIRECT = 2

@@ -6,11 +6,11 @@ from collections import defaultdict
 
 from ctx_lsp.model.files import FileRecord
 from ctx_lsp.store import claim_terms, fulltext, links, symbols
+from ctx_lsp.store.compression import compress
 from ctx_lsp.store.known_facts import RETIRE, packed_facts
 from ctx_lsp.store.records import (
     Row,
     claim_row,
-    compress_text,
     content_hash,
     id_range,
     join_problems,
@@ -43,7 +43,7 @@ class Batch:
         self._added_or_removed ^= {file_id}
         rows = self._additions
         rows[_insert("files", 8)].append((file_id, *info, hash, join_problems(facts.problems)))
-        rows[_insert("texts", 2)].append((file_id, compress_text(encoded)))
+        rows[_insert("texts", 2)].append((file_id, compress(encoded)))
         rows[_insert("regions", 12)] += region_rows(first, facts.regions, encoded)
         rows[_insert("claims", 17)] += [claim_row(id, claim) for id, claim in enumerate(facts.claims, first)]
         if facts.references:

@@ -56,7 +56,8 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
         terms.add(Shelf.USER + re.split(r"\.|::", claim.name)[-1])
     for written in claim.aliases if claim.traits & Trait.INDIRECT else (claim.name, *claim.aliases):
         name = setting_name(written)
-        terms.update([shelf + core[::-1] for core in completed_cores(name, file.path, claim.qualifiers)])
+        if file.purpose != Purpose.TOOLING:  # The many one-word keys of a manifest or a workflow are no settings.
+            terms.update([shelf + core[::-1] for core in completed_cores(name, file.path, claim.qualifiers)])
         if not (name.is_generic and shelf is Shelf.ASIDE):
             terms.add(shelf + name.core[::-1])
         if len(name.words) > 1 and shelf is not Shelf.ASIDE:

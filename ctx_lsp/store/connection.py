@@ -1,7 +1,6 @@
 """Opens the database, and says what SQLite's failures mean for the user."""
 
 import sqlite3
-import zlib
 from pathlib import Path
 
 from ctx_lsp.model.errors import UserError
@@ -43,7 +42,7 @@ def damage_error() -> sqlite3.DatabaseError:
 
 def is_damage(error: BaseException) -> bool:
     is_emptied = isinstance(error, sqlite3.OperationalError) and str(error) == "no such table: state"
-    return is_emptied or isinstance(error, zlib.error) or _primary_code(error) in _DAMAGE
+    return is_emptied or _primary_code(error) in _DAMAGE
 
 
 def is_unwritable(error: BaseException) -> bool:

@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
-import zlib
 
 from ctx_lsp.model.facts import Facts, Reference, Region
 from ctx_lsp.model.limits import MAX_RETIRED_FACT_BYTES
+from ctx_lsp.store.compression import compress, decompress
 from ctx_lsp.store.records import claim_from_row, claim_row, load_facts
 
 RETIRE = "INSERT OR REPLACE INTO retired (hash, facts) VALUES (?, ?)"
@@ -15,7 +15,7 @@ def known_facts(connection: sqlite3.Connection, hash: str) -> Facts | None:
     if current := connection.execute("SELECT id FROM files WHERE hash = ? LIMIT 1", (hash,)).fetchone():
         return load_facts(connection, current[0])
     if retired := connection.execute("SELECT facts FROM retired WHERE hash = ?", (hash,)).fetchone():
-        regions, claims, references, problems = json.loads(zlib.decompress(retired[0]))
+        regions, claims, references, problems = json.loads(decompress(retired[0]))
         return Facts(
             tuple(Region._make((*row[:8], tuple(row[8]))) for row in regions),
             tuple(map(claim_from_row, claims)),
@@ -27,7 +27,7 @@ def known_facts(connection: sqlite3.Connection, hash: str) -> Facts | None:
 
 def packed_facts(facts: Facts) -> bytes:
     claims = [claim_row(0, claim)[1:] for claim in facts.claims]
-    return zlib.compress(json.dumps([facts.regions, claims, facts.references, facts.problems]).encode(), 1)
+    return compress(json.dumps([facts.regions, claims, facts.references, facts.problems]).encode())
 
 
 def trim_retired(connection: sqlite3.Connection) -> None:

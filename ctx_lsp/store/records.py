@@ -8,8 +8,9 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from ctx_lsp.model.facts import Claim, Facts, Reference, Region, Span
+from ctx_lsp.model.facts import Claim, Facts, Kind, Reference, Region, Span
 from ctx_lsp.model.files import FileInfo, FileRecord
+from ctx_lsp.store.compression import compress, decompress
 from ctx_lsp.store.derived import ORDINAL_BITS
 
 Row = tuple[Any, ...]
@@ -21,7 +22,8 @@ CLAIM_COLUMNS = (
     " claims.value, claims.value_line, claims.value_column, claims.value_end_line, claims.value_end_column,"
     " claims.qualifiers, claims.unit, claims.note, claims.aliases, claims.traits"
 )
-_SHORT_KINDS = {kind: code for code, kind in enumerate(("method", "function", "field", "key", "table", "chunk"))}
+_SHORT_KINDS: dict[str, int | str] = {kind: kind.value for kind in Kind}
+_SHORT_KINDS |= {kind: code for code, kind in enumerate(("method", "function", "field", "key", "table", "chunk"))}
 """As the column `regions.kind` decodes them."""
 _NO_SPAN = (None,) * 4
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -58,10 +60,10 @@ def region_rows(first_id: int, regions: Sequence[Region], encoded_text: bytes) -
     lines = encoded_text.split(b"\n")
     rows: list[Row] = []
     for id, (kind, name, qualified, line, end_line, name_line, column, type, tags) in enumerate(regions, first_id):
-        names = (name, qualified.removesuffix(name), None) if qualified.endswith(name) else (name, None, qualified)
+        qualifier, whole = (qualified.removesuffix(name), None) if qualified.endswith(name) else (None, qualified)
         checksum = zlib.crc32(b"\n".join(lines[line - 1 : end_line])) - 0x8000_0000
-        place = (line, end_line, name_line, column)
-        rows.append((id, _SHORT_KINDS.get(kind, str(kind)), *names, *place, str(type), "\n".join(tags), checksum))
+        short_kind, type, listed = _SHORT_KINDS[kind], type and str(type), "\n".join(tags)
+        rows.append((id, short_kind, name, qualifier, whole, line, end_line, name_line, column, type, listed, checksum))
     return rows
 
 
@@ -83,13 +85,9 @@ def claim_from_row(row: Sequence[Any]) -> Claim:
     return Claim(row[0], row[1], Span(*row[2:6]), row[6], value_span, qualifiers, row[12], row[13], aliases, row[15])
 
 
-def compress_text(encoded_text: bytes) -> bytes:
-    return zlib.compress(encoded_text)
-
-
 def load_text(connection: sqlite3.Connection, file_id: int) -> str:
     (packed,) = connection.execute("SELECT text FROM texts WHERE id = ?", (file_id,)).fetchone()
-    return zlib.decompress(packed).decode()
+    return decompress(packed).decode()
 
 
 def _rows_of(connection: sqlite3.Connection, columns: str, table: str, file_id: int) -> Iterable[Row]:
@@ -106,12 +104,12 @@ def load_claims(connection: sqlite3.Connection, file_id: int) -> tuple[Claim, ..
 
 def pack_references(references: Sequence[Reference]) -> bytes:
     """By column, which compresses best."""
-    return zlib.compress(_to_json(list(zip(*references, strict=True))).encode())
+    return compress(_to_json(list(zip(*references, strict=True))).encode())
 
 
 def load_references(connection: sqlite3.Connection, file_id: int) -> tuple[Reference, ...]:
     row = connection.execute("SELECT packed FROM refs WHERE id = ?", (file_id,)).fetchone()
-    return tuple(map(Reference, *json.loads(zlib.decompress(row[0])))) if row else ()
+    return tuple(map(Reference, *json.loads(decompress(row[0])))) if row else ()
 
 
 def load_facts(connection: sqlite3.Connection, file_id: int) -> Facts:

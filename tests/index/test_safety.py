@@ -1,8 +1,9 @@
 """Secrets stay out of the database, and a workspace's own programs are never run."""
 
 import sqlite3
-import zlib
 from contextlib import closing
+
+import zstandard
 
 from ctx_lsp.workspace import Workspace
 from tests.index.support import cached_bytes, started, texts, word_counts
@@ -39,7 +40,7 @@ def test_a_planted_secret_is_in_no_byte_of_the_database(project):
     with closing(sqlite3.connect(workspace.status().database)) as index:
         packed = index.execute("SELECT text FROM texts UNION ALL SELECT facts FROM retired").fetchall()
         words = str(word_counts(index))
-    unpacked = b"".join(zlib.decompress(blob) for (blob,) in packed)
+    unpacked = b"".join(zstandard.decompress(blob) for (blob,) in packed)
     assert b"Set DB_PASSWORD" in unpacked and b"cannot reach" in unpacked and "shop" in words
     assert b"fakepass" not in cached_bytes() + unpacked + words.encode()
 

@@ -45,7 +45,7 @@ class Assertion:
         return self is other or (isinstance(other, Assertion) and self.order == other.order)
 
     def has(self, traits: int) -> bool:
-        return bool(self.claim.traits & int(traits))
+        return bool(self.claim.traits & traits)
 
 
 def assertions_in(snapshot: Snapshot, path: str) -> list[Assertion]:

@@ -87,6 +87,7 @@ class Publisher:
 
         if view.document(path) is None:
             return None
+        view.snapshot.regions(path)  # Loaded now, so that the first hover in the file need not wait for them.
         findings = self._session.options.shown(findings_in_file(view.snapshot, path))
         closed = {each.path for finding in findings for each in finding.locations if not view.document(each.path)}
         reports = {

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import TypeVar
 from urllib.parse import quote, unquote_to_bytes
@@ -35,6 +36,7 @@ def parse_file_uri(uri: str, flavour: type[P]) -> P | None:
     return flavour(path[1:] if _DRIVE.match(path) else path)
 
 
+@lru_cache(maxsize=2048)
 def child_uri(folder_uri: str, path: str) -> str:
     """The URI of a relative path. Everything that could end a Markdown link is percent-encoded."""
     return f"{folder_uri.removesuffix('/')}/{quote(os.fsencode(path))}"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
-_BUDGET_BYTES = 24_000_000
+_BUDGET_BYTES = 12_000_000
 _BYTES_PER_FACT = 500
 _BYTES_PER_LINE = 150
 """With its share of the text, which is the key of its lines."""

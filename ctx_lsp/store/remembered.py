@@ -8,7 +8,8 @@ from ctx_lsp.store.snapshot import Snapshot
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-_MAX_ENTRIES = 10_000
+_MAX_ENTRIES = 3_000
+"""For each function. Together they hold about 30 MB in a server that has seen hundreds of files."""
 _MISSING: Any = object()
 
 

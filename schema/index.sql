@@ -25,7 +25,8 @@ CREATE TABLE files (
   purpose TEXT NOT NULL,
   scope TEXT NOT NULL,
   hash TEXT NOT NULL,
-  problems TEXT NOT NULL
+  problems TEXT NOT NULL,
+  is_ascii INTEGER NOT NULL
 );
 CREATE INDEX files_by_hash ON files (hash);
 

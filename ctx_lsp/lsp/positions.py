@@ -79,13 +79,13 @@ class Text:
         return sum(map(len, self._lines[: position.line])) + self._index(position)
 
 
-def ascii_range(saved: bytes, span: Span) -> types.Range | None:
-    """The range in a saved file if its lines are ASCII, in which case it is the same in every encoding."""
-    if saved.isascii() or (
-        b"\0" not in saved and b"".join(saved.splitlines()[span.line - 1 : span.end_line]).isascii()
-    ):
-        return types.Range(_position(span.line, span.column - 1), _position(span.end_line, span.end_column - 1))
-    return None
+def is_ascii_at(saved: bytes, span: Span) -> bool:
+    return b"\0" not in saved and b"".join(saved.splitlines()[span.line - 1 : span.end_line]).isascii()
+
+
+def ascii_range(span: Span) -> types.Range:
+    """In lines of ASCII, a range is the same in every encoding."""
+    return types.Range(_position(span.line, span.column - 1), _position(span.end_line, span.end_column - 1))
 
 
 def line_start(line: int) -> types.Range:

@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from ctx_lsp.lsp.documents import Document
-from ctx_lsp.lsp.positions import Text, ascii_range, line_start
+from ctx_lsp.lsp.positions import Text, ascii_range, is_ascii_at, line_start
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.uris import child_uri
 from ctx_lsp.model.facts import Span
@@ -41,9 +41,9 @@ class View:
         return document.uri if document else child_uri(self.root.uri, path)
 
     def location(self, path: str, span: Span) -> types.Location:
-        # A symbol query has places in dozens of closed files, and most need no decoding.
-        where = None if self.document(path) else ascii_range(self._bytes(path), span)
-        return types.Location(self.uri(path), where or self.text(path).range(span))
+        # A symbol query has places in dozens of closed files. Most need no reading, and few any decoding.
+        is_plain = not self.document(path) and (self.snapshot.is_ascii(path) or is_ascii_at(self._bytes(path), span))
+        return types.Location(self.uri(path), ascii_range(span) if is_plain else self.text(path).range(span))
 
     def line_location(self, path: str, line: int) -> types.Location:
         """It reads no file, which may be a log of any size."""

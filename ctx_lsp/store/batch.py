@@ -42,7 +42,7 @@ class Batch:
         encoded = text.encode()
         self._added_or_removed ^= {file_id}
         rows = self._additions
-        rows[_insert("files", 8)].append((file_id, *info, hash, join_problems(facts.problems)))
+        rows[_insert("files", 9)].append((file_id, *info, hash, join_problems(facts.problems), text.isascii()))
         rows[_insert("texts", 2)].append((file_id, compress(encoded)))
         rows[_insert("regions", 12)] += region_rows(first, facts.regions, encoded)
         rows[_insert("claims", 17)] += [claim_row(id, claim) for id, claim in enumerate(facts.claims, first)]

@@ -18,7 +18,7 @@ from ctx_lsp.store.status import config_problems
 from ctx_lsp.text.ids import context_id, parse_context_id
 
 T = TypeVar("T")
-_FILE_FIELDS = f"id, hash, {records.FILE_COLUMNS}"
+_FILE_FIELDS = f"id, hash, is_ascii, {records.FILE_COLUMNS}"
 _REGION_FIELDS = f"{records.REGION_COLUMNS}, version, value_tags.tags, id"
 _REGIONS = "regions LEFT JOIN value_tags USING (id)"
 
@@ -27,6 +27,7 @@ _REGIONS = "regions LEFT JOIN value_tags USING (id)"
 class _Saved:
     id: int
     hash: str
+    is_ascii: bool
     info: FileInfo
 
 
@@ -68,7 +69,7 @@ class Snapshot:
         return saved
 
     def _remember(self, row: Sequence[Any]) -> _Saved:
-        saved = _Saved(row[0], row[1], self.file_from_row(row[2:]))
+        saved = _Saved(row[0], row[1], bool(row[2]), self.file_from_row(row[3:]))
         self._view.saved[saved.id] = self._view.saved[saved.info.path] = saved
         return saved
 
@@ -97,6 +98,11 @@ class Snapshot:
         """The id of the saved file, also when a buffer masks it."""
         saved = self._saved(path)
         return saved.id if saved else None
+
+    def is_ascii(self, path: str) -> bool:
+        """Whether the saved file is, so that its columns are the same however an editor counts them."""
+        saved = self._saved(path)
+        return saved is not None and saved.is_ascii
 
     def file_by_id(self, id: int) -> FileInfo:
         if (saved := self._saved(id)) is None:

@@ -10,12 +10,12 @@ from ctx_lsp.store import writer
 from tests.index.support import texts
 
 READER = """
-import sqlite3, sys, select, zstandard
+import sqlite3, sys, select
 index = sqlite3.connect(sys.argv[1], timeout=30)
 print(flush=True)
 seen = set()
 while not select.select([sys.stdin], [], [], 0.005)[0]:
-    contents = {zstandard.decompress(text) for (text,) in index.execute("SELECT text FROM texts")}
+    contents = {text for (text,) in index.execute("SELECT text FROM texts")}
     assert len(contents) == 1, contents
     seen |= contents
 print(len(seen))

@@ -108,7 +108,7 @@ class Trait(IntEnum):
     STARTING = 64
     """An object starts with it: a field's initialiser, a constructor's assignment, a table of defaults."""
     PARAMETER = 128
-    """The default of a function's parameter."""
+    """The default of a function's parameter, or what the function's own comment says of it."""
     FLAG = 256
     """The place declares the key, as a command-line flag or a schema does, and doesn't only read it."""
     SECONDARY = 512

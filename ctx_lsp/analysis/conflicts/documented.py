@@ -20,16 +20,17 @@ from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, va
 from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
 from ctx_lsp.model.facts import ContextType, Form, Trait
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE
+from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Items, Number
 from ctx_lsp.text.words import compact
 
-_SOMEONE_ELSES = re.compile(r"(?:^|\W)(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?:'s)? default:")
+_SOMEONE_ELSES = re.compile(r"\b(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?: default:|'s default\b)")
+_CHART_WORDS = context_words("helm chart kubernetes")
 _FEW_CLAIMS = 8
 _ENOUGH_SIGNALS = 3
 _FULL_AFFINITY = 2
@@ -122,6 +123,8 @@ def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) 
 
 
 def _describes_its_function(doc: Assertion, parameter: Assertion) -> bool:
+    if doc.has(Trait.PARAMETER):
+        return True
     around = compact(" ".join(doc.claim.qualifiers[-2:]))
     owners = [compact(name) for name in parameter.claim.qualifiers]
     return doc.key.core == parameter.key.core and any(len(owner) > 4 and owner in around for owner in owners)
@@ -129,6 +132,8 @@ def _describes_its_function(doc: Assertion, parameter: Assertion) -> bool:
 
 def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
     doc, evidence = match
+    if subject.is_stated and subject.file.purpose == Purpose.DEPLOYMENT and not _is_about_the_chart(doc, subject):
+        return False
     if evidence.is_same_key or doc.file == subject.file:
         return True
     if subject.is_stated:
@@ -138,6 +143,12 @@ def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) ->
     is_small_doc = doc.file.type != ContextType.CONFIG and len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
     shared = is_small_doc or min(affinity(snapshot, subject.file, doc.file), _FULL_AFFINITY)
     return signals + shared >= _ENOUGH_SIGNALS
+
+
+def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
+    """A Helm chart's values are defaults to the chart's own docs. To the program's docs they are overrides."""
+    is_beside = doc.file.path.startswith(value.file.path[: value.file.path.rfind("/") + 1])
+    return is_beside or not _CHART_WORDS.isdisjoint(doc.words)
 
 
 def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match: Match) -> bool:

@@ -57,7 +57,10 @@ def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> boo
         if not is_other_code or holds_a_name(snapshot, other):
             return False
     if is_shipped_default(snapshot, other):
-        return True
+        # Passing an argument is how code overrides what a schema declares. A build's option it must use.
+        return (
+            subject.claim.form != Form.ARGUMENT or other.claim.form != Form.DECLARED or other.file.format == "kconfig"
+        )
     is_live = role_of(snapshot, other) is Role.CONFIGURED or (other.is_stated and other.claim.form == Form.READ)
     # Live config may differ from `DEFAULT_X`, unless its own key is `default_x`.
     is_override = subject.key.says_default and not other.key.says_default
@@ -79,6 +82,8 @@ def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Matc
         return False
     if subject.claim.form == Form.ARGUMENT and not _shares_the_section(subject, match.other):
         return False
+    if not match.other.is_stated and evidence.weight < DISTINCTIVE and not evidence.is_backed:
+        return False  # Any two modules may have a `MAX_LIMIT` each.
     is_plain = subject.claim.form == Form.CONSTANT and isinstance(own, Number | Flag)
     return evidence.is_firm and (is_plain or evidence.is_backed or evidence.weight > DISTINCTIVE)
 

@@ -40,6 +40,10 @@ class _Surroundings(NamedTuple):
 def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evidence | None:
     """The same in either order."""
     code, stated = (first, second) if first.rank <= second.rank else (second, first)
+    if stated.has(Trait.PARAMETER) and stated.is_stated and code.order[:2] != stated.order[:2]:
+        return None  # A function's comment speaks of that function alone.
+    if code.has(Trait.PARAMETER) and code.is_stated:
+        return None
     conflicts = snapshot.config.conflicts
     if conflicts.different and _listed_together(conflicts.different, code, stated):
         return None

@@ -69,7 +69,9 @@ def candidates(
     for core in longer if shelf is not Shelf.ASIDE or name.weight >= DISTINCTIVE else ():
         yield from claims_ending_in(snapshot, shelf, core, file)
     if shelf is Shelf.READ:
-        for holder in claims_named(snapshot, Shelf.KEY_HOLDER, name.core, file):
+        holders = claims_named(snapshot, Shelf.KEY_HOLDER, name.core, file)
+        prefixed = claims_ending_in(snapshot, Shelf.KEY_HOLDER, name.core, file) if name.weight >= DISTINCTIVE else []
+        for holder in holders + prefixed:
             constant = resolve(snapshot, holder)
             yield from (
                 user.placed for user in (users(snapshot, constant) if constant else ()) if user.has(Trait.INDIRECT)

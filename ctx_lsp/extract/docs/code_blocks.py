@@ -22,8 +22,8 @@ _LINE = re.compile(
     rf"""^(?P<indent>[ \t]*+)(?:
       (?P<flag>--?[A-Za-z][^\n]*+(?:\n\n?(?P=indent)[ \t]++(?!--?[A-Za-z])\S[^\n]*+)*+)
     | \[(?P<table>{_NAME})\][ \t]*+$
-    | (?P<off>[\#;](?={_NAME}[ ]?=)|\[[ ]|-[ ]|export[ ]|\#define[ ]++)?"?(?P<name>{_NAME})"?
-      (?:[ \t]*+[=:]|(?<=[A-Z\d])[ \t])(?P<rest>[^\n]*+)
+    | (?P<off>[\#;](?={_NAME}[ ]?[=:])|\[[ ]|-[ ]|export[ ]|\#define[ ]++)?"?(?P<name>{_NAME})"?
+      (?:[ \t]*+[=:]|(?<=[A-Z\d])[ \t])(?P<rest>[^\n]*+)(?P<below>(?:\n(?P=indent)[\#;][ ]{{3}}[^\n]*+)*+)
     | (?P<comment>(?:\#|//|;|/?\*)[^\n]*+)
     | [^\n]*+)""",
     re.VERBOSE | re.MULTILINE,
@@ -69,6 +69,8 @@ def _annotated_entries(text: str, block: Block, qualifiers: tuple[str, ...]) -> 
             parents = [parent for parent in parents[:16] if parent[0] < len(line["indent"])]
             if trailing := _TRAILING_COMMENT.search(text, *line.span("rest")):
                 annotation = trailing.start(), line.end()
+            elif line["below"]:  # A comment that is indented under a key is about that key.
+                annotation = line.span("below")
             elif comment_start is not None and line["rest"].strip(" {["):
                 annotation = comment_start, line.start()
             keys = [Key(line["name"], *line.span("name"))]

@@ -18,7 +18,8 @@ _PROPERTY = re.compile(
 )
 _TYPED_DEFAULT = re.compile(r"[`*_ ]*+\((?:bool(?:ean)?|int(?:eger)?|float|number|string|duration): ([^()\n]{1,80}+)\)")
 _BOLD_DEFAULT = re.compile(r": \*\*(-?\d[\w.]*+|true|false)\*\*: ")
-_DEFAULT_LINE = re.compile(r"^[ \t]*+(?:Default(?: [Vv]alue)?|默认值?)[ \t]*+[:：]", re.MULTILINE)
+# In lower case it may be a key of a YAML sample, which would be nested or have a block below it.
+_DEFAULT_LINE = re.compile(r"^(?:[ \t]*+(?:Default(?: [Vv]alue)?|默认值?)[ \t]*+[:：]|default: \S)", re.MULTILINE)
 _ASSIGNED = re.compile(r"\s*+([\w.-]++)\s*+[=:]")
 _ONE_VALUE = re.compile(r"""[^\s#]{1,600}|\[[^#]{0,600}\]|"[^"\n]*+"|'[^'\n]*+'""")
 _CHOICE = re.compile(

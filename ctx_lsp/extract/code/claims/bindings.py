@@ -25,6 +25,7 @@ _IS_UNSET = re.compile(
     r"|(?:!|not\s+)[\w.>-]*§(?!\w)|[eE]mpty\([\w.]*§|§\.(?:is_?)?(?:[eE]mpty|[zZ]ero|none)"
     r"|typeof\s[\w.]*§\s*===?\s*.undef"
 )
+_NESTED_MEMBER = re.compile(r"\w+\.\w+\.")
 _MAX_BRANCH_BYTES = 1500
 _INITIALISING_RUN, _NEARBY_LINES = 3, 5
 
@@ -157,13 +158,15 @@ def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> 
         text = text.replace(name, "§")
         is_clamp = sheet.text(value) in _LIMIT.findall(text)
         return (Form.INITIAL, Trait.GUARDED) if _IS_UNSET.search(text) and not is_clamp else (Form.BOUND, 0)
-    if _is_in_initialising_run(sheet, statement):
-        return Form.INITIAL, Trait.STARTING
-    if condition:
-        return Form.INITIAL, Trait.CONDITIONAL
     owner = sheet.owner(node.start_point[0] + 1)
     steps = owner.qualified_name.split(".") if owner else [""]
     is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init|^new|constructor|default", steps[-1])
+    # Elsewhere, reaching into a part of an object overrides what that part started with.
+    may_fill_in = is_constructor or not _NESTED_MEMBER.match(sheet.text((node.start_byte, value.start_byte)))
+    if may_fill_in and _is_in_initialising_run(sheet, statement):
+        return Form.INITIAL, Trait.STARTING
+    if condition:
+        return Form.INITIAL, Trait.CONDITIONAL
     return Form.INITIAL, Trait.STARTING if is_constructor else 0
 
 

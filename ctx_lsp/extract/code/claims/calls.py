@@ -39,11 +39,16 @@ def read_calls(sheet: Sheet) -> None:
         if not 2 < end - start < _MAX_ARGUMENT_BYTES:
             continue
         before = _CALLEE_BACKWARDS.match(source[max(0, start - 90) : start][::-1])
-        if before is None or (kind := classify_callee(callee := before[1][::-1].decode())) is Callee.UNRELATED:
+        if before is None:
             continue
+        kind = classify_callee(callee := before[1][::-1].decode())
         if (kind is Callee.OTHER or callee.isupper()) and _TABLE_ROW.match(source, start, end):
             is_member = node.parent is not None and node.parent.type == "enum_constant"
-            tables["" if is_member else callee].append((node, callee))
+            # The words of an enum member's name are those of its key, and tell nothing of the call.
+            if is_member or kind is not Callee.UNRELATED:
+                tables["" if is_member else callee].append((node, callee))
+        if kind is Callee.UNRELATED:
+            continue
         has_number = bool(_NUMBER_FIRST.match(source, start, end))
         gate = _MAY_HOLD_A_KEY if kind is Callee.READER else _MAY_HOLD_A_CLAIM
         if has_number or kind in (Callee.DEFAULT, Callee.COALESCE) or gate.search(source, start, end):

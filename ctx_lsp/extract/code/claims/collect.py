@@ -4,7 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ctx_lsp.extract.code.claims import annotations, bindings, calls, comments, fallbacks, lookups, records, shell
+from ctx_lsp.extract.code.claims import (
+    annotations,
+    bindings,
+    calls,
+    comments,
+    fallbacks,
+    lookups,
+    parameters,
+    records,
+    shell,
+)
 from ctx_lsp.extract.code.claims.sheet import Sheet
 from ctx_lsp.extract.code.parsing import Parsed
 from ctx_lsp.model.facts import Claim, Form, Region, Span, Trait
@@ -38,6 +48,7 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         bindings.read_class_records(sheet)
         bindings.link_variables_to_keys(sheet)
         comments.read_doc_comments(sheet)
+        parameters.read_parameter_docs(sheet)
     with_value = {(claim.name_span, claim.form) for claim in sheet.claims.values() if claim.value}
     claims = [
         claim for claim in sheet.claims.values() if claim.value or (claim.name_span, claim.form) not in with_value

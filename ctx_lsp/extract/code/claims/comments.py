@@ -8,13 +8,13 @@ from ctx_lsp.extract.prose.defaults import stated_defaults
 from ctx_lsp.extract.prose.ownership import own_defaults
 from ctx_lsp.model.facts import Form, Kind, Region, Trait
 
-_MENTIONS_A_DEFAULT = re.compile("efault|默认|缺省".encode())
+MENTIONS_A_DEFAULT = re.compile("efault|默认|缺省".encode())
 _ACCESSOR = re.compile(r"(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))(\w+)")
 _HOLDS_A_VALUE = (Kind.FIELD, Kind.CONSTANT, Kind.VARIABLE, Kind.MACRO)
 
 
-def add_stated_defaults(sheet: Sheet, name: Range, text: Range, written: str) -> None:
-    if not _MENTIONS_A_DEFAULT.search(sheet.source, *text):
+def add_stated_defaults(sheet: Sheet, name: Range, text: Range, written: str, traits: int = 0) -> None:
+    if not MENTIONS_A_DEFAULT.search(sheet.source, *text):
         return
     prose = sheet.text(text)
     for stated in own_defaults([written], stated_defaults(prose)):
@@ -22,12 +22,12 @@ def add_stated_defaults(sheet: Sheet, name: Range, text: Range, written: str) ->
             continue
         start = text[0] + len(prose[: stated.start].encode())
         value = (start, start + len(prose[stated.start : stated.end].encode()))
-        traits = Trait.CONDITIONAL if stated.conditional else 0
-        sheet.add(Form.DOCUMENTED, name, value, written=written, note=stated.sentence, unit=stated.unit, traits=traits)
+        own = traits | (Trait.CONDITIONAL if stated.conditional else 0)
+        sheet.add(Form.DOCUMENTED, name, value, written=written, note=stated.sentence, unit=stated.unit, traits=own)
 
 
 def read_doc_comments(sheet: Sheet) -> None:
-    comments = [node for node in sheet.nodes("comment") if _MENTIONS_A_DEFAULT.search(sheet.source, *node.byte_range)]
+    comments = [node for node in sheet.nodes("comment") if MENTIONS_A_DEFAULT.search(sheet.source, *node.byte_range)]
     if not comments:
         return
     described = [region for region in sheet.regions if _described_name(region)]

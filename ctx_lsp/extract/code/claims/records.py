@@ -20,6 +20,7 @@ _FIRST_KEY = re.compile(rb"""["'`](-{0,2}[A-Za-z][\w.:-]+)["'`]""")
 _HOLDS_A_LITERAL = re.compile(rb"""[\d"'`]|[A-Z]|true|false""")
 # A zero in a row is more often a null pointer or an empty set of flags.
 _DEFAULT_CELL = re.compile(r'-?(?!0$)\d|"\d|true$|false$')
+_CELL_LABEL = re.compile(rb"[ \t]*+,?[ \t]*+/[/*][ \t.]*+([a-z]++(?:_[a-z\d]++|[A-Z][a-z\d]++)++)[ \t]*+(?:\*/|\n)")
 _MERGES = re.compile(rb"[\w.$]*(?:assign|merge|extend)\w*\(", re.IGNORECASE)
 _CONSTRUCTORS = ("constructor", "__init__")
 _NUMBER = re.compile(r"\d")
@@ -36,6 +37,7 @@ def read_records(sheet: Sheet) -> None:
         pairs = [found for child in children if child.type in PAIRS and (found := parts(child))]
         if not pairs:
             _row(sheet, node, children)
+            _labelled_cells(sheet, node, children)
             continue
         fields = {compact(sheet.text(name)): (name, value) for key, value in pairs if (name := name_in(sheet, key))}
         if not _declaration(sheet, node, fields):
@@ -140,3 +142,15 @@ def _row(sheet: Sheet, node: Node, children: list[Node]) -> None:
         for value in values[:4]:
             traits = Trait.LOOSE | (Trait.CONDITIONAL if len(values) > 1 else 0)
             sheet.add(Form.READ, content, value, traits=traits)
+
+
+def _labelled_cells(sheet: Sheet, node: Node, children: list[Node]) -> None:
+    """A struct that is filled by position, with each field named in a comment: `3478, /* listener_port */`."""
+    if not any(child.type == "comment" for child in children):
+        return
+    labels = labels_of(sheet, node)
+    for cell in children if speaks_of_settings(" ".join(labels)) else ():
+        label = _CELL_LABEL.match(sheet.source, cell.end_byte)
+        # Every field needs a cell, so a zero often only keeps a place.
+        if label and cell.type != "comment" and sheet.text(cell) != "0" and sheet.is_static(cell):
+            sheet.add(Form.INITIAL, label.span(1), cell, qualifiers=labels, traits=Trait.STARTING)

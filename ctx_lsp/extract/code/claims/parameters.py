@@ -1,0 +1,58 @@
+"""The defaults that a function's docstring or comment states for its parameters."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.comments import MENTIONS_A_DEFAULT, add_stated_defaults
+from ctx_lsp.extract.code.claims.nodes import name_in, parts
+from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.model.facts import Form, Trait
+
+# Sphinx, JSDoc and Doxygen, C#'s XML, and the Google and NumPy styles. Any other tag or a blank line ends an entry.
+_ENTRY = re.compile(
+    rb"""^[ \t*/!]*+(?:
+        :(?:param|arg|keyword)[ ](?:[^:\n]{1,60}[ ])?(\w++):
+      | [@\\]param(?:\[[\w,]++\])?[ \t]++(?:\{[^\n]{1,100}?\}[ \t]++)?\[?(\w++)(?![.\w])(?:=([^\]\n]{1,60}+)\])?
+      | <param[ ]name="(\w++)">
+      | (?![dD]efault)(\w++)(?:[ ]?\([^\n]{1,100}?\))?[ ]?:(?=\s)
+      | [@:\\<]\w | $)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_BRACKETED_DEFAULT = 3
+
+
+def read_parameter_docs(sheet: Sheet) -> None:
+    by_text: dict[Range, dict[str, Range]] = {}
+    for node in sheet.nodes("claim.parameter"):
+        found = parts(node)
+        if found and (name := name_in(sheet, found[0])) and (text := _description_around(sheet, node)):
+            by_text.setdefault(text, {})[sheet.text(name)] = name
+    for text, parameters in by_text.items():
+        if not MENTIONS_A_DEFAULT.search(sheet.source, *text) and sheet.source.find(b"@param", *text) < 0:
+            continue
+        for entry, end in _entries(sheet, text):
+            written = next(filter(None, entry.groups()), b"").decode()
+            if (name := parameters.get(written)) and entry[_BRACKETED_DEFAULT]:
+                sheet.add(Form.DOCUMENTED, name, entry.span(_BRACKETED_DEFAULT), traits=Trait.PARAMETER)
+            elif name:
+                add_stated_defaults(sheet, name, (entry.end(), end), written, Trait.PARAMETER)
+
+
+def _entries(sheet: Sheet, text: Range) -> Iterator[tuple[re.Match[bytes], int]]:
+    """Each with its end."""
+    found = list(_ENTRY.finditer(sheet.source, *text))
+    return zip(found, [*(entry.start() for entry in found[1:]), text[1]], strict=False)
+
+
+def _description_around(sheet: Sheet, parameter: Node) -> Range | None:
+    """The docstring of the parameter's function, or the comment above it."""
+    if sheet.language != "python":
+        function = sheet.owner(parameter.start_point[0] + 1)
+        return function and (sheet.line_start(function.line), sheet.line_start(function.name_line))
+    definition = parameter.parent and parameter.parent.parent
+    body = definition and definition.child_by_field_name("body")
+    first = body.named_child(0) if body and body.named_child_count else None
+    is_docstring = first is not None and sheet.source.startswith((b'"""', b'r"""', b"'''"), first.start_byte)
+    return (first.start_byte, first.end_byte - 3) if first and is_docstring else None

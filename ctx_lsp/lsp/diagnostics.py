@@ -1,6 +1,7 @@
 """Findings as diagnostics."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from lsprotocol import types
 
@@ -10,23 +11,37 @@ from ctx_lsp.model.settings import Finding, Statement
 
 SOURCE = "ctx-lsp"
 _WIDTH = 500
+_MOST_OTHER_PLACES = 10
 
 
 def diagnostics_in(view: View, path: str, findings: Iterable[Finding]) -> list[types.Diagnostic]:
     """One for each place of a finding in the file."""
     return [
-        types.Diagnostic(
-            range=view.text(path).range(here.span),
-            message=one_line(message, _WIDTH),
-            severity=types.DiagnosticSeverity[finding.severity.title()],
-            code=str(finding.rule),
-            source=SOURCE,
-            related_information=[_other_place(view, there) for there in finding.locations if there is not here],
-        )
+        _diagnostic(view, finding, here, message)
         for finding in findings
         for here, message in zip(finding.locations, finding.messages, strict=True)
         if here.path == path
     ]
+
+
+def diagnostic_at(view: View, finding: Finding, here: Statement) -> types.Diagnostic:
+    return _diagnostic(view, finding, here, finding.messages[finding.locations.index(here)])
+
+
+def _diagnostic(view: View, finding: Finding, here: Statement, message: str) -> types.Diagnostic:
+    return types.Diagnostic(
+        range=view.text(here.path).range(here.span),
+        message=one_line(message, _WIDTH),
+        severity=types.DiagnosticSeverity[finding.severity.title()],
+        code=str(finding.rule),
+        source=SOURCE,
+        related_information=[_other_place(view, there) for there in _others(finding, here)],
+    )
+
+
+def _others(finding: Finding, here: Statement) -> Iterator[Statement]:
+    """Listing every place at every other would grow with the square of their number."""
+    return islice((there for there in finding.locations if there is not here), _MOST_OTHER_PLACES)
 
 
 def _other_place(view: View, statement: Statement) -> types.DiagnosticRelatedInformation:

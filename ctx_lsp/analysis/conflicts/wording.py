@@ -7,6 +7,7 @@ from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_if_written, value_of
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.settings import Fix, Role
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.display import in_one_unit, show
 from ctx_lsp.text.values.rewrite import rewrite
@@ -31,17 +32,20 @@ def message(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> str
 
 def value_fixes(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> Iterator[Fix]:
     """Edits that give this place the value of each of the others."""
+    return filter(None, (_value_fix(snapshot, here, other) for other in others))
+
+
+@remembered
+def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | None:
     file, claim = site_of(snapshot, here)
-    span = claim.value_span
-    if claim.value is None or span is None or span.line != span.end_line:
-        return
+    span, target = claim.value_span, value_of(snapshot, other)
+    if claim.value is None or target is None or span is None or span.line != span.end_line:
+        return None
     if snapshot.lines(file.path)[span.line - 1][span.column - 1 : span.end_column - 1] != claim.value:
-        return
-    for other in others:
-        target = value_of(snapshot, other)
-        text = rewrite(claim.value, target, partial(value_if_written, snapshot, here)) if target else None
-        if text is not None:
-            yield Fix(f"Change {claim.name} to {text} in {_place(snapshot, here)}", file.path, span, text)
+        return None
+    if (text := rewrite(claim.value, target, partial(value_if_written, snapshot, here))) is None:
+        return None
+    return Fix(f"Change {claim.name} to {text} in {_place(snapshot, here)}", file.path, span, text)
 
 
 def _shown(snapshot: Snapshot, here: Assertion, other: Assertion) -> tuple[str, str]:

@@ -119,11 +119,12 @@ def all_settings(snapshot: Snapshot) -> list[Setting]:
     return sorted(settings, key=lambda setting: (setting.name.lower(), setting.statements[0].path))
 
 
-def value_hints(snapshot: Snapshot, path: str) -> list[ValueHint]:
-    """The configured value after each read, where live config or a defaults file has one."""
+def value_hints(snapshot: Snapshot, path: str, lines: range | None = None) -> list[ValueHint]:
+    """The configured value after each read on `lines`, where live config or a defaults file has one."""
     hints = {}
     for read in assertions_in(snapshot, path):
-        if read.claim.form != Form.READ or read.is_stated:
+        _, _, line, column = max(read.claim.name_span, read.claim.value_span or read.claim.name_span)
+        if read.claim.form != Form.READ or read.is_stated or (lines is not None and line not in lines):
             continue
         stated = [member for member in members_of(snapshot, read) if member.is_stated and value_of(snapshot, member)]
         sources = [member for member in stated if role_of(snapshot, member) is Role.CONFIGURED]
@@ -132,7 +133,6 @@ def value_hints(snapshot: Snapshot, path: str) -> list[ValueHint]:
             continue
         label = " | ".join(dict.fromkeys(show(value) for source in sources if (value := value_of(snapshot, source))))
         label = label if len(label) <= _MAX_HINT_LENGTH else label[: _MAX_HINT_LENGTH - 1] + "…"
-        _, _, line, column = max(read.claim.name_span, read.claim.value_span or read.claim.name_span)
         closers = _CLOSERS.match(snapshot.lines(path)[line - 1], column - 1)
         source = statement_of(snapshot, sources[0], members_of(snapshot, read)[sources[0]])
         hints[read.claim.name_span] = ValueHint(line, closers.end() + 1 if closers else column, f"= {label}", source)

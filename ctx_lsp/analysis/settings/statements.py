@@ -5,6 +5,7 @@ from collections import Counter
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.settings import Role, Statement
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.display import explain
 
@@ -14,7 +15,6 @@ _MAX_NAME_STEPS = 3
 def statement_of(snapshot: Snapshot, assertion: Assertion, reason: str, role: Role | None = None) -> Statement:
     """It stands where the value is written, which for a fallback may be a constant in another file."""
     file, claim = site_of(snapshot, assertion)
-    value = value_of(snapshot, assertion)
     return Statement(
         file.path,
         file.type,
@@ -23,10 +23,16 @@ def statement_of(snapshot: Snapshot, assertion: Assertion, reason: str, role: Ro
         role or role_of(snapshot, assertion),
         claim.value,
         claim.value_span,
-        explain(value) if value else "",
+        _meaning(snapshot, assertion),
         claim.note or assertion.claim.note,
         reason,
     )
+
+
+@remembered
+def _meaning(snapshot: Snapshot, assertion: Assertion) -> str:
+    value = value_of(snapshot, assertion)
+    return explain(value) if value else ""
 
 
 def full_key(assertion: Assertion) -> str:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from ctx_lsp.analysis.conflicts.queries import findings_in_file
-from ctx_lsp.lsp.diagnostics import diagnostics_in
+from ctx_lsp.lsp.diagnostics import diagnostic_at
 from ctx_lsp.lsp.markup import one_line
 from ctx_lsp.lsp.places import places_at
 from ctx_lsp.lsp.positions import lines_of
@@ -13,6 +13,7 @@ from ctx_lsp.lsp.view import View
 from ctx_lsp.model.settings import Finding, Fix
 from ctx_lsp.text.secrets import MASK
 
+MOST_FIXES = 12
 MOST_OPEN_ACTIONS = 6
 _TITLE_WIDTH = 120
 
@@ -40,13 +41,21 @@ async def code_action(server: Server, params: types.CodeActionParams) -> list[ty
 def _quick_fixes(
     view: View, path: str, where: types.Range, finding: Finding, is_versioned: bool
 ) -> Iterator[types.CodeAction]:
-    """Those that edit this file come first. None is preferred, since either side may be the wrong one."""
-    lines = lines_of(where)
-    here = [each for each in finding.locations if each.path == path]
-    if not any(each.name_span.line in lines or each.span.line in lines for each in here):
+    """Those that edit this place come first. None is preferred, since either side may be the wrong one."""
+    wanted = lines_of(where)
+    here = [
+        each
+        for each in finding.locations
+        if each.path == path and (each.name_span.line in wanted or each.span.line in wanted)
+    ][:MOST_FIXES]
+    if not here:
         return
-    diagnostics = diagnostics_in(view, path, [finding])
-    for fix in sorted(finding.fixes, key=lambda fix: fix.path != path):
+    diagnostics = [diagnostic_at(view, finding, each) for each in here]
+    lines = {span.line for each in here for span in (each.name_span, each.span)}
+    nearest_first = sorted(
+        finding.fixes, key=lambda fix: (fix.path != path or fix.span.line not in lines, fix.path == path)
+    )
+    for fix in nearest_first[:MOST_FIXES]:
         if _is_current(view, fix):
             yield types.CodeAction(
                 title=one_line(fix.title, _TITLE_WIDTH),

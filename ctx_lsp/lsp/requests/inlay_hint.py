@@ -22,8 +22,7 @@ async def inlay_hint(server: Server, params: types.InlayHintParams) -> list[type
                 tooltip=f"Set in {place_label(hint.source.path, hint.source.span.line)}",
                 padding_left=True,
             )
-            for hint in value_hints(view.snapshot, path)
-            if hint.line in lines_of(params.range)
+            for hint in value_hints(view.snapshot, path, lines_of(params.range))
         ]
 
     return await server.session.ask_file(params.text_document.uri, answer, quick=False)

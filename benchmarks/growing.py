@@ -3,6 +3,7 @@
 from benchmarks.generated import write_components
 from benchmarks.harness import ctx_lsp, p95, ratio, scratch, timed, typical
 from benchmarks.serving import Bench, hover_times, symbol_times
+from tests.lsp.client import document
 from tests.support import Project
 
 COMPONENTS = 200
@@ -47,7 +48,22 @@ def _costs_of_uses(uses):
             return build, check, p95(list(hover_times(editor, bench.targets[-40:])))
 
 
+def _cost_of_uses_in_one_file(uses):
+    with scratch() as root:
+        reads = [f'wait{number} = os.getenv("REQUEST_TIMEOUT_MS", "500")\n' for number in range(uses)]
+        Project(root).write_file("app.py", "".join(reads))
+        Project(root).write_file("README.md", "# Requests\n\n`REQUEST_TIMEOUT_MS` defaults to 300.\n")
+        file = {"textDocument": document(root / "app.py")}
+        start = {"line": 0, "character": 0}
+        at_start = file | {"range": {"start": start, "end": start}, "context": {"diagnostics": []}}
+        with Bench(root).editor() as editor:
+            editor.open(root / "app.py")
+            requests = {"diagnostic": file, "codeLens": file, "codeAction": at_start}
+            return sum(timed(editor.request, f"textDocument/{name}", params) for name, params in requests.items())
+
+
 def more_uses():
-    few, many = _costs_of_uses(USES), _costs_of_uses(USES * 10)
-    for name, before, after in zip(("index time", "full `check`", "hover p95"), few, many, strict=True):
+    names = ("index time", "full `check`", "hover p95", "warnings, lenses and fixes, all uses in one file")
+    few, many = ((*_costs_of_uses(uses), _cost_of_uses_in_one_file(uses)) for uses in (USES, USES * 10))
+    for name, before, after in zip(names, few, many, strict=True):
         yield ratio(f"ten times the uses of one key: {name}", after, before, LINEAR)

@@ -1,6 +1,7 @@
 """Maps, struct literals and table rows that hold keys and their defaults."""
 
 import re
+from itertools import dropwhile
 
 from tree_sitter import Node
 
@@ -91,6 +92,8 @@ def _declaration(sheet: Sheet, node: Node, fields: Fields) -> bool:
 
 def _values(sheet: Sheet, node: Node, fields: Fields) -> None:
     static = [(name, value) for name, value in fields.values() if sheet.is_static(value) and is_key(sheet.text(name))]
+    if static and (spread := _spread_of_options(sheet, node)):
+        static = [(name, value) for name, value in static if name[0] < spread.start_byte]
     if static and (meaning := _meaning_of_values(sheet, node)):
         form, traits, qualifiers = meaning
         for name, value in static:
@@ -120,11 +123,17 @@ def _meaning_of_values(sheet: Sheet, node: Node) -> tuple[Form, int, list[str]] 
     return (Form.ARGUMENT, 0, [*labels, *type]) if is_about_settings else None
 
 
+def _spread_of_options(sheet: Sheet, node: Node) -> Node | None:
+    """It replaces the fields before it, and not those after it."""
+    later = dropwhile(lambda child: child.type not in PAIRS, node.named_children)
+    spreads = [child for child in later if child.type in ("spread_element", "dictionary_splat")]
+    return next((spread for spread in reversed(spreads) if speaks_of_settings(sheet.text(spread))), None)
+
+
 def _is_overridden_by_options(sheet: Sheet, node: Node) -> bool:
     """`{retries: 3, ...options}`, and `Object.assign({retries: 3}, options)`."""
-    last = node.named_children[-1]
-    if last.type in ("spread_element", "dictionary_splat"):
-        return speaks_of_settings(sheet.text(last))
+    if _spread_of_options(sheet, node):
+        return True
     call = node.parent.parent if node.parent and node.parent.type == "arguments" else None
     later = node.next_named_sibling
     return bool(

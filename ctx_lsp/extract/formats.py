@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from ctx_lsp.extract.register_maps import is_register_map
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.text.purposes import purpose_of
@@ -73,7 +74,7 @@ HEAD_LENGTH = 4096
 
 
 def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
-    """What the path and the first `HEAD_LENGTH` characters say of a file. `format` overrides the detection."""
+    """What the path and the text say of a file. `format` overrides the detection."""
     purpose = purpose_of(path)
     name = path.rpartition("/")[2].lower()
     detected = format or _detect(name, text[:HEAD_LENGTH])
@@ -86,6 +87,8 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
         type = _CODE
     if purpose is Purpose.TEST and type in (_CODE, _CONFIG):
         type = ContextType.TEST
+    if name.endswith(".h") and is_register_map(text):
+        return FileInfo(path, PLAIN, type.value, Purpose.DATA.value)
     is_bulk = purpose is Purpose.DATA and FORMATS[detected].type is _CONFIG
     return FileInfo(path, PLAIN if is_bulk else detected, type.value, purpose.value)
 

@@ -35,7 +35,7 @@ _NAMES = (
         r".*\.(?:lock|po|pot|xlf|xliff|resx|har|map|svg|csv|tsv|snap|sarif|ipynb|geojson|jsonl|ndjson|pem|crt|golden)"
         r"|.*[.-]min\.(?:js|css)|.*[.-]bundle\.js|.*[-.]lock\.(?:json|ya?ml)|go\.(?:work\.)?sum|npm-shrinkwrap\.json"
         r"|.*(?:\.pb|\.pb\.gw|_pb2|_pb2_grpc|[._]generated|[._]gen|\.g|\.designer)\.\w+|zz_generated.*"
-        r"|messages(?:_[a-z_]+)?\.properties",
+        r"|messages(?:_[a-z_]+)?\.properties|.*\.postman_\w+\.json",
     ),
     (
         Purpose.TEST,

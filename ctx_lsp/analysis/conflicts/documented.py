@@ -26,10 +26,11 @@ from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Items, Number
+from ctx_lsp.text.values.kinds import Items, Number, Value
 from ctx_lsp.text.words import compact
 
 _SOMEONE_ELSES = re.compile(r"\b(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?: default:|'s default\b)")
+_COUNT_OF_ITEMS = re.compile(r"\(?(\d{1,15}) ?\* ?[A-Za-z_][\w.:]*\)?")
 _CHART_WORDS = context_words("helm chart kubernetes")
 _FEW_CLAIMS = 8
 _ENOUGH_SIGNALS = 3
@@ -87,6 +88,9 @@ def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: l
         return False  # Above a constant that users edit, the comment tells the value that it came with.
     if _SOMEONE_ELSES.search(doc.claim.note):
         return False
+    is_common_flag = subject.has(Trait.FLAG) and doc.key.weight < DISTINCTIVE and doc.file != subject.file
+    if is_common_flag and not _is_spelled_as(subject, doc) and any(_is_spelled_as(subject, each) for each, _ in docs):
+        return False  # The flag has an entry of its own, and this one is another program's or a config file's.
     is_sample_line = doc.claim.form == Form.COMMENTED and not is_reference_default(snapshot, doc)
     # A sample, a remark in passing or a common name is believed only where no plain statement agrees with the code.
     if is_sample_line or doc.has(Trait.LOOSE) or doc.key.weight < DISTINCTIVE:
@@ -119,7 +123,13 @@ def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) 
     is_choice = isinstance(value, Items) and len(value.items) > 1 and not isinstance(documented, Items)
     if is_choice and "," not in (doc.claim.value or ""):
         return False  # The allowed values, of which the doc names one.
-    return subject.is_stated or not means_not_set(snapshot, subject)
+    return subject.is_stated or not (means_not_set(snapshot, subject) or _counts_items(snapshot, subject, documented))
+
+
+def _counts_items(snapshot: Snapshot, subject: Assertion, documented: Value | None) -> bool:
+    """A doc may give `64 * PAGE_SIZE` as 64."""
+    product = _COUNT_OF_ITEMS.fullmatch(site_of(snapshot, subject).claim.value or "")
+    return product is not None and documented == Number(int(product[1]))
 
 
 def _describes_its_function(doc: Assertion, parameter: Assertion) -> bool:
@@ -162,7 +172,11 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
         if rival.claim.value is None or its.score < evidence.score - CLEAR_LEAD:
             return False
         replaces = certainty_of(rival) > Certainty.HARDLY and is_sentinel(value_of(snapshot, subject))
-        return replaces or (is_right and lead >= -TIE) or (lead > CLEAR_LEAD and not evidence.is_same_key)
+        is_twin = certainty < Certainty.SURELY and rival.key == subject.key  # A second constructor, or platform.
+        return replaces or (is_right and lead >= -is_twin - TIE) or (lead > CLEAR_LEAD and not evidence.is_same_key)
+    if is_right and _is_spelled_as(rival, doc) and not _is_spelled_as(subject, doc) and not rival.is_stated:
+        if rival.claim.form == subject.claim.form == Form.READ:
+            return True  # `MOVE_SPEED` and `move_speed` are two keys where code reads both.
     if evidence.is_same_key and certainty is Certainty.SURELY:
         is_declaration = declares_settings(rival) and not rival.is_stated
         return is_right and is_declaration and (subject.has(Trait.SECONDARY) or subject.claim.form == Form.INITIAL)
@@ -175,5 +189,11 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
     if is_right:
         return lead >= -1 - TIE
     if rival.claim.value is None:
+        if rival.file.scope == doc.file.scope != subject.file.scope and evidence.weight < UNMISTAKABLE:
+            return rival.claim.form == Form.READ and lead >= -CLEAR_LEAD
         return certainty < Certainty.SURELY and lead > 1.5 * CLEAR_LEAD
     return lead > CLEAR_LEAD
+
+
+def _is_spelled_as(place: Assertion, doc: Assertion) -> bool:
+    return any(own.written == theirs.written for own in place.names for theirs in doc.names)

@@ -10,7 +10,7 @@ from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Flag, Number
+from ctx_lsp.text.values.kinds import Flag, Number, Text
 
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
@@ -82,6 +82,10 @@ def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Matc
         return False
     if subject.claim.form == Form.ARGUMENT and not _shares_the_section(subject, match.other):
         return False
+    if subject.claim.form == Form.ARGUMENT and subject.key.is_generic and not evidence.is_whole:
+        return False
+    if isinstance(own, Text) and f"/{match.other.file.path}".endswith(f"/{own.text}"):
+        return False  # The constant names the config file.
     if not match.other.is_stated and evidence.weight < DISTINCTIVE and not evidence.is_backed:
         return False  # Any two modules may have a `MAX_LIMIT` each.
     is_plain = subject.claim.form == Form.CONSTANT and isinstance(own, Number | Flag)

@@ -13,9 +13,10 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import SettingName, context_words, setting_name
 from ctx_lsp.text.values.kinds import Number, Text, Value
-from ctx_lsp.text.values.units import unit_named
+from ctx_lsp.text.values.units import UNITS, unit_named
 
 _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
+_OF_STORAGE = re.compile(r"(?<!window)(?<!step)(?<!bucket)(?<!interval)size$|(?:buf|mem|memory|heap|byte)(?:limit)?$")
 
 
 class Assertion:
@@ -93,6 +94,8 @@ def value_if_written(snapshot: Snapshot, assertion: Assertion, written: str | No
     if isinstance(value, Number) and value.unit is None:
         named = [setting_name(site.claim.name), *assertion.names]
         return Number(value.amount, next((name.unit for name in named if name.unit), unit_named(assertion.claim.unit)))
+    if isinstance(value, Number) and value.unit == UNITS["min"] and _OF_STORAGE.search(assertion.key.core):
+        return Number(value.amount, UNITS["MB"])  # `cache_size: 4m`
     return value
 
 

@@ -55,14 +55,18 @@ _WHEN_UNSET = re.compile(
 )
 _CONDITION_BEFORE = re.compile(
     r"""\A\W*+(?:If|When|On|For|With|Under|During|In\s(?!\w*seconds))\b(?!\s++(?:set\b|enabled|\W*+(?i:true|false)))
-    [^,;]*+(?:,[^,;]*+)?\Z | \b[Oo]therwise\b | 否则 | \b(?:if|when)\s[^,;]*\b(?:it|this)\s++(?:will\s++)?\Z""",
+    [^,;]*+(?:,[^,;]*+)?\Z | \b[Oo]therwise\b | \bin\scase\sof\b | 否则 | (?:为|等于|小于|大于)\s*+-?\d++\s*+时[，,]?\Z
+    | \b(?:if|when)\s[^,;]*\b(?:it|this)\s++(?:will\s++)?\Z""",
     re.VERBOSE,
 )
 _CONDITION_AFTER = re.compile(
-    r"[\s,(]*+(?:\w++\s+)??(?:(?:if|when|unless|except|otherwise|or|only|depending)\b|(?:on|for|in|with)\s+(?:[A-Z`]|.*\b(?:and|or)\b))"
+    r"(?:\s\(\d[^()]{0,12}\))?[\s,(]*+(?:\w++\s+)??"
+    r"(?:(?:if|when|unless|except|otherwise|or|only|depending)\b|(?:on|for|in|with)\s+(?:[A-Z`]|\w++\smode\b|.*\b(?:and|or)\b))"
 )
 _BY_DEFAULT_WHERE = re.compile(r",?\s+(?:if|when|unless|except|on|for|in)\s")
-_ALTERNATIVE = re.compile(r"\b(?:otherwise|else|or|and|but|fallback)\b[:,]?\s*+(?:to\s+)?|[(,;（，]\s*+|否则为?\s*+")
+_ALTERNATIVE = re.compile(
+    r"\b(?:otherwise|else|or|and|but|fallback)\b[:,]?\s*+(?:to\s+)?|[(,;（，]\s*+|/\s++|否则为?\s*+"
+)
 _QUALIFIED = re.compile(r"\s*+(?:\w++\s+)??(?:\(?(?:if|when|on|for|in|with)\s|otherwise\b)")
 _GENERIC = re.compile(
     r"\b(?:the|this|these|that|its?|a|an|both|all|of|for|values?|settings?|options?|parameters?|propert(?:y|ies)|flag"

@@ -98,7 +98,7 @@ def _may_complete(shorter: str, longer: str) -> bool:
     """Whether the rest of a path, an address or a qualified name may be added elsewhere."""
     if shorter.startswith(("../", "~/")) and shorter.rpartition("/")[2] == longer.rpartition("/")[2]:
         return True
-    if shorter.isalpha() and longer.rstrip("0123456789") == shorter:
+    if shorter.isalpha() and shorter in (longer.rstrip("0123456789"), longer.removeprefix("sig")):
         return True
     # A program found on PATH and one at a fixed place are different things.
     is_program = longer.startswith(("/usr/", "/bin/"))

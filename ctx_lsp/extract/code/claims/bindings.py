@@ -25,9 +25,11 @@ _IS_UNSET = re.compile(
     r"|(?:!|not\s+)[\w.>-]*§(?!\w)|[eE]mpty\([\w.]*§|§\.(?:is_?)?(?:[eE]mpty|[zZ]ero|none)"
     r"|typeof\s[\w.]*§\s*===?\s*.undef"
 )
+_AND = re.compile(r"&&|\band\b")
+_NULL_CHECK = re.compile(r"[\s(]*[\w.>-]+\s*(?:!==?\s*(?:nil|null|NULL|nullptr)|is not None)?[\s)]*")
 _NESTED_MEMBER = re.compile(r"\w+\.\w+\.")
 _MAX_BRANCH_BYTES = 1500
-_INITIALISING_RUN, _NEARBY_LINES = 3, 5
+_INITIALISING_RUN, _NEARBY_LINES = 3, 7
 
 
 def read_constants(sheet: Sheet) -> None:
@@ -156,13 +158,17 @@ def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> 
     condition = _condition_around(node)
     if condition and (test := condition.child_by_field_name("condition")) and name in (text := sheet.text(test)):
         text = text.replace(name, "§")
-        is_clamp = sheet.text(value) in _LIMIT.findall(text)
-        return (Form.INITIAL, Trait.GUARDED) if _IS_UNSET.search(text) and not is_clamp else (Form.BOUND, 0)
+        if sheet.text(value) in _LIMIT.findall(text) or not _IS_UNSET.search(text):
+            return Form.BOUND, 0
+        has_other_condition = not all("§" in part or _NULL_CHECK.fullmatch(part) for part in _AND.split(text))
+        return Form.INITIAL, Trait.CONDITIONAL if has_other_condition else Trait.GUARDED
     owner = sheet.owner(node.start_point[0] + 1)
     steps = owner.qualified_name.split(".") if owner else [""]
     is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init|^new|constructor|default", steps[-1])
-    # Elsewhere, reaching into a part of an object overrides what that part started with.
-    may_fill_in = is_constructor or not _NESTED_MEMBER.match(sheet.text((node.start_byte, value.start_byte)))
+    target = sheet.text((node.start_byte, value.start_byte))
+    # Elsewhere, reaching into a part of an object overrides what that part started with, and a zero clears a field.
+    is_cleared = sheet.text(value) in ("0", "false") and not speaks_of_settings(steps[-1] + target.rpartition(name)[0])
+    may_fill_in = is_constructor or not (is_cleared or _NESTED_MEMBER.match(target))
     if may_fill_in and _is_in_initialising_run(sheet, statement):
         return Form.INITIAL, Trait.STARTING
     if condition:
@@ -189,7 +195,7 @@ def _is_in_initialising_run(sheet: Sheet, statement: Node) -> bool:
         return False
     count = 0
     for side in (lines[max(0, row - _NEARBY_LINES) : row][::-1], lines[row + 1 : row + 1 + _NEARBY_LINES]):
-        in_block = takewhile(lambda line: line.startswith(prefix[1]) or not line.strip(), side)
+        in_block = takewhile(lambda line: line.startswith((prefix[1], "#")) or not line.strip(), side)
         count += sum(line.startswith(prefix[0]) and " = " in line for line in in_block)
     return count >= _INITIALISING_RUN
 
@@ -237,9 +243,9 @@ def link_variables_to_keys(sheet: Sheet) -> None:
         if len({read.name for read in reads}) == 1 and not reads[0].traits & Trait.INDIRECT:
             # The read's own fallback replaces whatever the field started with.
             replaced = reads[0].value is not None and reads[0].value.strip("\"'") not in ("", claim.name)
-            traits = (
-                claim.traits & ~Trait.STARTING | Trait.CONDITIONAL
-                if replaced and not claim.traits & Trait.GUARDED
-                else claim.traits
-            )
+            traits = claim.traits
+            if replaced and not traits & Trait.GUARDED:
+                traits = traits & ~Trait.STARTING | Trait.CONDITIONAL
+            elif traits & Trait.STARTING and reads[0].traits & Trait.FLAG:
+                traits |= Trait.GUARDED  # Only the flag changes it.
             sheet.claims[slot] = claim._replace(aliases=(*claim.aliases, reads[0].name), traits=int(traits))

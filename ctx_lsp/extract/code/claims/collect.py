@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ctx_lsp.extract.code.claims import (
     annotations,
     bindings,
+    c_options,
     calls,
     comments,
     fallbacks,
@@ -43,6 +44,7 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         annotations.read_annotations(sheet)
         lookups.read_lookups(sheet)
         lookups.read_commented_constants(sheet)
+        c_options.read_options(sheet)
         bindings.read_initial_values(sheet)
         bindings.read_guarded_locals(sheet)
         bindings.read_class_records(sheet)

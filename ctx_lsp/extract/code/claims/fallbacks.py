@@ -6,7 +6,14 @@ from tree_sitter import Node
 
 from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
-from ctx_lsp.extract.code.claims.vocabulary import KEY, Callee, classify_callee, is_telling_key, speaks_of_settings
+from ctx_lsp.extract.code.claims.vocabulary import (
+    KEY,
+    Callee,
+    classify_callee,
+    is_section,
+    is_telling_key,
+    speaks_of_settings,
+)
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 from ctx_lsp.text.words import compact
@@ -105,5 +112,5 @@ def _keys_in(sheet: Sheet, where: Range) -> list[tuple[Range, int]]:
             kind = classify_callee(re.split(r"[.:]", callee)[-1])
             is_telling = is_telling_key(match["key"].decode()) and kind is not Callee.UNRELATED
             if is_telling or (is_reader and kind is not Callee.UNRELATED) or _NAMES_THE_KEY.search(callee):
-                keys.append((match.span("key"), 0))
+                keys.append((match.span("key"), int(Trait.PARTIAL) if is_section(callee.partition(".")[0]) else 0))
     return keys

@@ -13,13 +13,14 @@ from ctx_lsp.extract.code.claims.sheet import MAX_NOTE_LENGTH, MAX_VALUE_BYTES, 
 from ctx_lsp.extract.code.claims.vocabulary import (
     is_constant_name,
     is_key,
+    is_section,
     is_telling_key,
     speaks_of_defaults,
     speaks_of_settings,
 )
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
-from ctx_lsp.text.words import split_identifier
+from ctx_lsp.text.words import compact, split_identifier
 
 _LONG_FLAG = re.compile(rb"(?:-\w[, |]+)?--(\w[\w.-]+)(?:[ =][<\[].*)?$")
 _SHORT_FLAG = re.compile(r"""["']-?[A-Za-z]?["']""")
@@ -29,8 +30,9 @@ _HOLDS_A_KEY = re.compile(r"(?i)key|env|flag|opt|conf")
 _NUMBER_OR_SWITCH = re.compile(r"""^\W*\d|\d\W*$|(?i:^["']?(?:true|false)["']?$)""")
 _PROSE_OR_FLAG = re.compile(r"""["'`](?:-\D|.*\s)""", re.DOTALL)
 _NOT_A_DEFAULT = re.compile(
-    r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.|\.class$"
+    r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.\w+$|\.class$"
 )
+_TYPE_NAMES = frozenset({"str", "string", "int", "integer", "number", "float", "bool", "boolean", "list"})
 _MAX_ALTERNATIVES = 4
 
 
@@ -64,6 +66,7 @@ def read_key(sheet: Sheet, call: Call, suspicion: Suspicion) -> bool:
 
     help = named_help(sheet, call) or _positional_help(sheet, call, key)
     traits = key.traits | (Trait.CONDITIONAL if len(values) > 1 else 0)
+    traits |= Trait.PARTIAL if is_section(call.receiver) else 0
     if help or re.search("(?i)flag|argument", call.receiver + call.callee):
         traits |= Trait.FLAG
     elif not is_certain or suspicion is Suspicion.ITS_ARGUMENTS:
@@ -86,6 +89,8 @@ def _looks_like_a_read(sheet: Sheet, call: Call, key: _Key, values: list[Node], 
     if _has_out_parameter(sheet, call, key) and not key.traits:
         return True
     is_typed = len(split_identifier(call.callee)) > 1 or sheet.language == "go"
+    if values and (target := _target(sheet, call, key)).isupper() and target.endswith(sheet.text(key.where).upper()):
+        return True  # `EMAIL_PORT = email.get("port", 25)`
     is_specific = setting_name(sheet.text(key.where)).weight + key.position / 2 >= DISTINCTIVE
     return bool(values) and (is_typed or is_specific or bool(call.named_default) or suspicion is Suspicion.ITS_TABLE)
 
@@ -132,11 +137,12 @@ def _may_hold_a_key(sheet: Sheet, text: str) -> bool:
 
 
 def _follows_a_section(sheet: Sheet, call: Call, first: _Key, second: _Key) -> bool:
-    """An INI reader takes a section, a key and a fallback."""
-    after = call.positional[second.position + 1 :]
+    """An INI reader takes a section and a key. A fallback after them, or the variable's name, gives it away."""
+    after, written = call.positional[second.position + 1 :], sheet.text(second.where)
+    if second.position != first.position + 1 or second.traits or len(written) <= 2:
+        return False
     has_default = call.named_default or (len(after) == 1 and not string_content(sheet, after[0]))
-    is_next = second.position == first.position + 1 and not second.traits
-    return bool(has_default) and is_next and len(sheet.text(second.where)) > 2
+    return bool(has_default) or compact(_target(sheet, call, second)).endswith(compact(written))
 
 
 def _fallbacks(sheet: Sheet, call: Call, key: _Key) -> list[Node]:
@@ -157,7 +163,8 @@ def _fallbacks(sheet: Sheet, call: Call, key: _Key) -> list[Node]:
     if literals := [node for node in static if _is_number_or_switch(sheet, node)]:
         return [node for node in literals if node in quoted][:1] or literals[:_MAX_ALTERNATIVES]
     takes_a_list = call.callee.endswith(("s", "List", "Slice", "Array"))
-    return [] if takes_a_list else (quoted or static)[:1]
+    is_described = bool(quoted) and sheet.text(quoted[0])[1:-1].lower() in _TYPE_NAMES
+    return [] if takes_a_list or is_described else (quoted or static)[:1]
 
 
 def _without_texts(sheet: Sheet, after: list[Node], key: _Key) -> list[Node]:

@@ -46,10 +46,12 @@ def read_records(sheet: Sheet) -> None:
 
 
 def _own_key(sheet: Sheet, node: Node) -> Range | None:
-    """The key under which a record stands in a map."""
+    """The key under which a record stands in a map, or in a list of pairs."""
     parent = node.parent
     while parent and parent.type in ("literal_element", "composite_literal", "unary_expression"):
         parent = parent.parent
+    if parent and parent.type in ("tuple", "array") and parent.named_child_count == 2:
+        return string_content(sheet, parent.named_children[0])
     found = parts(parent) if parent and parent.type in PAIRS else None
     return name_in(sheet, found[0]) if found else None
 
@@ -70,9 +72,8 @@ def _declaration(sheet: Sheet, node: Node, fields: Fields) -> bool:
         keys.insert(len(keys) if "key" in fields or "name" in fields else 0, own)
     if not keys or not is_key(sheet.text(keys[0])):
         return False
-    if default is None and not (
-        is_telling_key(sheet.text(keys[0])) or sheet.text(keys[0]).isupper() or "usage" in fields
-    ):
+    is_option = "usage" in fields or "help" in fields
+    if default is None and not (is_option or is_telling_key(sheet.text(keys[0])) or sheet.text(keys[0]).isupper()):
         return False
     default = default or value
     content = string_content(sheet, help) if help else None

@@ -92,3 +92,8 @@ def speaks_of_settings(text: str) -> bool:
 
 def speaks_of_defaults(text: str) -> bool:
     return bool(_DEFAULTS_WORD.search(text))
+
+
+def is_section(receiver: str) -> bool:
+    """Whether a variable holds one section of a config file, so that a key read from it is not the whole key."""
+    return receiver in ("sec", "sect") or receiver.lower().endswith("section")

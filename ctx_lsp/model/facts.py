@@ -112,7 +112,8 @@ class Trait(IntEnum):
     FLAG = 256
     """The place declares the key, as a command-line flag or a schema does, and doesn't only read it."""
     SECONDARY = 512
-    """A fallback for a setting that was already read, as in `settings.LIMIT or 100`."""
+    """A fallback for a setting that was already read, as in `settings.LIMIT or 100`; or a declared default that holds
+    only in some builds, with no other beside it."""
     PREFIXED = 1024
     """Most names around it start with the same word, which then says nothing about the setting."""
 

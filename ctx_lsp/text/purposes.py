@@ -22,7 +22,7 @@ _FOLDERS = (
     ),
     (
         Purpose.EXAMPLE,
-        r"_*(?:examples?|samples?|demos?)|.+[_.-](?:examples?|samples?|demos?)|tutorials?|playground|docs?_src",
+        r"[_.]*(?:examples?|samples?|demos?)|.+[_.-](?:examples?|samples?|demos?)|tutorials?|playground|docs?_src",
     ),
     (
         Purpose.TOOLING,
@@ -76,7 +76,7 @@ _DEPLOYMENT_FOLDER = re.compile(
 _CODE_NAMED_AS_TEST = re.compile(r"Test[A-Z]\w*\.java|\w+(?:Tests?|IT|TestCase)\.(?:java|cs|cpp)")
 _CONFIG_AMONG_DOCS = re.compile(r"(?i)(?:^|/)(?:docs?|website)/.*\.(?:ya?ml|toml|json|ini|conf|properties|env)$")
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
-_SHORT_TEST_FOLDER = re.compile(r"(?<![^/])t(?=/(?:unit|integration|smoke)\b)|^t(?![^/])")
+_OTHER_TEST_FOLDER = re.compile(r"(?<![^/])(?:t(?=/(?:unit|integration|smoke)\b)|features(?=/steps\b))|^t(?![^/])")
 _CONFIG_MODULE = re.compile(
     r"(?:^|/)(?:(?:\w+_)?(?:config|settings|defaults)|configuration|conf(?!\.py)|(?:config|settings)/\w+)\.(?:py|[mc]?js|ts)$"
     r"|(?:[Cc]onf(?:ig(?:uration)?)?|cfg|[Ss]ettings|defaults)\.h(?:pp)?$|(?:^|/)(?:config|settings)\.(?:rs|go)$"
@@ -107,7 +107,7 @@ def is_config_module(path: str) -> bool:
 def _folder_purpose(folder: str) -> Purpose:
     # A Java package such as com/example/demo says nothing about the purpose of its files.
     folder = _PACKAGE_ROOT.sub("", folder.lower())
-    steps = _SHORT_TEST_FOLDER.sub("test", folder).split("/")
+    steps = _OTHER_TEST_FOLDER.sub("test", folder).split("/")
     for purpose, pattern in _FOLDER_PATTERNS:
         if any(pattern.fullmatch(step) for step in steps):
             return purpose

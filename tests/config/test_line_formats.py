@@ -68,7 +68,7 @@ def test_kconfig():
     assert wait.note.startswith("How long to wait.")
     assert read.values("bound") == [("WAIT", "1"), ("WAIT", "100")]
     sizes = [(claim.value, claim.traits) for claim in read.facts.claims if claim.name == "SIZE"]
-    assert sizes == [("64", Trait.CONDITIONAL), ("256", Trait.CONDITIONAL)]
+    assert sizes == [("64", Trait.CONDITIONAL | Trait.SECONDARY), ("256", Trait.CONDITIONAL)]
     assert read.regions("key") == {"Serial.WAIT": (2, 9), "Serial.SIZE": (10, 12)}
 
 

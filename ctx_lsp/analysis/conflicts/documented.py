@@ -6,23 +6,21 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
+from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
 from ctx_lsp.analysis.conflicts.standing import (
     CLEAR_LEAD,
     TIE,
     Certainty,
-    can_be_subject,
     certainty_of,
-    declares_settings,
     is_shipped_default,
 )
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.analysis.settings.components import nearness
-from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
+from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role
-from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
@@ -67,7 +65,8 @@ def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:
     by_doc: dict[tuple[FileInfo, str], list[Match]] = defaultdict(list)
     for other, evidence in docs:
         is_near = evidence.is_same_key or other.file == subject.file or evidence.score >= top - 2 * CLEAR_LEAD
-        if evidence.is_firm and is_near:
+        is_own_key = subject.claim.form == Form.READ and evidence.is_backed and is_spelled_as(subject, other)
+        if evidence.is_firm and (is_near or (is_own_key and evidence.weight >= DISTINCTIVE)):
             by_doc[other.file, other.claim.form].append(Match(other, evidence))
     chosen = []
     for rows in by_doc.values():
@@ -89,7 +88,7 @@ def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: l
     if _SOMEONE_ELSES.search(doc.claim.note):
         return False
     is_common_flag = subject.has(Trait.FLAG) and doc.key.weight < DISTINCTIVE and doc.file != subject.file
-    if is_common_flag and not _is_spelled_as(subject, doc) and any(_is_spelled_as(subject, each) for each, _ in docs):
+    if is_common_flag and not is_spelled_as(subject, doc) and any(is_spelled_as(subject, each) for each, _ in docs):
         return False  # The flag has an entry of its own, and this one is another program's or a config file's.
     is_sample_line = doc.claim.form == Form.COMMENTED and not is_reference_default(snapshot, doc)
     # A sample, a remark in passing or a common name is believed only where no plain statement agrees with the code.
@@ -108,9 +107,7 @@ def _is_about(snapshot: Snapshot, match: Match, subject: Assertion) -> bool:
     doc = match.other
     if not _states_the_default(snapshot, subject, doc) or not _has_enough_signals(snapshot, subject, match):
         return False
-    in_config = [each for each in matches_on(snapshot, doc, Shelf.STATED) if each.other.is_stated]
-    rivals = matches_in_code(snapshot, doc) + [each for each in in_config if can_be_subject(each.other)]
-    return not any(_is_rival(snapshot, subject, match, rival) for rival in rivals)
+    return not has_rival(snapshot, subject, match)
 
 
 def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) -> bool:
@@ -123,7 +120,9 @@ def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) 
     is_choice = isinstance(value, Items) and len(value.items) > 1 and not isinstance(documented, Items)
     if is_choice and "," not in (doc.claim.value or ""):
         return False  # The allowed values, of which the doc names one.
-    return subject.is_stated or not (means_not_set(snapshot, subject) or _counts_items(snapshot, subject, documented))
+    if subject.is_stated:
+        return not subject.has(Trait.SECONDARY)
+    return not (means_not_set(snapshot, subject) or _counts_items(snapshot, subject, documented))
 
 
 def _counts_items(snapshot: Snapshot, subject: Assertion, documented: Value | None) -> bool:
@@ -159,41 +158,3 @@ def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
     """A Helm chart's values are defaults to the chart's own docs. To the program's docs they are overrides."""
     is_beside = doc.file.path.startswith(value.file.path[: value.file.path.rfind("/") + 1])
     return is_beside or not _CHART_WORDS.isdisjoint(doc.words)
-
-
-def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match: Match) -> bool:
-    """Whether another place has as good a right to the doc, so that the doc says nothing of the subject."""
-    (doc, evidence), (rival, its) = match, rival_match
-    if rival.claim.form == Form.ARGUMENT or not its.is_firm or site_of(snapshot, rival) == site_of(snapshot, subject):
-        return False
-    certainty, is_right = certainty_of(subject), bool(agrees(snapshot, rival, doc))
-    lead = its.score - evidence.score + CLEAR_LEAD * (certainty_of(rival) - certainty)
-    if rival.file == subject.file:
-        if rival.claim.value is None or its.score < evidence.score - CLEAR_LEAD:
-            return False
-        replaces = certainty_of(rival) > Certainty.HARDLY and is_sentinel(value_of(snapshot, subject))
-        is_twin = certainty < Certainty.SURELY and rival.key == subject.key  # A second constructor, or platform.
-        return replaces or (is_right and lead >= -is_twin - TIE) or (lead > CLEAR_LEAD and not evidence.is_same_key)
-    if is_right and _is_spelled_as(rival, doc) and not _is_spelled_as(subject, doc) and not rival.is_stated:
-        if rival.claim.form == subject.claim.form == Form.READ:
-            return True  # `MOVE_SPEED` and `move_speed` are two keys where code reads both.
-    if evidence.is_same_key and certainty is Certainty.SURELY:
-        is_declaration = declares_settings(rival) and not rival.is_stated
-        return is_right and is_declaration and (subject.has(Trait.SECONDARY) or subject.claim.form == Form.INITIAL)
-    if subject.is_stated or rival.is_stated:
-        return subject.is_stated and is_right and lead >= -1 - TIE
-    if doc.file != subject.file:
-        own, theirs = (affinity(snapshot, each.file, doc.file) for each in (subject, rival))
-        lead += 2 * CLEAR_LEAD * (theirs - own) / (max(own, theirs) + 2)
-        lead += CLEAR_LEAD * (declares_settings(rival) - declares_settings(subject))
-    if is_right:
-        return lead >= -1 - TIE
-    if rival.claim.value is None:
-        if rival.file.scope == doc.file.scope != subject.file.scope and evidence.weight < UNMISTAKABLE:
-            return rival.claim.form == Form.READ and lead >= -CLEAR_LEAD
-        return certainty < Certainty.SURELY and lead > 1.5 * CLEAR_LEAD
-    return lead > CLEAR_LEAD
-
-
-def _is_spelled_as(place: Assertion, doc: Assertion) -> bool:
-    return any(own.written == theirs.written for own in place.names for theirs in doc.names)

@@ -1,7 +1,7 @@
 """`hardcoded-value`: a value that no configuration can change differs from every profile."""
 
 from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
-from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name
+from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
 from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.model.facts import Form, Trait
@@ -14,6 +14,7 @@ from ctx_lsp.text.values.kinds import Flag, Number, Text
 
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
+_MANY_OPTIONS = 10
 _LABELS = frozenset(
     "name type id version key value kind title description label tag text class code status state".split()
 )
@@ -28,6 +29,8 @@ def contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Mat
     nearest = best_of([match for match in stated if _configures(snapshot, match.other, subject)], _PROFILE_MARGIN)
     if not nearest or not _is_enough_for_a_warning(snapshot, subject, nearest[0]):
         return []
+    if _is_made_from(subject, nearest[0].other) or _stands_in_for(snapshot, subject, nearest[0].other):
+        return []
     sections = {other.claim.qualifiers[-1:] for other, _ in nearest}
     if len(sections) > 1 and not any(_shares_the_section(subject, other) for other, _ in nearest):
         return []  # Many parts have a key of this name, and the subject is in none of them.
@@ -37,6 +40,17 @@ def contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Mat
     return all_differ(
         snapshot, subject, [match for match in nearest if not is_sentinel(value_of(snapshot, match.other))]
     )
+
+
+def _is_made_from(subject: Assertion, option: Assertion) -> bool:
+    """`#define RATIO (RATIO_PERCENT / 100.0)` follows the option that it seems to contradict."""
+    return len(option.key.words) > 1 and option.claim.name in (subject.claim.value or "")
+
+
+def _stands_in_for(snapshot: Snapshot, subject: Assertion, option: Assertion) -> bool:
+    """A header that defines many of a build's options under their own names is a profile for builds without it."""
+    is_same_macro = option.file.format == "kconfig" and subject.claim.name == option.claim.name
+    return is_same_macro and affinity(snapshot, subject.file, option.file) >= _MANY_OPTIONS
 
 
 def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:
@@ -86,6 +100,8 @@ def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Matc
         return False
     if isinstance(own, Text) and f"/{match.other.file.path}".endswith(f"/{own.text}"):
         return False  # The constant names the config file.
+    if isinstance(own, Text) and match.other.key.weight < DISTINCTIVE and not evidence.is_whole:
+        return False
     if not match.other.is_stated and evidence.weight < DISTINCTIVE and not evidence.is_backed:
         return False  # Any two modules may have a `MAX_LIMIT` each.
     is_plain = subject.claim.form == Form.CONSTANT and isinstance(own, Number | Flag)

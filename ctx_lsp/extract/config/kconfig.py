@@ -14,6 +14,9 @@ _LINE = re.compile(
 )
 _ARGUMENTS = re.compile(r"""((?:"(?:[^"\\\n]|\\.)*+"?|\S|\s++(?!if\b))*+)(\s++if\b)?""")
 _TYPES = ("bool", "tristate", "int", "hex", "string", "prompt")
+_TYPE_FOLLOWS = re.compile(
+    r"(?:\s++(?:#|depends|default|select|range).*+){0,8}\s++(?:def_|bool|tristate|int|hex|string)"
+)
 _ENDS_OPTION = ("comment", "if", "endif", "mainmenu", "source", "rsource", "osource", "orsource")
 
 
@@ -21,7 +24,7 @@ def read_kconfig(text: str) -> Facts:
     outline = Outline(text)
     menus = [outline.root]
     option: Node | None = None
-    position = 0
+    position = conditions = 0
     while line := _LINE.match(text, position):
         position = line.end()
         if line["comment"]:
@@ -31,6 +34,8 @@ def read_kconfig(text: str) -> Facts:
         rest = token_at(text, *line.span("rest"))
         if keyword in ("config", "menuconfig", "configdefault"):
             option = menus[-1].add(Node(rest, form=Form.DECLARED))
+            # Under an `if`, an entry with no type only gives some builds another default for an option.
+            option.traits = Trait.SECONDARY if conditions and not _TYPE_FOLLOWS.match(text, position) else 0
             if not re.fullmatch(r"[\w$()-]+", rest.text):
                 outline.report(start, "an option needs one name; it was not read")
                 menus[-1].children.pop()
@@ -47,6 +52,7 @@ def read_kconfig(text: str) -> Facts:
                 menus.pop().end = position
         elif keyword in _ENDS_OPTION:
             option = None
+            conditions = max(0, conditions + (keyword == "if") - (keyword == "endif"))
         elif keyword == "help":
             position = _help_end(text, position)
             if option and (help := token_at(text, line.end(), position)).text:
@@ -72,11 +78,15 @@ def _read_attribute(option: Node, keyword: str, rest: Token) -> None:
             value = Token(bound[0], rest.start + bound.start(), rest.start + bound.end())
             option.alternatives += (Alternative(Form.BOUND, value, traits),)
     elif keyword == "default" or keyword.startswith("def_"):
+        # The last default is for all other builds, unless it has a condition too, or is Kconfig's "not set".
+        is_partial = bool(traits) or argument.text == "-1"
+        own = option.traits & Trait.SECONDARY if option.value is None else Trait.CONDITIONAL
+        own |= traits | (Trait.SECONDARY if is_partial else 0)
         if option.value is None:
-            option.value, option.traits = argument, traits
+            option.value, option.traits = argument, own
         else:
-            option.traits = Trait.CONDITIONAL
-            option.alternatives += (Alternative(Form.DECLARED, argument, Trait.CONDITIONAL),)
+            option.traits |= Trait.CONDITIONAL
+            option.alternatives += (Alternative(Form.DECLARED, argument, own),)
 
 
 def _help_end(text: str, position: int) -> int:

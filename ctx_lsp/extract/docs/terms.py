@@ -59,7 +59,7 @@ _AFTER_SPAN = re.compile(rf"(?:[ ]?=[ ]?`[^`]*+`|[ ]`[\w -]++`(?=\s*+(?:\Z|[`\[]
 _NEXT = re.compile(rf"\s*+(?:(?P<bracket>[(（])|[,/|、]|or\b|and\b|(?<=\n)|(?<=\s)(?=`?-))\s*+(?:{ALIAS_LABEL}:\s++)?")
 _SEQUEL = re.compile(
     r"""(?P<NOTHING>[\s:：*†¶)）]*+\Z)|(?P<LINE_END>[ \t:：*)]*+\n)
-    |(?P<SEPARATOR>[\s*)）]*+(?:`\(|[:：，(（\[=—–→]|-++\s|--)|[ ]{2}
+    |(?P<SEPARATOR>(?<=\})|[\s*)）]*+(?:`\(|[:：，(（\[=—–→]|-++\s|--)|[ ]{2}
         |[ ]?(?:option|setting|directive|parameter|参数|配置项?)\s*+\Z)""",
     re.VERBOSE,
 )

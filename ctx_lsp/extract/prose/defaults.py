@@ -55,13 +55,14 @@ _WHEN_UNSET = re.compile(
 )
 _CONDITION_BEFORE = re.compile(
     r"""\A\W*+(?:If|When|On|For|With|Under|During|In\s(?!\w*seconds))\b(?!\s++(?:set\b|enabled|\W*+(?i:true|false)))
-    [^,;]*+(?:,[^,;]*+)?\Z | \b[Oo]therwise\b | \bin\scase\sof\b | 否则 | (?:为|等于|小于|大于)\s*+-?\d++\s*+时[，,]?\Z
+    [^,;]*+(?:,[^,;]*+)?\Z | \b[Oo]therwise\b | \bin\scase\sof\b | \b\d\s*+=\s*+\Z
+    | 否则 | (?:为|等于|小于|大于)\s*+-?\d++\s*+时[，,]?\Z
     | \b(?:if|when)\s[^,;]*\b(?:it|this)\s++(?:will\s++)?\Z""",
     re.VERBOSE,
 )
 _CONDITION_AFTER = re.compile(
     r"(?:\s\(\d[^()]{0,12}\))?[\s,(]*+(?:\w++\s+)??"
-    r"(?:(?:if|when|unless|except|otherwise|or|only|depending)\b|(?:on|for|in|with)\s+(?:[A-Z`]|\w++\smode\b|.*\b(?:and|or)\b))"
+    r"(?:(?:if|when|unless|except|otherwise|or|only|depending)\b|(?:on|for|in|with)\s+(?:[A-Z`]|\w++\s++(?:mode|that|which|whose)\b|.*\b(?:and|or)\b))"
 )
 _BY_DEFAULT_WHERE = re.compile(r",?\s+(?:if|when|unless|except|on|for|in)\s")
 _ALTERNATIVE = re.compile(
@@ -160,10 +161,10 @@ def _with_alternatives(prose: Rewritten, first: StatedDefault, literal: Literal,
         other = literal_at(plain, link.end())
         if not other or other.is_bare or plain.count("`", literal.after, link.start()) % 2:
             continue
-        between = plain[literal.after : link.start()].strip(" ,(\n")
+        between = plain[literal.after : link.start()].strip(" ,(\n_")
         is_parallel = not between or has_condition or _QUALIFIED.match(between)
         is_qualified = bool(is_parallel and _QUALIFIED.match(plain, other.after))
-        is_qualified = is_qualified or (between.endswith(")") and plain.startswith(" (", other.after))
+        is_qualified = is_qualified or (between.endswith(")") and plain.startswith((" (", " _("), other.after))
         is_restatement = link[0][0] in "(（" and not _CONDITION_AFTER.match(plain, other.after, end)
         if (is_qualified and not is_restatement) or link[0].startswith(("otherwise", "else", "fallback", "否则")):
             others.append(other)

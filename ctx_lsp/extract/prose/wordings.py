@@ -48,7 +48,7 @@ _BRACKETED = re.compile(r"(?:\s++value)?\s++\(")
 _WITH_VALUE = re.compile(r"[\s,(]++with\s++(?:(?:a|the)\s++)?value\s++(?:of\s++)?")
 _OPENS_CLAUSE = re.compile(r"(?:\A|[(\[（,;，.:|\n-]|\b[Tt]he)\s*+\Z")
 _NOT_A_NOUN_PHRASE = re.compile(
-    r"\b(?:that|which|if|when|and|but|or|it|you|we|there|is|are|was|as|to|so|like|unless|because|where|then|not|with)\b"
+    r"\b(?:that|which|if|when|and|but|or|it|you|we|there|is|are|was|as|to|so|like|unless|because|where|then|not|with|only)\b"
 )
 _NOT_A_VERB = re.compile(r"\b(?:[Tt]he|[Aa]|its|their|this|by|from)\s+\Z")
 _DOC_TAG = re.compile(r":?[ \t]++")

@@ -80,6 +80,8 @@ def _texts_agree(first: str, second: str) -> bool | None:
     is_spelling = (_WORD.fullmatch(a) and _WORD.fullmatch(b)) or not re.search(r"\d", a)
     if a == b or (is_spelling and compact(a) and compact(a) == compact(b)):
         return True
+    if _OTHER_KEY.fullmatch(first) and first.removeprefix("CONFIG_") == second.removeprefix("CONFIG_"):
+        return True
     if "," in a and "," in b:
         return agree(as_items(a), as_items(b))
     names_a_key = bool(_OTHER_KEY.fullmatch(first)) != bool(_OTHER_KEY.fullmatch(second))

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ctx_lsp.extract.code.claims.nodes import name_in, parts, receiver_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import MAX_VALUE_BYTES, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import is_constant_name, is_key, speaks_of_defaults, speaks_of_settings
-from ctx_lsp.model.facts import Form, Kind, Trait
+from ctx_lsp.model.facts import Form, Kind, Region, Trait
 
 _IMMUTABLE = re.compile(r"\b(?:const|constexpr|final|readonly)\b")
 _MACRO_VALUE = re.compile(rb"""\s*((?:"(?:[^"\\\n]|\\.)*"|[^/\n"\\]|\\\n|/(?![/*]))*)""")
@@ -232,6 +232,18 @@ def read_class_records(sheet: Sheet) -> None:
         if name in ("name", "key") and default and is_key(written := (key.value or "")[1:-1]) and key.value_span:
             read = default._replace(name=written, form=Form.READ, name_span=key.value_span, traits=int(Trait.FLAG))
             sheet.claims[key.name_span, key.value_span, key.form] = read
+
+
+def demote_variants(sheet: Sheet) -> None:
+    """A function that takes an object from another and changes its starting values makes a variant of it."""
+    starting = {slot: claim for slot, claim in sheet.claims.items() if claim.traits == Trait.STARTING}
+    makers: dict[str, Region] = {}
+    for slot, claim in starting.items():
+        if (owner := sheet.owner(claim.name_span.line)) and owner.kind == Kind.FUNCTION:
+            maker = makers.setdefault(claim.name, owner)
+            head = sheet.parsed.lines[owner.name_line : owner.name_line + _NEARBY_LINES]
+            if maker != owner and any(f"= {maker.name}(" in line for line in head):
+                sheet.claims[slot] = claim._replace(traits=int(Trait.CONDITIONAL))
 
 
 def link_variables_to_keys(sheet: Sheet) -> None:

@@ -11,7 +11,7 @@ from ctx_lsp.extract.code.claims.fallbacks import read_chain, read_converter
 from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, name_in, string_content
 from ctx_lsp.extract.code.claims.reads import Suspicion, read_key
 from ctx_lsp.extract.code.claims.sheet import Sheet
-from ctx_lsp.extract.code.claims.vocabulary import Callee, classify_callee, speaks_of_defaults
+from ctx_lsp.extract.code.claims.vocabulary import Callee, classify_callee, speaks_of_defaults, speaks_of_settings
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.text.words import compact
 
@@ -84,6 +84,8 @@ def _field_default(sheet: Sheet, call: Call) -> None:
     default = call.named_default
     if default is None and call.positional and sheet.language == "python" and call.callee in _TAKES_DEFAULT_FIRST:
         default = call.positional[0]
+    elif default is None and call.callee[0].isupper() and speaks_of_settings(call.callee) and _is_typed(sheet, call):
+        default = call.positional[1]
     fills_in = default is None and len(call.positional) == 2 and _FILLS_IN.search(call.callee)
     if not (default or fills_in) or (name := bound_name(sheet, call.node)) is None:
         return
@@ -95,6 +97,11 @@ def _field_default(sheet: Sheet, call: Call) -> None:
         sheet.add(Form.INITIAL, name, default, qualifiers=qualifiers, aliases=aliases, traits=Trait.GUARDED)
         if help := named_help(sheet, call):
             add_stated_defaults(sheet, name, help, sheet.text(name))
+
+
+def _is_typed(sheet: Sheet, call: Call) -> bool:
+    """`Setting(int, 100)`."""
+    return len(call.positional) == 2 and sheet.text(call.positional[0]) in ("int", "float", "bool", "str")
 
 
 def _setter(sheet: Sheet, call: Call, callee_start: int) -> None:

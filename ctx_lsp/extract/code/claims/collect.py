@@ -48,6 +48,7 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         bindings.read_initial_values(sheet)
         bindings.read_guarded_locals(sheet)
         bindings.read_class_records(sheet)
+        bindings.demote_variants(sheet)
         bindings.link_variables_to_keys(sheet)
         comments.read_doc_comments(sheet)
         parameters.read_parameter_docs(sheet)

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import (
+    CONSTRUCTORS,
     KEY,
     Callee,
     classify_callee,
@@ -93,8 +94,11 @@ def _add(sheet: Sheet, node: Node, subject: list[Range], value: Range, declares:
     elif member := _MEMBER.search(sheet.source, max(subject[0][0], subject[0][1] - 80), subject[0][1]):
         receiver, name = (member[1] or b"").decode(), member[2].decode()
         is_call = b"(" in sheet.source[member.end(2) : member.end(2) + 1]
-        if not is_call and (speaks_of_settings(receiver) or (target and compact(sheet.text(target)) == compact(name))):
-            traits = Trait.GUARDED if speaks_of_settings(receiver) else Trait.PARAMETER
+        keeps_its_name = target and setting_name(sheet.text(target)).exact.removeprefix("k") == compact(name)
+        if not is_call and (speaks_of_settings(receiver) or keeps_its_name):
+            owner = sheet.owner(node.start_point[0] + 1)
+            is_kept = speaks_of_settings(receiver) or (owner is not None and owner.name in CONSTRUCTORS)
+            traits = Trait.GUARDED if is_kept else Trait.PARAMETER
             traits |= Trait.SECONDARY if name.isupper() else 0
             sheet.add(Form.INITIAL, member.span(2), value, qualifiers=[receiver] if receiver else [], traits=traits)
 

@@ -19,7 +19,7 @@ BINDINGS = PAIRS | frozenset(
     " field_definition property_declaration default_parameter typed_default_parameter".split()
 )
 _BOUNDARIES = ("block", "statement", "body", "program", "module", "unit", "source_file")
-_TARGET = re.compile(rb"""(?:^|[^\w$])([A-Za-z_$][\w$]*)(?:\[\w*\])?$|^["'`]([^"'`\s]+)["'`]$""")
+_TARGET = re.compile(rb"""^this\[(k[A-Z]\w+)\]$|(?:^|[^\w$])([A-Za-z_$][\w$]*)(?:\[\w*\])?$|^["'`]([^"'`\s]+)["'`]$""")
 _RECEIVER_STEP = re.compile(r"[A-Za-z_]\w+")
 
 

@@ -8,7 +8,13 @@ from tree_sitter import Node
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
 from ctx_lsp.extract.code.claims.nodes import PAIRS, labels_of, name_in, parts, string_content, unwrap
 from ctx_lsp.extract.code.claims.sheet import MAX_NOTE_LENGTH, Range, Sheet
-from ctx_lsp.extract.code.claims.vocabulary import is_key, is_telling_key, speaks_of_defaults, speaks_of_settings
+from ctx_lsp.extract.code.claims.vocabulary import (
+    CONSTRUCTORS,
+    is_key,
+    is_telling_key,
+    speaks_of_defaults,
+    speaks_of_settings,
+)
 from ctx_lsp.model.facts import Form, Kind, Trait
 from ctx_lsp.text.words import compact
 
@@ -21,9 +27,11 @@ _FIRST_KEY = re.compile(rb"""["'`](-{0,2}[A-Za-z][\w.:-]+)["'`]""")
 _HOLDS_A_LITERAL = re.compile(rb"""[\d"'`]|[A-Z]|true|false""")
 # A zero in a row is more often a null pointer or an empty set of flags.
 _DEFAULT_CELL = re.compile(r'-?(?!0$)\d|"\d|true$|false$')
+_FIELD_AND_DEFAULT = re.compile(
+    rb"""(?:Field|Option|Param|Setting)\w*+(?:<\w++>)?\(&[\w.>-]*?(\w++),\s*+([^,()]++)[,)]"""
+)
 _CELL_LABEL = re.compile(rb"[ \t]*+,?[ \t]*+/[/*][ \t.]*+([a-z]++(?:_[a-z\d]++|[A-Z][a-z\d]++)++)[ \t]*+(?:\*/|\n)")
 _MERGES = re.compile(rb"[\w.$]*(?:assign|merge|extend)\w*\(", re.IGNORECASE)
-_CONSTRUCTORS = ("constructor", "__init__")
 _NUMBER = re.compile(r"\d")
 
 Fields = dict[str, tuple[Range, Node]]
@@ -119,7 +127,7 @@ def _meaning_of_values(sheet: Sheet, node: Node) -> tuple[Form, int, list[str]] 
         return Form.ARGUMENT, 0, head[-2:]
     is_about_settings = speaks_of_settings(" ".join([variable, *type])) or variable == "exports"
     is_outside_functions = owner is None or owner.kind == Kind.TYPE
-    if re.match("(?i)new", function) or (is_about_settings and (is_outside_functions or function in _CONSTRUCTORS)):
+    if re.match("(?i)new", function) or (is_about_settings and (is_outside_functions or function in CONSTRUCTORS)):
         return Form.INITIAL, Trait.STARTING, [*labels, *type]
     return (Form.ARGUMENT, 0, [*labels, *type]) if is_about_settings else None
 
@@ -143,9 +151,14 @@ def _is_overridden_by_options(sheet: Sheet, node: Node) -> bool:
 
 
 def _row(sheet: Sheet, node: Node, children: list[Node]) -> None:
-    """A row of a table of options: `{"retries", TYPE_INT, &retries, 3}`."""
+    """A row of a table of options: `{"retries", TYPE_INT, &retries, 3}`, `{"retries", new Int(&retries, 3)}`."""
     content = string_content(sheet, unwrap(children[0])) if 1 < len(children) <= 12 else None
     if content is None or not is_key(sheet.text(content)):
+        return
+    if field := _FIELD_AND_DEFAULT.search(sheet.source, *children[-1].byte_range):
+        if sheet.is_static(field.span(2)):
+            claim = sheet.add(Form.READ, content, field.span(2), traits=Trait.FLAG)
+            sheet.keys_of_variable.setdefault(field[1].decode(), []).append(claim)
         return
     values = [cell for cell in map(unwrap, children[1:]) if _DEFAULT_CELL.match(sheet.text(cell))]
     if values and "_argument" not in sheet.text(node) and speaks_of_settings(" ".join(labels_of(sheet, node))):

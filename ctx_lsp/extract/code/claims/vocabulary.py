@@ -7,6 +7,7 @@ from functools import lru_cache
 from ctx_lsp.text.words import split_identifier
 
 KEY = r"-{0,2}[A-Za-z_][\w*]*(?:[.:/-][\w*]+)*"
+CONSTRUCTORS = ("constructor", "__init__")
 _KEY = re.compile(KEY, re.ASCII)
 _TELLING_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*]+)+|[A-Za-z][\w-]+(?:[.:][A-Za-z][\w-]*)+|--\w[\w-]+")
 _FILE_NAME = re.compile(r".*\.(?:json|ya?ml|txt|xml|html?|js|py|go|png|log|com|org|md|conf|toml|csv|db|h|c|sh)")
@@ -30,7 +31,8 @@ _NEVER_READS = frozenset(
     " insert replace split join strcmp strncmp strcasecmp strncasecmp memcmp contains starts ends startswith"
     " endswith match compile emit on send post require import open exec query remove delete del has hasattr"
     " setattr isinstance t tr translate mock patch header headers attribute attr logger element route handle"
-    " index compare trim is with update store save inc record count increment publish subscribe exception".split()
+    " index compare trim is with update store save inc record count increment publish subscribe exception"
+    " clamp adjust validate".split()
 )
 _RUN_TOGETHER = re.compile(r"^get|^env|env$|^conf|^cfg")
 _CHAIN_DEFAULT = re.compile(

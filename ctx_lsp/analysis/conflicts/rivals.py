@@ -1,0 +1,68 @@
+"""Whether another place has as good a right to a doc, so that the doc says nothing of the subject."""
+
+from ctx_lsp.analysis.conflicts.standing import (
+    CLEAR_LEAD,
+    TIE,
+    Certainty,
+    can_be_subject,
+    certainty_of,
+    declares_settings,
+)
+from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees
+from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_of
+from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
+from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import UNMISTAKABLE
+from ctx_lsp.text.values.compare import is_sentinel
+
+
+def has_rival(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
+    doc = match.other
+    in_config = [each for each in matches_on(snapshot, doc, Shelf.STATED) if each.other.is_stated]
+    rivals = matches_in_code(snapshot, doc) + [each for each in in_config if can_be_subject(each.other)]
+    return any(_is_rival(snapshot, subject, match, rival) for rival in rivals)
+
+
+def is_spelled_as(place: Assertion, doc: Assertion) -> bool:
+    return any(own.written == theirs.written for own in place.names for theirs in doc.names)
+
+
+def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match: Match) -> bool:
+    (doc, evidence), (rival, its) = match, rival_match
+    if rival.claim.form == Form.ARGUMENT or not its.is_firm or site_of(snapshot, rival) == site_of(snapshot, subject):
+        return False
+    certainty, is_right = certainty_of(subject), bool(agrees(snapshot, rival, doc))
+    lead = its.score - evidence.score + CLEAR_LEAD * (certainty_of(rival) - certainty)
+    if rival.file == subject.file:
+        if rival.claim.value is None or its.score < evidence.score - CLEAR_LEAD:
+            return False
+        replaces = certainty_of(rival) > Certainty.HARDLY and is_sentinel(value_of(snapshot, subject))
+        is_twin = certainty < Certainty.SURELY and rival.key == subject.key  # A second constructor, or platform.
+        return replaces or (is_right and lead >= -is_twin - TIE) or (lead > CLEAR_LEAD and not evidence.is_same_key)
+    are_reads = rival.claim.form == subject.claim.form == Form.READ and not rival.is_stated
+    if is_right and are_reads and is_spelled_as(rival, doc) and not is_spelled_as(subject, doc):
+        return True  # `MOVE_SPEED` and `move_speed` are two keys where code reads both.
+    if evidence.is_same_key and certainty is Certainty.SURELY:
+        is_declaration = declares_settings(rival) and not rival.is_stated
+        return is_right and is_declaration and (subject.has(Trait.SECONDARY) or subject.claim.form == Form.INITIAL)
+    if subject.is_stated or rival.is_stated:
+        return subject.is_stated and is_right and lead >= -1 - TIE
+    if doc.file != subject.file:
+        own, theirs = (affinity(snapshot, each.file, doc.file) for each in (subject, rival))
+        lead += 2 * CLEAR_LEAD * (theirs - own) / (max(own, theirs) + 2)
+        lead += CLEAR_LEAD * (declares_settings(rival) - declares_settings(subject))
+    if rival.claim.value is None:
+        return _wins_without_a_value(subject, match, rival, lead)
+    return lead >= -1 - TIE if is_right else lead > CLEAR_LEAD
+
+
+def _wins_without_a_value(subject: Assertion, match: Match, rival: Assertion, lead: float) -> bool:
+    doc, evidence = match
+    is_read = rival.claim.form == Form.READ
+    if rival.file.scope == doc.file.scope != subject.file.scope and evidence.weight < UNMISTAKABLE:
+        return is_read and lead >= -CLEAR_LEAD  # The doc's own package has such an option.
+    if is_read and is_spelled_as(subject, doc) and declares_settings(subject):
+        return False  # It reads what the subject declares.
+    return certainty_of(subject) < Certainty.SURELY and lead > 1.5 * CLEAR_LEAD

@@ -71,6 +71,10 @@ _PROSE_NAME = re.compile(
     r"(?!cmakelists).*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install"
 )
 HEAD_LENGTH = 4096
+_IMPORTS_A_TEST_FRAMEWORK = re.compile(
+    r"""\n(?:\#include [<"](?:gtest/gtest\.h|catch2?[/.]|cmocka\.h|CppUTest/)|import org\.(?:junit|testng)\."""
+    r"|using (?:Xunit|NUnit\.Framework);)"
+)
 
 
 def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
@@ -83,6 +87,8 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
     if detected == "json" and _OWN_OUTPUT.match(text, 0, HEAD_LENGTH):
         purpose = Purpose.DATA
     type = FORMATS[detected].type
+    if type is _CODE and purpose is Purpose.MAIN and _IMPORTS_A_TEST_FRAMEWORK.search(f"\n{text[:HEAD_LENGTH]}"):
+        purpose = Purpose.TEST
     if detected == PLAIN and not _PROSE_NAME.fullmatch(name):
         type = _CODE
     if purpose is Purpose.TEST and type in (_CODE, _CONFIG):

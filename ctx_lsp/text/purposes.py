@@ -12,6 +12,7 @@ _FOLDERS = (
     (
         Purpose.TEST,
         r"_*(?:(?:unit|integration|system|t|e2e|host|smoke)[_-]?)?tests?_*|.+[_.-](?:unit)?tests?|tests?[_-].+|testing"
+        r"|u(?:nit)?tests?|ut"
         r"|test(?:code|data|resources|suites?|utils?|lib|cases|kit|fixtures)|e2e|_*(?:mocks?|fixtures?)_*|spec|cypress"
         r"|bench(?:es|marks?)?|.+[_.-]benchmarks?|fuzz(?:ing|ers?)?",
     ),
@@ -22,11 +23,13 @@ _FOLDERS = (
     ),
     (
         Purpose.EXAMPLE,
-        r"[_.]*(?:examples?|samples?|demos?)|.+[_.-](?:examples?|samples?|demos?)|tutorials?|playground|docs?_src",
+        r"[_.]*(?:examples?|samples?|demos?)|.+[_.-](?:examples?|samples?|demos?)(?:\..+)?"
+        r"|tutorials?|playground|docs?_src",
     ),
     (
         Purpose.TOOLING,
-        r"\.(?:github|gitlab|circleci|vscode|idea|devcontainer|mvn|husky|ci|cargo|config|yarn|buildkite|claude)",
+        r"\.(?:github|gitlab|circleci|vscode|idea|devcontainer|mvn|husky|ci|cargo|config|yarn|buildkite|claude"
+        r"|semaphore|azure-pipelines|travis|woodpecker|gitea|tekton|kokoro)|ci[_-]configs?",
     ),
 )
 _NAMES = (
@@ -40,7 +43,7 @@ _NAMES = (
     (
         Purpose.TEST,
         r"tests?[_-].*|.*[_.-](?:unit)?tests?\.[\w.]+|.*[._](?:spec|e2e-spec|mock|stories|cy)\.\w+|conftest\.py"
-        r"|tests?\.\w+|mock[_-].*|.*\.(?:test|testing)",
+        r"|tests?\.\w+|(?:.*_)?mock[_-].*|.*_utest[_.].*|.*\.(?:test|testing)",
     ),
     (
         Purpose.HISTORY,
@@ -50,7 +53,8 @@ _NAMES = (
     ),
     (
         Purpose.EXAMPLE,
-        r"(?:.*[_.-])?(?:example|sample|demo)s?(?:[_.-].*)?|.*\.(?:template|tmpl|tpl|dist|j2|jinja2?)(?:\.\w+)?",
+        r"(?:.*[_.-])?(?:example|sample|demo)s?(?:[_.-].*)?|.*\.(?:template|tmpl|tpl|dist|j2|jinja2?)(?:\.\w+)?"
+        r"|.*conf(?:ig)?_template\.h",
     ),
     (
         Purpose.TOOLING,
@@ -75,6 +79,8 @@ _DEPLOYMENT_FOLDER = re.compile(
 )
 _CODE_NAMED_AS_TEST = re.compile(r"Test[A-Z]\w*\.java|\w+(?:Tests?|IT|TestCase)\.(?:java|cs|cpp)")
 _CONFIG_AMONG_DOCS = re.compile(r"(?i)(?:^|/)(?:docs?|website)/.*\.(?:ya?ml|toml|json|ini|conf|properties|env)$")
+_SETS_UP_THE_DOCS = re.compile(r"(?:^|/)docs?/(?:[\w-]+/)?conf\.py$")
+_WEB_LIBRARIES = re.compile(r"(?:^|/)(?:wwwroot|static|public|webapp)/(?:js/)?(?:libs?|plugins)(?:/|$)")
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
 _OTHER_TEST_FOLDER = re.compile(r"(?<![^/])(?:t(?=/(?:unit|integration|smoke)\b)|features(?=/steps\b))|^t(?![^/])")
 _CONFIG_MODULE = re.compile(
@@ -94,6 +100,8 @@ def purpose_of(path: str) -> Purpose:
         by_name = Purpose.TEST
     if _CONFIG_AMONG_DOCS.search(path):
         by_name = min(by_name, Purpose.EXAMPLE, key=_PRECEDENCE.index)
+    if _SETS_UP_THE_DOCS.search(path):
+        by_name = Purpose.TOOLING
     return min(by_name, _folder_purpose(folder), key=_PRECEDENCE.index)
 
 
@@ -107,6 +115,8 @@ def is_config_module(path: str) -> bool:
 def _folder_purpose(folder: str) -> Purpose:
     # A Java package such as com/example/demo says nothing about the purpose of its files.
     folder = _PACKAGE_ROOT.sub("", folder.lower())
+    if _WEB_LIBRARIES.search(folder):
+        return Purpose.VENDORED
     steps = _OTHER_TEST_FOLDER.sub("test", folder).split("/")
     for purpose, pattern in _FOLDER_PATTERNS:
         if any(pattern.fullmatch(step) for step in steps):

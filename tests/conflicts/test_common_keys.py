@@ -61,3 +61,12 @@ def test_an_unsaved_place_counts_as_a_saved_one(stale_everywhere):
         unsaved = findings_in_file(snapshot, path)
     stale_everywhere.write_file(path, text)
     assert unsaved == findings_in_file(stale_everywhere.snapshot(), path) != []
+
+
+@pytest.mark.parametrize(("differing", "reported"), [(24, 24), (30, 0)])
+def test_code_that_differs_from_the_docs_throughout_sets_options_of_its_own(snapshot_of, differing, reported):
+    keys = [f"SHOP_{first}{second}_BUDGET" for first in "ABCDEF" for second in "VWXYZ"]
+    code = "".join(f'env("{key}", {9 if number < differing else 5})\n' for number, key in enumerate(keys))
+    docs = "".join(f"## {key}\n\nDefaults to 5.\n\n" for key in keys)
+    with snapshot_of({"trial.py": code.encode(), "README.md": docs.encode()}) as snapshot:
+        assert len(all_findings(snapshot)) == reported

@@ -6,6 +6,8 @@ from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.extract.formats import describe_file
 from ctx_lsp.text.ids import context_id, parse_context_id
 
+REGISTERS = "".join(f"#define UART_F{bit}_Pos {bit}U\n#define UART_F{bit} (1U << {bit})\n" for bit in range(150))
+
 
 @pytest.mark.parametrize(
     ("path", "head", "format", "purpose"),
@@ -24,6 +26,14 @@ from ctx_lsp.text.ids import context_id, parse_context_id
         ("deploy/prod.yaml", "", "yaml", "deployment"),
         ("docs/changelog.md", "", "markdown", "history"),
         ("package-lock.json", "", "text", "data"),
+        ("trunk/utest/config.cpp", "", "cpp", "test"),
+        ("checks/config.cpp", "#include <gtest/gtest.h>\n", "cpp", "test"),
+        ("src/Shop.Examples.Web/Startup.cs", "", "csharp", "example"),
+        ("src/wwwroot/lib/tabs/tabs.js", "", "javascript", "vendored"),
+        ("docs/conf.py", "", "python", "tooling"),
+        ("usb_config_template.h", "", "cpp", "example"),
+        pytest.param("chip/uart.h", REGISTERS, "text", "data", id="register map"),
+        pytest.param("board/options.h", REGISTERS.replace("_Pos", "_SIZE"), "cpp", "main", id="many options"),
         ("report.json", '{"findings": []', "text", "data"),
     ],
 )

@@ -115,6 +115,8 @@ def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) 
     if certainty is Certainty.HARDLY and not (subject.has(Trait.PARAMETER) and _describes_its_function(doc, subject)):
         return False
     value, documented = value_of(snapshot, subject), value_of(snapshot, doc)
+    if doc.claim.value == site_of(snapshot, subject).claim.name:
+        return False  # The doc names the constant.
     if documented == Number(-1) and certainty < Certainty.SURELY:
         return False  # The value that -1 is replaced with.
     is_choice = isinstance(value, Items) and len(value.items) > 1 and not isinstance(documented, Items)

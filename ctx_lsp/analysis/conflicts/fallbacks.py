@@ -12,7 +12,7 @@ from ctx_lsp.analysis.conflicts.standing import (
     is_shipped_default,
 )
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ
-from ctx_lsp.analysis.settings.assertions import Assertion, role_of, value_of
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
@@ -38,6 +38,8 @@ def differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match
         and match.other.file != subject.file
         and agrees(snapshot, subject, match.other) is False
         and _is_plain_read(snapshot, match.other)
+        # Two constants side by side were chosen apart.
+        and site_of(snapshot, match.other).file != site_of(snapshot, subject).file
     )
 
 

@@ -46,7 +46,8 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
         return True  # `MOVE_SPEED` and `move_speed` are two keys where code reads both.
     if evidence.is_same_key and certainty is Certainty.SURELY:
         is_declaration = declares_settings(rival) and not rival.is_stated
-        return is_right and is_declaration and (subject.has(Trait.SECONDARY) or subject.claim.form == Form.INITIAL)
+        is_lesser = subject.has(Trait.SECONDARY) or subject.claim.form == Form.INITIAL
+        return is_right and is_declaration and (is_lesser or is_sentinel(value_of(snapshot, subject)))
     if subject.is_stated or rival.is_stated:
         return subject.is_stated and is_right and lead >= -1 - TIE
     if doc.file != subject.file:

@@ -16,7 +16,9 @@ from ctx_lsp.text.values.kinds import Number, Text, Value
 from ctx_lsp.text.values.units import UNITS, unit_named
 
 _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
-_OF_STORAGE = re.compile(r"(?<!window)(?<!step)(?<!bucket)(?<!interval)size$|(?:buf|mem|memory|heap|byte)(?:limit)?$")
+_OF_STORAGE = re.compile(
+    r"(?<!window)(?<!step)(?<!bucket)(?<!interval)(?:size|buf|mem|memory|heap|byte)(?:limit|max)?$"
+)
 
 
 class Assertion:

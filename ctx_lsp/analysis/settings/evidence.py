@@ -11,6 +11,7 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, UNMISTAKABLE, context_words, folder_words, near_words
 
 _JOINED_SCORE, _SAME_KEY_BONUS, _OTHER_COMPONENT_PENALTY = 100.0, 10.0, 8.0
+_TOO_MANY_DROPPED = 3
 
 
 class Evidence(NamedTuple):
@@ -74,7 +75,9 @@ def _weigh(code: Assertion, stated: Assertion, match: NameMatch, near: float | N
     if is_too_common and not (is_backed or is_read or is_same_key):
         return None
 
-    if match.drops_a_section:
+    if len(dropped) >= _TOO_MANY_DROPPED:
+        is_enough = False
+    elif match.drops_a_section:
         is_enough = weight + is_backed >= DISTINCTIVE + len(dropped) / 2 and not code.is_stated
     elif weight >= DISTINCTIVE or code.file.path == stated.file.path:
         is_enough = True

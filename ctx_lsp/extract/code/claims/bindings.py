@@ -1,6 +1,7 @@
 """Constants, macros, field initialisers, assignments and parameter defaults."""
 
 import re
+from collections import Counter
 from itertools import takewhile
 
 from tree_sitter import Node
@@ -25,9 +26,11 @@ _IS_UNSET = re.compile(
     r"|(?:!|not\s+)[\w.>-]*§(?!\w)|[eE]mpty\([\w.]*§|§\.(?:is_?)?(?:[eE]mpty|[zZ]ero|none)"
     r"|typeof\s[\w.]*§\s*===?\s*.undef"
 )
+_MARKS_UNSET = re.compile(r"-1|nil|null|NULL|None|undefined|UNSET")
 _AND = re.compile(r"&&|\band\b")
 _NULL_CHECK = re.compile(r"[\s(]*[\w.>-]+\s*(?:!==?\s*(?:nil|null|NULL|nullptr)|is not None)?[\s)]*")
 _NESTED_MEMBER = re.compile(r"\w+\.\w+\.")
+_MOST_PLATFORMS = 3
 _MAX_BRANCH_BYTES = 1500
 _INITIALISING_RUN, _NEARBY_LINES = 3, 7
 
@@ -95,7 +98,8 @@ def _macro_condition(sheet: Sheet, node: Node, name: str) -> tuple[int, list[str
     options = [option for body in definitions for option in _OPTION.findall(body) if option in condition]
     if options:
         return Trait.GUARDED, options[:1]
-    return (Trait.CONDITIONAL if len(definitions) > 1 or test != branch else 0), []
+    is_forced = name.startswith("CONFIG_") and "CONFIG_" in condition and not _UNLESS_DEFINED.match(condition)
+    return (Trait.CONDITIONAL if len(definitions) > 1 or test != branch or is_forced else 0), []
 
 
 def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
@@ -161,7 +165,9 @@ def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> 
         if sheet.text(value) in _LIMIT.findall(text) or not _IS_UNSET.search(text):
             return Form.BOUND, 0
         has_other_condition = not all("§" in part or _NULL_CHECK.fullmatch(part) for part in _AND.split(text))
-        return Form.INITIAL, Trait.CONDITIONAL if has_other_condition else Trait.GUARDED
+        # `if (!x) x = true` throws a switch, and `if (n == 0) n = 1` as often keeps a count usable.
+        is_correction = sheet.text(value) in ("true", "True", "1") and not _MARKS_UNSET.search(text)
+        return Form.INITIAL, Trait.CONDITIONAL if has_other_condition or is_correction else Trait.GUARDED
     owner = sheet.owner(node.start_point[0] + 1)
     steps = owner.qualified_name.split(".") if owner else [""]
     is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init|^new|constructor|default", steps[-1])
@@ -191,7 +197,7 @@ def _is_in_initialising_run(sheet: Sheet, statement: Node) -> bool:
     """Whether its block sets several fields of one object in a row, as code that fills in defaults does."""
     row, lines = statement.start_point[0], sheet.parsed.lines
     prefix = re.match(r"(\s*)\w+(?:->|\.)", lines[row])
-    if prefix is None:
+    if prefix is None or statement.start_point[1] > prefix.end():
         return False
     count = 0
     for side in (lines[max(0, row - _NEARBY_LINES) : row][::-1], lines[row + 1 : row + 1 + _NEARBY_LINES]):
@@ -235,14 +241,16 @@ def read_class_records(sheet: Sheet) -> None:
 
 
 def demote_variants(sheet: Sheet) -> None:
-    """A function that takes an object from another and changes its starting values makes a variant of it."""
+    """The starting values of a variant: one of many that a function makes, or one made from another's object."""
     starting = {slot: claim for slot, claim in sheet.claims.items() if claim.traits == Trait.STARTING}
     makers: dict[str, Region] = {}
+    repeats = Counter((claim.name, claim.qualifiers) for claim in starting.values())
     for slot, claim in starting.items():
         if (owner := sheet.owner(claim.name_span.line)) and owner.kind == Kind.FUNCTION:
             maker = makers.setdefault(claim.name, owner)
             head = sheet.parsed.lines[owner.name_line : owner.name_line + _NEARBY_LINES]
-            if maker != owner and any(f"= {maker.name}(" in line for line in head):
+            is_derived = maker != owner and any(f"= {maker.name}(" in line for line in head)
+            if is_derived or repeats[claim.name, claim.qualifiers] > _MOST_PLATFORMS:
                 sheet.claims[slot] = claim._replace(traits=int(Trait.CONDITIONAL))
 
 

@@ -32,6 +32,7 @@ _PROSE_OR_FLAG = re.compile(r"""["'`](?:-\D|.*\s)""", re.DOTALL)
 _NOT_A_DEFAULT = re.compile(
     r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.\w+$|\.class$"
 )
+_STANDS_FOR_A_VALUE = re.compile(r"None$|[\[({]|[A-Z][A-Z\d]*_[A-Z\d_]+$|[\w.]+\(")
 _TYPE_NAMES = frozenset({"str", "string", "int", "integer", "number", "float", "bool", "boolean", "list"})
 _MAX_ALTERNATIVES = 4
 
@@ -154,6 +155,8 @@ def _fallbacks(sheet: Sheet, call: Call, key: _Key) -> list[Node]:
     after = _without_texts(sheet, call.positional[key.position + 1 :], key)
     if sheet.language == "java" and call.callee.endswith("Option") and len(call.positional) > 2:
         after = [node for node in after if node.type not in ("true", "false")]  # Whether the option takes a value.
+    if len(after) > 1 and sheet.language == "python" and _STANDS_FOR_A_VALUE.match(sheet.text(after[0])):
+        after = after[:1]  # `declare("key", None, "scope")`
     static = [node for node in after if sheet.is_static(node) and not _NOT_A_DEFAULT.search(sheet.text(node))]
     if len(static) <= 1:
         return static

@@ -71,6 +71,7 @@ _PROSE_NAME = re.compile(
     r"(?!cmakelists).*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install"
 )
 HEAD_LENGTH = 4096
+_BUILD_DESCRIPTOR = re.compile(r"<assembly[\s>]")
 _IMPORTS_A_TEST_FRAMEWORK = re.compile(
     r"""\n(?:\#include [<"](?:gtest/gtest\.h|catch2?[/.]|cmocka\.h|CppUTest/)|import org\.(?:junit|testng)\."""
     r"|using (?:Xunit|NUnit\.Framework);)"
@@ -86,6 +87,8 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
         detected = "requirements"
     if detected == "json" and _OWN_OUTPUT.match(text, 0, HEAD_LENGTH):
         purpose = Purpose.DATA
+    if detected == "xml" and _BUILD_DESCRIPTOR.search(text, 0, HEAD_LENGTH):
+        purpose = Purpose.TOOLING
     type = FORMATS[detected].type
     if type is _CODE and purpose is Purpose.MAIN and _IMPORTS_A_TEST_FRAMEWORK.search(f"\n{text[:HEAD_LENGTH]}"):
         purpose = Purpose.TEST

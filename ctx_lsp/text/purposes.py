@@ -13,7 +13,8 @@ _FOLDERS = (
         Purpose.TEST,
         r"_*(?:(?:unit|integration|system|t|e2e|host|smoke)[_-]?)?tests?_*|.+[_.-](?:unit)?tests?|tests?[_-].+|testing"
         r"|u(?:nit)?tests?|ut"
-        r"|test(?:code|data|resources|suites?|utils?|lib|cases|kit|fixtures)|e2e|_*(?:mocks?|fixtures?)_*|spec|cypress"
+        r"|test(?:code|data|resources|suites?|utils?|lib|cases|kit|fixtures|rig|helpers?|support|bed|apps?)"
+        r"|e2e|_*(?:mocks?|fixtures?)_*|spec|cypress"
         r"|bench(?:es|marks?)?|.+[_.-]benchmarks?|fuzz(?:ing|ers?)?",
     ),
     (
@@ -84,7 +85,7 @@ _WEB_LIBRARIES = re.compile(r"(?:^|/)(?:wwwroot|static|public|webapp)/(?:js/)?(?
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
 _OTHER_TEST_FOLDER = re.compile(r"(?<![^/])(?:t(?=/(?:unit|integration|smoke)\b)|features(?=/steps\b))|^t(?![^/])")
 _CONFIG_MODULE = re.compile(
-    r"(?:^|/)(?:(?:\w+_)?(?:config|settings|defaults)|configuration|conf(?!\.py)|(?:config|settings)/\w+)\.(?:py|[mc]?js|ts)$"
+    r"(?:^|/)(?:(?:\w+_)?(?:config|settings?|defaults)|configuration|conf(?!\.py)|(?:config|settings)/\w+)\.(?:py|[mc]?js|ts)$"
     r"|(?:[Cc]onf(?:ig(?:uration)?)?|cfg|[Ss]ettings|defaults)\.h(?:pp)?$|(?:^|/)(?:config|settings)\.(?:rs|go)$"
 )
 _FOLDER_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _FOLDERS]

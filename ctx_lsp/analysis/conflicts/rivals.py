@@ -12,6 +12,7 @@ from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_of
 from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
 from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import UNMISTAKABLE
@@ -41,6 +42,8 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
         replaces = certainty_of(rival) > Certainty.HARDLY and is_sentinel(value_of(snapshot, subject))
         is_twin = certainty < Certainty.SURELY and rival.key == subject.key  # A second constructor, or platform.
         return replaces or (is_right and lead >= -is_twin - TIE) or (lead > CLEAR_LEAD and not evidence.is_same_key)
+    if is_right and subject.file.purpose == Purpose.DEPLOYMENT and subject.file.format == "shell":
+        return True  # One way to deploy has a default of its own.
     are_reads = rival.claim.form == subject.claim.form == Form.READ and not rival.is_stated
     if is_right and are_reads and is_spelled_as(rival, doc) and not is_spelled_as(subject, doc):
         return True  # `MOVE_SPEED` and `move_speed` are two keys where code reads both.

@@ -75,7 +75,7 @@ def _weigh(code: Assertion, stated: Assertion, match: NameMatch, near: float | N
     if is_too_common and not (is_backed or is_read or is_same_key):
         return None
 
-    if len(dropped) >= _TOO_MANY_DROPPED:
+    if len(dropped) + (min(own.weight, key.weight) < DISTINCTIVE) >= _TOO_MANY_DROPPED:
         is_enough = False
     elif match.drops_a_section:
         is_enough = weight + is_backed >= DISTINCTIVE + len(dropped) / 2 and not code.is_stated

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from ctx_lsp.extract.code.claims.nodes import name_in, parts, receiver_of, unwrap
+from ctx_lsp.extract.code.claims.nodes import labels_of, name_in, parts, receiver_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import MAX_VALUE_BYTES, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import is_constant_name, is_key, speaks_of_defaults, speaks_of_settings
 from ctx_lsp.model.facts import Form, Kind, Region, Trait
@@ -171,6 +171,10 @@ def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> 
     owner = sheet.owner(node.start_point[0] + 1)
     steps = owner.qualified_name.split(".") if owner else [""]
     is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init|^new|constructor|default", steps[-1])
+    if node.parent and node.parent.type == "initializer_expression":
+        # `new Options { Limit = 5 }` overrides what the type starts with, unless it is the default object itself.
+        is_default = "".join(labels_of(sheet, node.parent)[-1:]).lstrip("_").lower().startswith("default")
+        return Form.INITIAL, Trait.STARTING if is_default else 0
     target = sheet.text((node.start_byte, value.start_byte))
     # Elsewhere, reaching into a part of an object overrides what that part started with, and a zero clears a field.
     is_cleared = sheet.text(value) in ("0", "false") and not speaks_of_settings(steps[-1] + target.rpartition(name)[0])

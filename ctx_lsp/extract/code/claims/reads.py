@@ -33,6 +33,7 @@ _NOT_A_DEFAULT = re.compile(
     r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.\w+$|\.class$"
 )
 _STANDS_FOR_A_VALUE = re.compile(r"None$|[\[({]|[A-Z][A-Z\d]*_[A-Z\d_]+$|[\w.]+\(")
+_SENTENCE = re.compile(r'"[A-Z]\S*+(?: \S++){4,}(?<=\.")')
 _TYPE_NAMES = frozenset({"str", "string", "int", "integer", "number", "float", "bool", "boolean", "list"})
 _MAX_ALTERNATIVES = 4
 
@@ -173,7 +174,7 @@ def _fallbacks(sheet: Sheet, call: Call, key: _Key) -> list[Node]:
 def _without_texts(sheet: Sheet, after: list[Node], key: _Key) -> list[Node]:
     """The arguments after a key, less a flag's short form and its help."""
     if len(after) == 1 and not key.traits & Trait.FLAG:
-        return after
+        return [] if _SENTENCE.fullmatch(sheet.text(after[0])) else after
     if len(after) > 2 and _SHORT_FLAG.fullmatch(sheet.text(after[0])):
         after = after[1:]
     if len(after) == 2 and sheet.language == "go" and string_content(sheet, after[-1]):

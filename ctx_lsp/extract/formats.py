@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ctx_lsp.extract.register_maps import is_register_map
+from ctx_lsp.extract.generated import is_bulk_code
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.text.purposes import purpose_of
@@ -96,7 +96,7 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
         type = _CODE
     if purpose is Purpose.TEST and type in (_CODE, _CONFIG):
         type = ContextType.TEST
-    if name.endswith(".h") and is_register_map(text):
+    if FORMATS[detected].type is _CODE and is_bulk_code(name, text):
         return FileInfo(path, PLAIN, type.value, Purpose.DATA.value)
     is_bulk = purpose is Purpose.DATA and FORMATS[detected].type is _CONFIG
     return FileInfo(path, PLAIN if is_bulk else detected, type.value, purpose.value)

@@ -76,7 +76,7 @@ _NAMES = (
 )
 _DEPLOYMENT_FOLDER = re.compile(
     r"(?:^|/)(?:docker|\.docker|docker-compose|compose|deploy(?:ments?)?|k8s|kubernetes|helm|charts?|kustomize"
-    r"|manifests|packaging|debian|snap|ansible|terraform|contrib)/"
+    r"|manifests|packaging|debian|snap|ansible|terraform)/|^contrib/"
 )
 _CODE_NAMED_AS_TEST = re.compile(r"Test[A-Z]\w*\.java|\w+(?:Tests?|IT|TestCase)\.(?:java|cs|cpp)")
 _CONFIG_AMONG_DOCS = re.compile(r"(?i)(?:^|/)(?:docs?|website)/.*\.(?:ya?ml|toml|json|ini|conf|properties|env)$")

@@ -46,7 +46,7 @@ def can_be_subject(assertion: Assertion) -> bool:
     file, claim = assertion.file, assertion.claim
     if claim.value is None or file.purpose not in _COMPARED_PURPOSES:
         return False
-    if "contrib/" in file.path:
+    if file.path.startswith("contrib/"):
         return False
     if claim.form == Form.ENTRY:
         return file.purpose == Purpose.DEFAULTS or "values." in file.path

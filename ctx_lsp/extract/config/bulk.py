@@ -6,8 +6,8 @@ from ctx_lsp.extract.config.tree import Node, unquoted
 
 MIN_BULK_KEYS = 800
 MAX_API_KEYS = 2000
-KEYS_PER_NAME = 25
-"""Records repeat a few names many times; the settings of a config file mostly differ."""
+_KEYS_PER_NAME = 25
+_HUGE_KEYS, _KEYS_PER_NAME_IF_HUGE = 3000, 6
 PAIR_VALUE = re.compile(r"^(?:val|default)|value$", re.IGNORECASE)
 _API_MARKS = ("openapi", "swagger", "asyncapi")
 
@@ -21,7 +21,12 @@ def is_bulk(root: Node) -> bool:
     names = {node.name.text for node in nodes}
     if any(PAIR_VALUE.search(name) for name in names):
         names |= {node.value.text for node in nodes if node.value and node.name.text.lower().endswith(("name", "key"))}
-    return len(names) * KEYS_PER_NAME < len(nodes)
+    return is_repetitive(len(nodes), len(names))
+
+
+def is_repetitive(keys: int, names: int) -> bool:
+    """Records repeat a few names many times; the settings of a config file mostly differ."""
+    return keys >= MIN_BULK_KEYS and keys > names * (_KEYS_PER_NAME_IF_HUGE if keys >= _HUGE_KEYS else _KEYS_PER_NAME)
 
 
 def is_schema(root: Node) -> bool:

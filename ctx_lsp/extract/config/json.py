@@ -4,7 +4,7 @@ import json
 import re
 
 from ctx_lsp.extract.config.builder import build_facts
-from ctx_lsp.extract.config.bulk import KEYS_PER_NAME, MIN_BULK_KEYS, PAIR_VALUE
+from ctx_lsp.extract.config.bulk import PAIR_VALUE, is_repetitive
 from ctx_lsp.extract.config.flow import read_value
 from ctx_lsp.extract.config.templates import has_control_flow, without_templates
 from ctx_lsp.extract.config.tree import Outline, Style, nameless
@@ -43,8 +43,7 @@ def _is_plainly_data(text: str) -> bool:
     names = set(keys)
     if any(PAIR_VALUE.search(name) for name in names):
         names.update(_PAIR_NAME.findall(text))
-    size = max(len(keys), text.count(",") // 4)
-    if size < MIN_BULK_KEYS or len(names) * KEYS_PER_NAME >= size:
+    if not is_repetitive(max(len(keys), text.count(",") // 4), len(names)):
         return False
     try:
         json.loads(text.replace(MASK, "1"))

@@ -6,6 +6,7 @@ import pytest
 
 from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES
+from ctx_lsp.analysis.related.lenses import lenses
 from ctx_lsp.store.claim_lookup import MAX_CLAIMS_PER_TERM
 
 PARTS = [f"part{number:03}" for number in range(MAX_CLAIMS_PER_TERM + 30)]
@@ -70,3 +71,10 @@ def test_code_that_differs_from_the_docs_throughout_sets_options_of_its_own(snap
     docs = "".join(f"## {key}\n\nDefaults to 5.\n\n" for key in keys)
     with snapshot_of({"trial.py": code.encode(), "README.md": docs.encode()}) as snapshot:
         assert len(all_findings(snapshot)) == reported
+
+
+def test_every_copy_of_a_read_in_one_file_has_its_lens(snapshot_of):
+    reads = "".join(f'wait{number} = getenv("REQUEST_TIMEOUT_MS", "500")\n' for number in range(50))
+    with snapshot_of({"app.py": reads.encode(), "README.md": b"`REQUEST_TIMEOUT_MS` defaults to 300.\n"}) as snapshot:
+        found = lenses(snapshot, "app.py")
+    assert [(lens.span.line, lens.docs, lens.conflicts) for lens in found] == [(line, 1, 1) for line in range(1, 51)]

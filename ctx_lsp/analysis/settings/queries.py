@@ -1,6 +1,7 @@
 """The questions that front ends ask about settings."""
 
 import re
+from collections import defaultdict
 
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of, value_of
 from ctx_lsp.analysis.settings.matches import candidates
@@ -21,6 +22,7 @@ from ctx_lsp.text.values.display import show
 from ctx_lsp.text.words import compact
 
 _MAX_HINT_LENGTH = 30
+_MAX_COPIES = 20
 _IDENTIFIER = re.compile(r"\w+")
 _CLOSERS = re.compile(r"""["'`]?[)\]]*""")
 
@@ -87,10 +89,15 @@ def setting_named(snapshot: Snapshot, name: str, near: str | None = None) -> Set
 def settings_in_file(snapshot: Snapshot, path: str) -> list[tuple[Statement, Setting]]:
     """Each name in the file whose setting has a finding, or a place in another file."""
     found: dict[Span, tuple[Statement, Setting]] = {}
+    repeats: dict[tuple[object, ...], list[Assertion]] = defaultdict(list)
     for seed in assertions_in(snapshot, path):
-        if seed.claim.name_span in found or len(members_of(snapshot, seed)) < 2:
+        alike = repeats[seed.key, seed.claim.form, seed.claim.value, seed.claim.qualifiers[:1]]
+        alike.append(seed)
+        # Past a few, one more copy of a read adds nothing to the picture.
+        shown = seed if seed.is_stated or len(alike) <= _MAX_COPIES else alike[0]
+        if seed.claim.name_span in found or len(members_of(snapshot, shown)) < 2:
             continue
-        setting = setting_of(snapshot, seed)
+        setting = setting_of(snapshot, shown)
         if setting.findings or any(statement.path != path for statement in setting.statements):
             found[seed.claim.name_span] = (_own_statement(snapshot, seed), setting)
     return list(found.values())

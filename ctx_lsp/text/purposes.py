@@ -55,7 +55,7 @@ _NAMES = (
     (
         Purpose.EXAMPLE,
         r"(?:.*[_.-])?(?:example|sample|demo)s?(?:[_.-].*)?|.*\.(?:template|tmpl|tpl|dist|j2|jinja2?)(?:\.\w+)?"
-        r"|.*conf(?:ig)?_template\.h",
+        r"|.*conf(?:ig)?_template\.h|.*\.(?:conf|cfg|ini)\.default",
     ),
     (
         Purpose.TOOLING,

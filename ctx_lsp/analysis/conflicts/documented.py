@@ -91,12 +91,12 @@ def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: l
     if is_common_flag and not is_spelled_as(subject, doc) and any(is_spelled_as(subject, each) for each, _ in docs):
         return False  # The flag has an entry of its own, and this one is another program's or a config file's.
     is_sample_line = doc.claim.form == Form.COMMENTED and not is_reference_default(snapshot, doc)
-    # A sample, a remark in passing or a common name is believed only where no plain statement agrees with the code.
-    if is_sample_line or doc.has(Trait.LOOSE) or doc.key.weight < DISTINCTIVE:
+    value = value_of(snapshot, subject)
+    # A sample, a passing remark, a common name or what a zero may stand for is believed only where no doc agrees.
+    if is_sample_line or doc.has(Trait.LOOSE) or doc.key.weight < DISTINCTIVE or value == Number(0):
         plain = [other for other, _ in docs if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)]
         if any(agrees(snapshot, subject, other) for other in plain):
             return False
-    value = value_of(snapshot, subject)
     if is_sample_line and (is_sentinel(value) or not isinstance(value, Number)):
         return False  # Samples show switches thrown and addresses filled in.
     return doc.claim.form != Form.COMMENTED or shows_defaults(snapshot, doc.file)

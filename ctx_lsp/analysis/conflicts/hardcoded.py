@@ -92,7 +92,8 @@ def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Matc
         return False
     if match.other.key.is_generic and (match.other.key.core in _LABELS or not evidence.is_whole):
         return False
-    if subject.has(Trait.PREFIXED) and not evidence.is_whole and evidence.weight <= DISTINCTIVE:
+    is_code_number = (subject.claim.value or "").startswith("0x")
+    if subject.has(Trait.PREFIXED) and not evidence.is_whole and (evidence.weight <= DISTINCTIVE or is_code_number):
         return False
     if subject.claim.form == Form.ARGUMENT and not _shares_the_section(subject, match.other):
         return False

@@ -80,8 +80,8 @@ def _texts_agree(first: str, second: str) -> bool | None:
     is_spelling = (_WORD.fullmatch(a) and _WORD.fullmatch(b)) or not re.search(r"\d", a)
     if a == b or (is_spelling and compact(a) and compact(a) == compact(b)):
         return True
-    if sorted(a.split()) == sorted(b.split()):
-        return None  # The order of the words may not matter.
+    if sorted(a.replace("*", "").split()) == sorted(b.replace("*", "").split()):
+        return None  # The order of the words may not matter, and a doc's markup swallows stars.
     if _OTHER_KEY.fullmatch(first) and first.removeprefix("CONFIG_") == second.removeprefix("CONFIG_"):
         return True
     if "," in a and "," in b:

@@ -170,7 +170,7 @@ def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> 
         return Form.INITIAL, Trait.CONDITIONAL if has_other_condition or is_correction else Trait.GUARDED
     owner = sheet.owner(node.start_point[0] + 1)
     steps = owner.qualified_name.split(".") if owner else [""]
-    is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init|^new|constructor|default", steps[-1])
+    is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init(?!iate)|^new|constructor|default", steps[-1])
     if node.parent and node.parent.type == "initializer_expression":
         # `new Options { Limit = 5 }` overrides what the type starts with, unless it is the default object itself.
         is_default = "".join(labels_of(sheet, node.parent)[-1:]).lstrip("_").lower().startswith("default")

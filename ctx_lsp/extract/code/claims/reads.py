@@ -34,6 +34,9 @@ _NOT_A_DEFAULT = re.compile(
 )
 _STANDS_FOR_A_VALUE = re.compile(r"None$|[\[({]|[A-Z][A-Z\d]*_[A-Z\d_]+$|[\w.]+\(")
 _SENTENCE = re.compile(r'"[A-Z]\S*+(?: \S++){4,}(?<=\.")')
+_CONSTANT_AND_BOUNDS = re.compile(
+    r"(?!\w*(?:TYPE|INT|FLAG))[A-Z]+_[A-Z\d_]+,(?:-?\d[\w.]*|\w+_MIN),(?:\d[\w.]*|\w+_MAX)"
+)
 _TYPE_NAMES = frozenset({"str", "string", "int", "integer", "number", "float", "bool", "boolean", "list"})
 _MAX_ALTERNATIVES = 4
 
@@ -158,6 +161,8 @@ def _fallbacks(sheet: Sheet, call: Call, key: _Key) -> list[Node]:
         after = [node for node in after if node.type not in ("true", "false")]  # Whether the option takes a value.
     if len(after) > 1 and sheet.language == "python" and _STANDS_FOR_A_VALUE.match(sheet.text(after[0])):
         after = after[:1]  # `declare("key", None, "scope")`
+    if len(after) == 3 and _CONSTANT_AND_BOUNDS.fullmatch(",".join(map(sheet.text, after))):
+        after = after[:1]
     static = [node for node in after if sheet.is_static(node) and not _NOT_A_DEFAULT.search(sheet.text(node))]
     if len(static) <= 1:
         return static

@@ -82,7 +82,7 @@ class SettingName(NamedTuple):
 
 @lru_cache(maxsize=32768)
 def setting_name(written: str) -> SettingName:
-    all_words = split_identifier(_PLACEHOLDER.sub("_", written))
+    all_words = split_identifier(_PLACEHOLDER.sub("_", written).replace("MSec", "Msec"))
     words = [word for word in all_words if word not in _DEFAULT_WORDS] or list(all_words)
     says_default = len(words) < len(all_words)
     if len(words) > 1 and words[0] in _LEADING_NOISE:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
+from math import inf
 
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
@@ -53,7 +54,7 @@ def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Matc
             differing
             and not is_shadowed
             and not lacks_other_branch
-            and _is_believed(snapshot, subject, differing[0].other, docs)
+            and _is_believed(snapshot, subject, differing[0], docs)
             and all(_is_about(snapshot, match, subject) for match in differing)
         ):
             yield from differing
@@ -81,8 +82,9 @@ def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:
     return chosen
 
 
-def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: list[Match]) -> bool:
+def _is_believed(snapshot: Snapshot, subject: Assertion, match: Match, docs: list[Match]) -> bool:
     """Whether the line is meant as a statement of this default at all."""
+    doc = match.other
     if doc.file == subject.file and subject.claim.form == Form.CONSTANT and certainty_of(subject) < Certainty.SURELY:
         return False  # Above a constant that users edit, the comment tells the value that it came with.
     if _SOMEONE_ELSES.search(doc.claim.note):
@@ -94,7 +96,10 @@ def _is_believed(snapshot: Snapshot, subject: Assertion, doc: Assertion, docs: l
     value = value_of(snapshot, subject)
     # A sample, a passing remark, a common name or what a zero may stand for is believed only where no doc agrees.
     if is_sample_line or doc.has(Trait.LOOSE) or doc.key.weight < DISTINCTIVE or value == Number(0):
-        plain = [other for other, _ in docs if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)]
+        # A much farther entry of a common name is another component's.
+        least = -inf if is_sample_line or doc.has(Trait.LOOSE) else match.score - CLEAR_LEAD
+        near = [other for other, evidence in docs if evidence.score >= least]
+        plain = [other for other in near if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)]
         if any(agrees(snapshot, subject, other) for other in plain):
             return False
     if is_sample_line and (is_sentinel(value) or not isinstance(value, Number)):

@@ -18,6 +18,7 @@ _COMPARED_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
 _NEVER_SUBJECTS = (Form.DOCUMENTED, Form.COMMENTED, Form.EXAMPLE, Form.BOUND)
 OWN_PROGRAM = re.compile(r"(?:^|/)_?(?:cmd|bin|scripts?|tools?|hack|commands?)/")
 """The path of a script or a separate program, which may well choose values of its own."""
+_TABLE_OF_DEFAULTS = re.compile(r"(?i)defaults$|^_*default_?(?:conf|opt|setting|param|internal)")
 _DECLARES_SETTINGS = re.compile(r"(?i)conf|cfg|setting|option|default|env|flag|param|propert")
 
 
@@ -38,7 +39,10 @@ def certainty_of(assertion: Assertion) -> Certainty:
     if assertion.claim.form == Form.CONSTANT and not assertion.has(Trait.CONDITIONAL):
         is_declared = assertion.key.says_default or assertion.file.purpose == Purpose.DEFAULTS
         return Certainty.SURELY if is_declared else Certainty.LIKELY
-    return Certainty.LIKELY if assertion.has(Trait.STARTING) else Certainty.HARDLY
+    if not assertion.has(Trait.STARTING):
+        return Certainty.HARDLY
+    is_in_a_table_of_defaults = any(map(_TABLE_OF_DEFAULTS.search, assertion.claim.qualifiers))
+    return Certainty.SURELY if is_in_a_table_of_defaults else Certainty.LIKELY
 
 
 def can_be_subject(assertion: Assertion) -> bool:

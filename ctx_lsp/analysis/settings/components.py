@@ -11,8 +11,9 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
 
 _DOCS_FOLDER = re.compile(
-    r"(?i)(?:^|/)(?:(?:packages|apps|sites)/)?(?:docs?(?:[_-]\w+)?|[\w.-]+[_.-](?:docs?|documentation|website)|documentation|website|site|www|man|manual|wiki|book)/"
+    r"(?i)(?:^|/)(?:(?:packages|apps|sites)/)?(?:docs?(?:[_-]\w+)?|[\w.-]+[_.-](?:docs?|documentation|website)|documentation|website|site\d?|www|man|manual|wiki|book)/"
 )
+_SITE_CONFIGS = (".vitepress/config", ".vuepress/config", "docusaurus.config")
 _SHARED_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:src/main/|(?:src/)?(?:conf(?:igs?|iguration)?|cfg|etc|settings|resources|params?|scripts|include)/)"
 )
@@ -32,6 +33,10 @@ def home_of(snapshot: Snapshot, file: FileInfo) -> str:
 
 @remembered
 def _is_component(snapshot: Snapshot, folder: str) -> bool:
+    if any(
+        snapshot.file(f"{folder}/{name}.{suffix}") for name in _SITE_CONFIGS for suffix in ("js", "ts", "mjs", "mts")
+    ):
+        return False  # Its code only builds the docs.
     return holds_code(snapshot, folder) or snapshot.file(f"{folder}/Chart.yaml") is not None
 
 

@@ -62,7 +62,8 @@ _CONDITION_BEFORE = re.compile(
 )
 _CONDITION_AFTER = re.compile(
     r"(?:\s\(\d[^()]{0,12}\))?[\s,(]*+(?:\w++\s+)??"
-    r"(?:(?:if|when|unless|except|otherwise|or|only|depending)\b|(?:on|for|in|with)\s+(?:[A-Z`]|\w++\s++(?:mode|that|which|whose)\b|.*\b(?:and|or)\b))"
+    r"(?:(?:if|when|unless|except|otherwise|or|only|depending)\b|(?:on|for|in|with)\s+"
+    r"(?![^.()]{0,30}\b(?:format|syntax|notation)\b)(?:[A-Z`]|\w++\s++(?:mode|that|which|whose)\b|.*\b(?:and|or)\b))"
 )
 _BY_DEFAULT_WHERE = re.compile(r",?\s+(?:if|when|unless|except|on|for|in)\s")
 _ALTERNATIVE = re.compile(

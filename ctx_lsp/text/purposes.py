@@ -80,7 +80,7 @@ _DEPLOYMENT_FOLDER = re.compile(
 )
 _CODE_NAMED_AS_TEST = re.compile(r"Test[A-Z]\w*\.java|\w+(?:Tests?|IT|TestCase)\.(?:java|cs|cpp)")
 _CONFIG_AMONG_DOCS = re.compile(r"(?i)(?:^|/)(?:docs?|website)/.*\.(?:ya?ml|toml|json|ini|conf|properties|env)$")
-_SETS_UP_THE_DOCS = re.compile(r"(?:^|/)docs?/(?:[\w-]+/)?conf\.py$")
+_SETS_UP_THE_DOCS = re.compile(r"(?:^|/)docs?/(?:[\w-]+/)*conf\.py(?:\.in)?$")
 _WEB_LIBRARIES = re.compile(r"(?:^|/)(?:wwwroot|static|public|webapp)/(?:js/)?(?:libs?|plugins)(?:/|$)")
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
 _OTHER_TEST_FOLDER = re.compile(r"(?<![^/])(?:t(?=/(?:unit|integration|smoke)\b)|features(?=/steps\b))|^t(?![^/])")

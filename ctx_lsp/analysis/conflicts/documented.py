@@ -13,6 +13,7 @@ from ctx_lsp.analysis.conflicts.standing import (
     TIE,
     Certainty,
     certainty_of,
+    is_in_a_table_of_defaults,
     is_shipped_default,
 )
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
@@ -154,7 +155,8 @@ def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) ->
         return True
     if subject.is_stated:
         return evidence.weight >= DISTINCTIVE or nearness(snapshot, doc, subject) is not None
-    signals = evidence.weight + evidence.is_backed + (certainty_of(subject) is Certainty.SURELY)
+    is_sure = certainty_of(subject) is Certainty.SURELY or is_in_a_table_of_defaults(subject)
+    signals = evidence.weight + evidence.is_backed + is_sure
     signals += (evidence.is_whole - doc.has(Trait.LOOSE) - (not isinstance(value_of(snapshot, subject), Number))) / 2
     is_small_doc = doc.file.type != ContextType.CONFIG and len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
     shared = is_small_doc or min(affinity(snapshot, subject.file, doc.file), _FULL_AFFINITY)

@@ -39,10 +39,11 @@ def certainty_of(assertion: Assertion) -> Certainty:
     if assertion.claim.form == Form.CONSTANT and not assertion.has(Trait.CONDITIONAL):
         is_declared = assertion.key.says_default or assertion.file.purpose == Purpose.DEFAULTS
         return Certainty.SURELY if is_declared else Certainty.LIKELY
-    if not assertion.has(Trait.STARTING):
-        return Certainty.HARDLY
-    is_in_a_table_of_defaults = any(map(_TABLE_OF_DEFAULTS.search, assertion.claim.qualifiers))
-    return Certainty.SURELY if is_in_a_table_of_defaults else Certainty.LIKELY
+    return Certainty.LIKELY if assertion.has(Trait.STARTING) else Certainty.HARDLY
+
+
+def is_in_a_table_of_defaults(assertion: Assertion) -> bool:
+    return any(map(_TABLE_OF_DEFAULTS.search, assertion.claim.qualifiers))
 
 
 def can_be_subject(assertion: Assertion) -> bool:

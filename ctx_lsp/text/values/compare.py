@@ -11,6 +11,7 @@ from ctx_lsp.text.words import compact, split_identifier
 _KIND_ORDER = (Unset, Member, Items, Flag, Number, Text)
 _SAME_HOST = re.compile(r"\blocalhost\b")
 _OTHER_KEY = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+_MOST_BITS = 64
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -62,6 +63,12 @@ def _numbers_agree(first: Number, second: Number, dimension: str | None) -> bool
         return True
     if stated := first.unit or second.unit:
         measured, bare = (first, second) if first.unit else (second, first)
+        if (
+            stated.dimension == SIZE
+            and 0 < bare.amount < _MOST_BITS
+            and 2**bare.amount == measured.amount * stated.factor
+        ):
+            return None  # A size may be set as its number of bits.
         usual = [factor for unit in units_of(stated.dimension) for factor in unit.factors]
         return any(_close(measured.amount * own, bare.amount * factor) for own in stated.factors for factor in usual)
     small, large = sorted((first.amount, second.amount), key=abs)
@@ -91,11 +98,12 @@ def _texts_agree(first: str, second: str) -> bool | None:
 
 
 def _may_describe(a: str, b: str) -> bool:
-    """Whether one may be a description of the other, as "comma" is of ","."""
+    """Whether one may be a description of the other, as "comma" is of "," and "read-only" of "r"."""
     differ_in_kind = [
         test(a) != test(b) for test in (str.isascii, lambda text: " " in text, lambda text: not compact(text))
     ]
-    return any(differ_in_kind) or "(" in a + b or "\\" in a + b
+    is_initial = a[:1].isalpha() and (a == b[:1] or b == a[:1])
+    return any(differ_in_kind) or is_initial or "default" in (a, b) or "(" in a + b or "\\" in a + b
 
 
 def _may_complete(shorter: str, longer: str) -> bool:

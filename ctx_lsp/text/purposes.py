@@ -20,7 +20,7 @@ _FOLDERS = (
     (
         Purpose.HISTORY,
         r"changelogs?(?:\.d)?|changes|\.changeset|release[_-]?notes|releases|news(?:fragments)?|blog|_?posts"
-        r"|versioned_docs|adrs?|rfcs?|proposals?|archived?",
+        r"|versioned_docs|adrs?|rfcs?|proposals?|design[_-]docs|archived?",
     ),
     (
         Purpose.EXAMPLE,
@@ -44,6 +44,7 @@ _NAMES = (
     (
         Purpose.TEST,
         r"tests?[_-].*|.*[_.-](?:unit)?tests?\.[\w.]+|.*[._](?:spec|e2e-spec|mock|stories|cy)\.\w+|conftest\.py"
+        r"|(?:vitest|jest)[.-]setup\.\w+|setuptests\.\w+"
         r"|tests?\.\w+|(?:.*_)?mock[_-].*|.*_utest[_.].*|.*\.(?:test|testing)",
     ),
     (

@@ -29,7 +29,9 @@ from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Items, Number, Value
 from ctx_lsp.text.words import compact
 
-_SOMEONE_ELSES = re.compile(r"\b(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?: default:|'s default\b)")
+_SOMEONE_ELSES = re.compile(
+    r"\b(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?: default:|'s default\b)|'s own default\b"
+)
 _COUNT_OF_ITEMS = re.compile(r"\(?(\d{1,15}) ?\* ?[A-Za-z_][\w.:]*\)?")
 _CHART_WORDS = context_words("helm chart kubernetes")
 _FEW_CLAIMS = 8
@@ -121,9 +123,13 @@ def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) 
     if certainty is Certainty.HARDLY and not (subject.has(Trait.PARAMETER) and _describes_its_function(doc, subject)):
         return False
     value, documented = value_of(snapshot, subject), value_of(snapshot, doc)
-    if doc.claim.value == site_of(snapshot, subject).claim.name:
+    if re.split(r"[.#:]", doc.claim.value or "")[-1] in (site_of(snapshot, subject).claim.name, subject.claim.name):
         return False  # The doc names the constant.
-    if documented == Number(-1) and certainty < Certainty.SURELY:
+    is_cpp_field = subject.has(Trait.STARTING) and subject.file.format == "cpp"
+    if is_cpp_field and subject.claim.value == "0" and isinstance(documented, Number) and documented.amount > 1:
+        return False  # C++ zeroes a field so that it holds no garbage until it is loaded.
+    is_filled_in = certainty < Certainty.SURELY or (subject.claim.form == Form.INITIAL and subject.has(Trait.GUARDED))
+    if documented == Number(-1) and is_filled_in:
         return False  # The value that -1 is replaced with.
     is_choice = isinstance(value, Items) and len(value.items) > 1 and not isinstance(documented, Items)
     if is_choice and "," not in (doc.claim.value or ""):

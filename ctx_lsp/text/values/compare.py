@@ -12,7 +12,7 @@ _KIND_ORDER = (Unset, Member, Items, Flag, Number, Text)
 _SAME_HOST = re.compile(r"\blocalhost\b")
 _OTHER_KEY = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 _MOST_BITS = 64
-_IN_A_PACKAGE = re.compile(r"[a-z_]+\.[a-z_]{4,}")
+_REEXPORTED = re.compile(r"([a-z_]++)(\.[A-Z][a-z]\w*+) \1(?:\.[a-z_]++)++\2")
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -90,6 +90,8 @@ def _texts_agree(first: str, second: str) -> bool | None:
         return True
     if sorted(a.replace("*", "").split()) == sorted(b.replace("*", "").split()):
         return None  # The order of the words may not matter, and a doc's markup swallows stars.
+    if _REEXPORTED.fullmatch(" ".join(sorted((first, second), key=len))):
+        return None  # A package may export a class of one of its modules.
     if _OTHER_KEY.fullmatch(first) and first.removeprefix("CONFIG_") == second.removeprefix("CONFIG_"):
         return True
     if "," in a and "," in b:
@@ -111,17 +113,11 @@ def _may_complete(shorter: str, longer: str) -> bool:
     """Whether the rest of a path, an address or a qualified name may be added elsewhere."""
     if shorter.startswith(("../", "~/")) and shorter.rpartition("/")[2] == longer.rpartition("/")[2]:
         return True
-    if _IN_A_PACKAGE.fullmatch(shorter) and _ends_of(shorter) == _ends_of(longer) and "/" not in longer:
-        return longer.count(".") > shorter.count(".")  # A package may export a class of one of its modules.
     if shorter.isalpha() and shorter in (longer.rstrip("0123456789"), longer.removeprefix("sig")):
         return True
     # A program found on PATH and one at a fixed place are different things.
     is_program = longer.startswith(("/usr/", "/bin/"))
     return not is_program and bool(re.search(rf"(?:^|[/\\.:@]){re.escape(shorter.lstrip('/.:'))}(?:$|[/:(])", longer))
-
-
-def _ends_of(dotted: str) -> tuple[str, str]:
-    return dotted.partition(".")[0], dotted.rpartition(".")[2]
 
 
 def _member_agrees(member: Member, other: Value) -> bool | None:

@@ -16,7 +16,7 @@ _NAME = re.compile(r"[A-Za-z]\w{2,}")
 _LITERAL = re.compile(r"""\(?-?\.?\d.*|"[^"\s]*"|(?i:true|false)""", re.DOTALL)
 _MAX_ROW_BYTES = 1000
 _LONG_OPTION = re.compile(rb"""\{\s*+"([A-Za-z][\w-]++)"\s*+,\s*+\w++\s*+,\s*+\w++\s*+,\s*+('.'|[A-Za-z]\w*+)\s*+\}""")
-_CASE = re.compile(rb"case[ \t]++('.'|\w++)\s*+:[\s{]*+[\w.>-]*?(\w++)\s*+=[^=;]{0,60}?\boptarg\b")
+_CASE = re.compile(rb"case[ \t]++('.'|\w++)\s*+:[\s{]*+(?:\w++(?:\.|->))*+(\w++)\s*+=[^=;]{0,60}?\boptarg\b")
 
 
 def read_options(sheet: Sheet) -> None:

@@ -28,7 +28,7 @@ _HOLDS_A_LITERAL = re.compile(rb"""[\d"'`]|[A-Z]|true|false""")
 # A zero in a row is more often a null pointer or an empty set of flags.
 _DEFAULT_CELL = re.compile(r'-?(?!0$)\d|"\d|true$|false$')
 _FIELD_AND_DEFAULT = re.compile(
-    rb"""(?:Field|Option|Param|Setting)\w*+(?:<\w++>)?\(&[\w.>-]*?(\w++),\s*+([^,()]++)[,)]"""
+    rb"""(?:Field|Option|Param|Setting)\w*+(?:<\w++>)?\(&(?:\w++(?:\.|->))*+(\w++),\s*+([^,()]++)[,)]"""
 )
 _CELL_LABEL = re.compile(rb"[ \t]*+,?[ \t]*+/[/*][ \t.]*+([a-z]++(?:_[a-z\d]++|[A-Z][a-z\d]++)++)[ \t]*+(?:\*/|\n)")
 _MERGES = re.compile(rb"[\w.$]*(?:assign|merge|extend)\w*\(", re.IGNORECASE)

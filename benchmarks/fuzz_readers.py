@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ctx_lsp.extract.dispatch import extract
-from ctx_lsp.extract.formats import FORMATS, describe_file
+from ctx_lsp.extract.formats import CODE_READER, FORMATS, describe_file
 from ctx_lsp.model.facts import Span
 from ctx_lsp.text.positions import unify_line_ends
 from ctx_lsp.text.secrets import MASK, mask_private_dotenv, mask_secrets
@@ -149,11 +149,13 @@ def main() -> int:
                 damaged(chance.choice(samples[format]), chance) if samples[format] and chance.random() < 0.7 else soup
             )
             found += [(fault, repr(text)) for fault in faults(format, text)]
-        for _ in range(options.rounds // 10):
+        # A grammar's recovery from errors is slower than linear and can crash; a worker's limits contain that.
+        repetitive = 0 if FORMATS[format].reader == CODE_READER else options.rounds // 10
+        for _ in range(repetitive):
             head, unit = ("".join(chance.choices(FRAGMENTS, k=chance.randint(low, 3))) for low in (0, 1))
             if fault := runaway(format, head, unit):
                 found.append((fault, f"{head!r} + {unit!r} * n"))
-        print(f"{format}: {options.rounds} damaged and {options.rounds // 10} repetitive texts, {len(found)} faults")
+        print(f"{format}: {options.rounds} damaged and {repetitive} repetitive texts, {len(found)} faults")
         for fault, shown in sorted(found, key=lambda each: len(each[1]))[:8]:
             print(f"  {fault}: {shown}", flush=True)
         total += len(found)

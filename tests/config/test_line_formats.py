@@ -1,5 +1,6 @@
 import pytest
 
+from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.model.facts import Trait
 from tests.config.reading import Read
 
@@ -85,3 +86,10 @@ def test_sql_seed_rows():
     )
     assert read.values("declared") == [("a.limit", "'20'"), ("b", "3"), ("wait", "'5'")]
     assert (read.claim("wait", "declared").unit, read.regions("table")["options"]) == ("秒", (1, 1))
+
+
+def test_an_unclosed_sql_row_ends_at_the_next_statement():
+    insert = "INSERT INTO settings (key, value) VALUES ("
+    facts = extract("sql", f"{insert}'a.b', (1\n{insert}'c.d', 2))\n")
+    assert [(claim.name, claim.value) for claim in facts.claims] == [("c.d", "2")]
+    assert "a row is not closed" in facts.problems[0]

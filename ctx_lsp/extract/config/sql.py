@@ -18,7 +18,8 @@ _STATEMENT = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _COLUMNS = re.compile(r"\s*+(?:\(([^()]*+)\)\s*+)?values?\b", re.IGNORECASE)
-_PART = re.compile(rf"""{_COMMENT}|{_STRING}|"[^"]*+"|[(),;]""")
+_NEXT_STATEMENT = r"(?i:\b(?=[cir])(?:(?:insert|replace)\s[\w\s]{0,16}?into|create\s[\w\s]{0,16}?table)\b)"
+_PART = re.compile(rf"""{_COMMENT}|{_STRING}|"[^"]*+"|[(),]|(?P<end>;|{_NEXT_STATEMENT})""")
 _ROW_START = re.compile(rf"(?:[\s,]++|{_COMMENT})*+\(")
 _COLUMN_NAME = re.compile(r"""[\s`"\[]*+(\w*+)""")
 _CONSTRAINT = re.compile(r"(?:primary|foreign|unique|constraint|index|check)\b|key\s+[^\s(]*\s*\((?!\d)", re.IGNORECASE)
@@ -84,7 +85,7 @@ def _rows(text: str, position: int) -> Iterator[tuple[list[Token], int]]:
         start, depth = opening.end(), 1
         for part in _PART.finditer(text, start):
             mark = part[0]
-            if mark == ";":
+            if part["end"]:
                 return
             if mark.startswith(("--", "/*")) and not text[start : part.start()].strip():
                 start = part.end()

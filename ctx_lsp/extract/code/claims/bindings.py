@@ -31,6 +31,7 @@ _AND = re.compile(r"&&|\band\b")
 _NULL_CHECK = re.compile(r"[\s(]*[\w.>-]+\s*(?:!==?\s*(?:nil|null|NULL|nullptr)|is not None)?[\s)]*")
 _NESTED_MEMBER = re.compile(r"\w+\.\w+\.")
 _MOST_PLATFORMS = 3
+_MODIFIER_BYTES = 200
 _MAX_BRANCH_BYTES = 1500
 _INITIALISING_RUN, _NEARBY_LINES = 3, 7
 
@@ -118,7 +119,7 @@ def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
     looks_constant = is_constant_name("", written) and written != "default"
     if (is_local and not (is_constant or looks_constant)) or not sheet.is_static(value):
         return
-    modifiers = sheet.text((sheet.line_start(sheet.span(name).line), name[0]))
+    modifiers = sheet.text((max(sheet.line_start(sheet.span(name).line), name[0] - _MODIFIER_BYTES), name[0]))
     is_fixed = _IMMUTABLE.search(modifiers) and (owner is None or "static" in modifiers or "const" in modifiers)
     if (
         owner

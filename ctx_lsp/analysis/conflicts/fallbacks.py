@@ -13,7 +13,7 @@ from ctx_lsp.analysis.conflicts.standing import (
 )
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
-from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code, matches_on
+from ctx_lsp.analysis.settings.matches import Match, best_of, candidates, matches_in_code, matches_on
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role
@@ -29,6 +29,9 @@ def differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match
     """One component reads a key in two places, with two fallbacks."""
     if not _is_plain_read(snapshot, subject) or any(is_shipped_default(snapshot, match.other) for match in stated):
         return []
+    namesakes = candidates(snapshot, subject.key, Shelf.READ, subject.file, subject.claim.qualifiers, is_keyed=False)
+    if all(other.file == subject.file for other in namesakes):
+        return []  # Weighing them costs far more than finding them.
     return (
         match
         for match in matches_on(snapshot, subject, Shelf.READ)

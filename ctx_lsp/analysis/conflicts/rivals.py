@@ -1,5 +1,7 @@
 """Whether another place has as good a right to a doc, so that the doc says nothing of the subject."""
 
+from collections import defaultdict
+
 from ctx_lsp.analysis.conflicts.standing import (
     CLEAR_LEAD,
     TIE,
@@ -14,16 +16,25 @@ from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import UNMISTAKABLE
 from ctx_lsp.text.values.compare import is_sentinel
 
 
 def has_rival(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
-    doc = match.other
+    return any(_is_rival(snapshot, subject, match, rival) for rival in _contenders(snapshot, match.other))
+
+
+@remembered
+def _contenders(snapshot: Snapshot, doc: Assertion) -> list[Match]:
+    """Two of each run of copies in one file, so that one is left when the other is the subject."""
     in_config = [each for each in matches_on(snapshot, doc, Shelf.STATED) if each.other.is_stated]
-    rivals = matches_in_code(snapshot, doc) + [each for each in in_config if can_be_subject(each.other)]
-    return any(_is_rival(snapshot, subject, match, rival) for rival in rivals)
+    copies: dict[tuple[object, ...], list[Match]] = defaultdict(list)
+    for match in matches_in_code(snapshot, doc) + [each for each in in_config if can_be_subject(each.other)]:
+        file, claim = match.other.placed
+        copies[file.path, claim._replace(name_span=doc.claim.name_span, value_span=None), match.evidence].append(match)
+    return [match for alike in copies.values() for match in alike[:2]]
 
 
 def is_spelled_as(place: Assertion, doc: Assertion) -> bool:

@@ -16,6 +16,7 @@ from ctx_lsp.text.values.kinds import Number, Text, Value
 from ctx_lsp.text.values.units import UNITS, unit_named
 
 _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
+_SMALL_M = re.compile(r"\d ?m\b")
 _OF_STORAGE = re.compile(
     r"(?<!window)(?<!step)(?<!bucket)(?<!interval)(?:size|buf|mem|memory|heap|byte)(?:limit|max)?$"
 )
@@ -96,7 +97,8 @@ def value_if_written(snapshot: Snapshot, assertion: Assertion, written: str | No
     if isinstance(value, Number) and value.unit is None:
         named = [setting_name(site.claim.name), *assertion.names]
         return Number(value.amount, next((name.unit for name in named if name.unit), unit_named(assertion.claim.unit)))
-    if isinstance(value, Number) and value.unit == UNITS["min"] and _OF_STORAGE.search(assertion.key.core):
+    is_small_m = isinstance(value, Number) and value.unit == UNITS["min"] and _SMALL_M.search(written or "")
+    if isinstance(value, Number) and is_small_m and _OF_STORAGE.search(assertion.key.core):
         return Number(value.amount, UNITS["MB"])  # `cache_size: 4m`
     return value
 

@@ -94,7 +94,7 @@ def _add(sheet: Sheet, node: Node, subject: list[Range], value: Range, declares:
     elif member := _MEMBER.search(sheet.source, max(subject[0][0], subject[0][1] - 80), subject[0][1]):
         receiver, name = (member[1] or b"").decode(), member[2].decode()
         is_call = b"(" in sheet.source[member.end(2) : member.end(2) + 1]
-        keeps_its_name = target and setting_name(sheet.text(target)).exact.removeprefix("k") == compact(name)
+        keeps_its_name = target and compact(sheet.text(target)) in (compact(name), f"k{compact(name)}")
         if not is_call and (speaks_of_settings(receiver) or keeps_its_name):
             owner = sheet.owner(node.start_point[0] + 1)
             is_kept = speaks_of_settings(receiver) or (owner is not None and owner.name in CONSTRUCTORS)

@@ -12,7 +12,7 @@ _FOLDERS = (
     (
         Purpose.TEST,
         r"_*(?:(?:unit|integration|system|t|e2e|host|smoke)[_-]?)?tests?_*|.+[_.-](?:unit)?tests?|tests?[_-].+|testing"
-        r"|u(?:nit)?tests?|ut"
+        r"|utests?|ut"
         r"|test(?:code|data|resources|suites?|utils?|lib|cases|kit|fixtures|rig|helpers?|support|bed|apps?)"
         r"|e2e|_*(?:mocks?|fixtures?)_*|spec|cypress"
         r"|bench(?:es|marks?)?|.+[_.-]benchmarks?|fuzz(?:ing|ers?)?",

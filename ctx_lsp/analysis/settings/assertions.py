@@ -97,9 +97,8 @@ def value_if_written(snapshot: Snapshot, assertion: Assertion, written: str | No
     if isinstance(value, Number) and value.unit is None:
         named = [setting_name(site.claim.name), *assertion.names]
         return Number(value.amount, next((name.unit for name in named if name.unit), unit_named(assertion.claim.unit)))
-    is_small_m = isinstance(value, Number) and value.unit == UNITS["min"] and _SMALL_M.search(written or "")
-    if isinstance(value, Number) and is_small_m and _OF_STORAGE.search(assertion.key.core):
-        return Number(value.amount, UNITS["MB"])  # `cache_size: 4m`
+    if isinstance(value, Number) and value.unit == UNITS["min"] and _SMALL_M.search(written or ""):
+        return Number(value.amount, UNITS["MB"]) if _OF_STORAGE.search(assertion.key.core) else value  # `heap: 4m`
     return value
 
 

@@ -93,11 +93,15 @@ def _looks_like_a_read(sheet: Sheet, call: Call, key: _Key, values: list[Node], 
     """For a plain key under a name that says nothing of settings. `row.get("name", "")` is no read."""
     if _has_out_parameter(sheet, call, key) and not key.traits:
         return True
+    if not values:
+        return False
+    written = sheet.text(key.where)
     is_typed = len(split_identifier(call.callee)) > 1 or sheet.language == "go"
-    if values and (target := _target(sheet, call, key)).isupper() and target.endswith(sheet.text(key.where).upper()):
-        return True  # `EMAIL_PORT = email.get("port", 25)`
-    is_specific = setting_name(sheet.text(key.where)).weight + key.position / 2 >= DISTINCTIVE
-    return bool(values) and (is_typed or is_specific or bool(call.named_default) or suspicion is Suspicion.ITS_TABLE)
+    is_specific = setting_name(written).weight + key.position / 2 >= DISTINCTIVE
+    if is_typed or is_specific or call.named_default or suspicion is Suspicion.ITS_TABLE:
+        return True
+    target = _target(sheet, call, key)
+    return target.isupper() and target.endswith(written.upper())  # `EMAIL_PORT = email.get("port", 25)`
 
 
 def _has_out_parameter(sheet: Sheet, call: Call, key: _Key) -> bool:

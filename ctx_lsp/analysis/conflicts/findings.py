@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from ctx_lsp.analysis.conflicts.clashes import clashes_around, in_groups
+from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.rules import Clash
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix
-from ctx_lsp.analysis.conflicts.wording import message, value_fixes
+from ctx_lsp.analysis.conflicts.wording import message
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, users
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
 from ctx_lsp.model.facts import Form

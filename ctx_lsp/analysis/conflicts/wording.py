@@ -1,16 +1,11 @@
-"""The message and the quick fixes of a finding."""
-
-from collections.abc import Iterator
-from functools import partial
+"""The message of a finding."""
 
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES
-from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_if_written, value_of
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.model.facts import Form
-from ctx_lsp.model.settings import Fix, Role
-from ctx_lsp.store.remembered import remembered
+from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.display import in_one_unit, show
-from ctx_lsp.text.values.rewrite import rewrite
 
 _MAX_VALUE_LENGTH = 80
 _MAX_NAMED_PLACES = 3
@@ -28,24 +23,6 @@ def message(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> str
     name = here.key.written if site_of(snapshot, here) == here.placed else site_of(snapshot, here).claim.name
     listed = " and ".join(filter(None, (", ".join(theirs[:-1]), theirs[-1])))
     return f"{name} {_verbs(snapshot, here)[0]} {shown[0][0]} here, but {listed}"
-
-
-def value_fixes(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> Iterator[Fix]:
-    """Edits that give this place the value of each of the others."""
-    return filter(None, (_value_fix(snapshot, here, other) for other in others))
-
-
-@remembered
-def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | None:
-    file, claim = site_of(snapshot, here)
-    span, target = claim.value_span, value_of(snapshot, other)
-    if claim.value is None or target is None or span is None or span.line != span.end_line:
-        return None
-    if snapshot.lines(file.path)[span.line - 1][span.column - 1 : span.end_column - 1] != claim.value:
-        return None
-    if (text := rewrite(claim.value, target, partial(value_if_written, snapshot, here))) is None:
-        return None
-    return Fix(f"Change {claim.name} to {text} in {_place(snapshot, here)}", file.path, span, text)
 
 
 def _shown(snapshot: Snapshot, here: Assertion, other: Assertion) -> tuple[str, str]:

@@ -26,16 +26,29 @@ export interface Answers {
   };
 }
 
+/** The server does not know the page's token. */
+export class Refused extends Error {}
+
+/** Moves the token from the address to this origin's storage, where other tabs and bookmarks find it. */
+export function keepToken(): void {
+  const token = new URLSearchParams(location.search).get("token");
+  if (!token) return;
+  localStorage.setItem("token", token);
+  history.replaceState(null, "", location.pathname + location.hash);
+}
+
 /** Throws an error whose message is meant for the user. */
 export async function ask<Route extends keyof Answers>(
   route: Route,
   parameters = new URLSearchParams(),
   signal?: AbortSignal,
 ): Promise<Answers[Route]> {
-  const response = await fetch(`${route}?${parameters}`, { signal }).catch(() => {
+  const headers = { Authorization: `Bearer ${encodeURIComponent(localStorage.getItem("token") ?? "")}` };
+  const response = await fetch(`${route}?${parameters}`, { signal, headers }).catch(() => {
     throw new Error("The server does not answer. Start it again with: ctx-lsp web");
   });
   if (response.ok) return (await response.json()) as Answers[Route];
+  if (response.status === 401) throw new Refused("Open the address that ctx-lsp web printed, with its token.");
   const { error } = (await response.json().catch(() => ({}))) as { error?: string };
   throw new Error(error ?? `The server failed with status ${response.status}; its terminal shows why.`);
 }

@@ -2,7 +2,7 @@
 
 import { element } from "../dom";
 import { currentAddress, type View } from "./address";
-import { ask } from "./api";
+import { ask, keepToken, Refused } from "./api";
 import { detailsView } from "./details";
 import { searchView } from "./search";
 import { settingsView } from "./settings";
@@ -50,9 +50,9 @@ async function render(): Promise<void> {
 }
 
 async function poll(): Promise<void> {
-  const state = await ask("/api/state").catch(() => undefined);
+  const state = await ask("/api/state").catch((error: Error) => error);
   const label = find("#state");
-  if (state) {
+  if (!(state instanceof Error)) {
     const isIndexing = !state.is_built || state.percentage !== null;
     label.className = isIndexing ? "busy" : "current";
     label.textContent = isIndexing ? `Indexing ${state.percentage ?? 0}%` : "Up to date";
@@ -62,7 +62,10 @@ async function poll(): Promise<void> {
     if (generation !== undefined && generation !== state.generation) void render();
     if (state.is_built) generation = state.generation;
   } else {
-    Object.assign(label, { className: "lost", textContent: "Server stopped" });
+    Object.assign(label, {
+      className: "lost",
+      textContent: state instanceof Refused ? "Token needed" : "Server stopped",
+    });
     generation = -1;
   }
   setTimeout(() => void poll(), label.className === "busy" ? BUILD_POLL_MS : POLL_MS);
@@ -80,5 +83,6 @@ addEventListener("keydown", (event) => {
   if (field) field.select();
   else location.assign("#search");
 });
+keepToken();
 void render();
 void poll();

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from hmac import compare_digest
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -29,6 +30,7 @@ HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -37,7 +39,9 @@ BUILD_POLL_SECONDS = 0.05
 Answer = Callable[[QueryParams], object]
 
 
-def create_app(workspace: Workspace, state: IndexState) -> Starlette:
+def create_app(workspace: Workspace, state: IndexState, token: str) -> Starlette:
+    """Whatever tells of the workspace needs `token`. The page's own files are the same for everyone."""
+
     def on_snapshot(answer: Callable[[Snapshot, QueryParams], object]) -> Answer:
         def read(parameters: QueryParams) -> object:
             with workspace.snapshot() as snapshot:
@@ -50,6 +54,7 @@ def create_app(workspace: Workspace, state: IndexState) -> Starlette:
         turn = asyncio.Lock()
 
         async def endpoint(request: Request) -> Response:
+            _require_token(request, token)
             async with turn:
                 while not state.is_built:
                     await asyncio.sleep(BUILD_POLL_SECONDS)
@@ -59,7 +64,8 @@ def create_app(workspace: Workspace, state: IndexState) -> Starlette:
 
         return Route(path, endpoint)
 
-    async def report_state(_: Request) -> Response:
+    async def report_state(request: Request) -> Response:
+        _require_token(request, token)
         return JSONResponse({"project": workspace.root.name, **vars(state)})
 
     return Starlette(
@@ -75,6 +81,14 @@ def create_app(workspace: Workspace, state: IndexState) -> Starlette:
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK_NAMES)],
         exception_handlers={UserError: _report_error, HTTPException: _report_error},
     )
+
+
+def _require_token(request: Request, token: str) -> None:
+    """No cookie holds it, since a browser sends the cookies of 127.0.0.1 to every port, whoever listens there."""
+    given = request.query_params.get("token") or request.headers.get("Authorization", "").partition(" ")[2]
+    if not compare_digest(given.encode(), token.encode()):
+        message = "the token is missing or wrong; take it from the address that ctx-lsp web printed"
+        raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 
 def _report_error(_: Request, error: Exception) -> Response:

@@ -1,6 +1,9 @@
 """Serves the page on loopback."""
 
 import errno
+import os
+import re
+import secrets
 import socket
 import sys
 from contextlib import suppress
@@ -19,10 +22,11 @@ SHUTDOWN_SECONDS = 2
 
 def serve(root: Path, port: int) -> int:
     """Runs until it is interrupted. Port 0 takes any free port."""
+    token = _token()
     with suppress(KeyboardInterrupt), _listen(port) as listener, Workspace(root) as workspace:
         state = IndexState()
         workspace.start(state)
-        app = create_app(workspace, state)
+        app = create_app(workspace, state, token)
         config = uvicorn.Config(
             app,
             headers=list(HEADERS.items()),
@@ -30,10 +34,17 @@ def serve(root: Path, port: int) -> int:
             ws="none",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        print(f"http://{HOST}:{listener.getsockname()[1]}/", flush=True)
+        print(f"http://{HOST}:{listener.getsockname()[1]}/?token={token}", flush=True)
         print(f"Serving {workspace.root}; press Ctrl+C to stop.", file=sys.stderr)
         uvicorn.Server(config).run([listener])
     return 0
+
+
+def _token() -> str:
+    token = os.environ.get("CTX_LSP_WEB_TOKEN") or secrets.token_hex(24)
+    if not re.fullmatch(r"[A-Za-z0-9_-]{16,}", token):
+        raise UserError("CTX_LSP_WEB_TOKEN must be 16 or more letters, digits, - or _; unset it to get a random token")
+    return token
 
 
 def _listen(port: int) -> socket.socket:

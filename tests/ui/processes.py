@@ -47,6 +47,10 @@ def listening(command, log, environment):
         server.wait()
 
 
+PAGE_TOKEN = "made-up-for-the-tests"
+
+
 def page_server(root, scratch):
     command = [*COMMAND, "web", "--root", root, "--port", "0"]
-    return listening(command, scratch / "web.log", {"CTX_LSP_CACHE_DIR": str(scratch / "cache")})
+    environment = {"CTX_LSP_CACHE_DIR": str(scratch / "cache"), "CTX_LSP_WEB_TOKEN": PAGE_TOKEN}
+    return listening(command, scratch / "web.log", environment)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.ui.graph_canvas import GraphCanvas
-from tests.ui.processes import PATIENCE_SECONDS, page_server, wait_for
+from tests.ui.processes import PAGE_TOKEN, PATIENCE_SECONDS, page_server, wait_for
 
 pytestmark = pytest.mark.external
 
@@ -27,7 +27,7 @@ def page(browser, address):
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page.goto("/")
+        page.goto(f"/?token={PAGE_TOKEN}")
         yield page
     assert faults == []
 
@@ -41,6 +41,17 @@ def test_the_first_screen_shows_the_conflicts(page):
     expect(page.locator("#state")).to_have_text("Up to date")
     page.get_by_role("link", name="config/uart_config.xml:3").click()
     expect(page.locator(".line.focused")).to_contain_text('<timeout unit="ms">300</timeout>')
+
+
+def test_a_tab_waits_for_the_token_and_no_address_or_cookie_keeps_it(browser, address):
+    with browser.new_context(base_url=address) as context:
+        bookmarked, printed = context.new_page(), context.new_page()
+        bookmarked.goto("/#search?q=baudrate")
+        expect(bookmarked.get_by_role("alert")).to_contain_text("Open the address that ctx-lsp web printed")
+        expect(bookmarked.locator("#state")).to_have_text("Token needed")
+        printed.goto(f"/?token={PAGE_TOKEN}#settings")
+        expect(bookmarked.locator(".hit").first).to_be_visible()
+        assert (printed.url, context.cookies()) == (f"{address}/#settings", [])
 
 
 def test_search_as_one_types_with_highlights(page):

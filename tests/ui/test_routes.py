@@ -3,7 +3,7 @@ import signal
 import socket
 import subprocess
 from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import jsonschema
 import psutil
@@ -11,7 +11,7 @@ import pytest
 
 from ctx_lsp.model.resources import schema_text
 from tests.support import COMMAND
-from tests.ui.processes import page_server, wait_for
+from tests.ui.processes import PAGE_TOKEN, page_server, wait_for
 
 CONNECT = "mcp://local/src/comm/uart.cpp#connect_uart"
 
@@ -19,10 +19,12 @@ CONNECT = "mcp://local/src/comm/uart.cpp#connect_uart"
 class Site:
     def __init__(self, address):
         self.port = urlsplit(address).port
+        (self.token,) = parse_qs(urlsplit(address).query).get("token", [""])
 
     def send(self, route, method="GET", host="127.0.0.1", **parameters):
         connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
-        connection.request(method, f"{route}?{urlencode(parameters, True)}", headers={"Host": f"{host}:{self.port}"})
+        headers = {"Host": f"{host}:{self.port}"} | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
+        connection.request(method, f"{route}?{urlencode(parameters, True)}", headers=headers)
         response = connection.getresponse()
         response.text = response.read().decode()
         connection.close()
@@ -42,7 +44,7 @@ def site(firmware, tmp_path_factory):
     firmware.write_file("config/many.properties", "".join(f"many.key_{number:03}={number}\n" for number in range(130)))
     firmware.write_file("src/long.py", "".join(f"print({number})\n" for number in range(1, 1001)))
     with page_server(firmware.root, tmp_path_factory.mktemp("server")) as address:
-        yield Site(address)
+        yield Site(f"{address}/?token={PAGE_TOKEN}")
 
 
 def test_query_gives_the_json_of_the_search_command(site, firmware):
@@ -88,6 +90,25 @@ def test_a_wrong_request_names_the_cause(site, route, parameters, status, messag
 def test_only_loopback_names_are_served(site, route):
     hosts = ["localhost", "127.0.0.1", "example.org", "localhost.example.org"]
     assert [site.send(route, host=host, q="uart").status for host in hosts] == [200, 200, 400, 400]
+
+
+@pytest.mark.parametrize(
+    "route", ["/query", "/api/state", "/api/summary", "/api/context", "/api/graph", "/api/settings"]
+)
+def test_only_the_token_gets_an_answer(site, route):
+    stranger = Site(f"http://127.0.0.1:{site.port}/")
+    for wrong in ({}, {"token": ""}, {"token": PAGE_TOKEN[:-1]}, {"token": "口令"}):
+        response = stranger.send(route, q="uart", id=CONNECT, **wrong)
+        assert (response.status, list(json.loads(response.text))) == (401, ["error"])
+    assert Site(f"http://127.0.0.1:{site.port}/?token=other").send(route, q="uart", id=CONNECT).status == 401
+    assert stranger.get(route, q="uart", id=CONNECT, token=PAGE_TOKEN)
+
+
+def test_a_short_token_is_refused(project, monkeypatch):
+    monkeypatch.setenv("CTX_LSP_WEB_TOKEN", "abc")
+    done = project.run("web", "--port", 0)
+    assert done.returncode == 2
+    assert "CTX_LSP_WEB_TOKEN must be 16 or more" in done.stderr
 
 
 @pytest.mark.parametrize("method", ["POST", "PUT", "DELETE"])

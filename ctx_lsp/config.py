@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.model.settings import Rule, Severity
+from ctx_lsp.text.decoding import decode_text
+from ctx_lsp.text.positions import unify_line_ends
 
 CONFIG_FILES = (".ctx-lsp.toml", "pyproject.toml")
 DEFAULT_ENCODING = "utf-8-sig"
@@ -67,7 +69,7 @@ def load_config(root: Path) -> Config:
     if not path.is_file():
         return Config()
     try:
-        text = path.read_bytes().decode(DEFAULT_ENCODING, "replace")
+        text = unify_line_ends(decode_text(path.read_bytes()))
         if path == own:
             return _CONFIG(tomllib.loads(text), "")
         # A broken pyproject.toml that does not configure this tool must not stop it.

@@ -8,10 +8,13 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from ctx_lsp.config import load_config
 from ctx_lsp.git import read_blobs, run_git
 from ctx_lsp.model.contexts import Commit, Version
+from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.settings import Statement
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.decoding import decode_text
 from ctx_lsp.text.ids import context_id, parse_context_id
 from ctx_lsp.text.secrets import MASK, mask_secrets
 
@@ -55,18 +58,22 @@ def last_change(root: Path, statement: Statement) -> Commit | None:
     value = (statement.value or "").partition("\n")[0]
     if not value or MASK in value:
         return None
-    # ASCII alone is compared, since git gives the file's bytes in whatever encoding it has.
-    written = re.compile(rf"(?<![\w.]){_ascii_pattern(value)}(?!\.?\w)", re.ASCII)
+    try:
+        encoding = load_config(root).encoding_of(statement.path)
+    except UserError:
+        return None
+    written = re.compile(rf"(?<![\w.]){re.escape(value)}(?!\.?\w)", re.ASCII)
     (blob,) = read_blobs(root, [f"HEAD:./{statement.path}"])
-    line = blob and _committed_line(blob.decode("latin-1").split("\n"), statement, written)
-    if not line:
+    if not blob or b"\0" in blob:  # Git cannot follow the lines of UTF-16.
+        return None
+    if not (line := _committed_line(decode_text(blob, encoding).split("\n"), statement, written)):
         return None
     output = run_git(root, *_LOG, f"-L{line},{line}:{statement.path}", "HEAD", timeout=LAST_CHANGE_SECONDS)
-    for entry in (output or b"").decode("utf-8", "replace").split("\0\0")[1:]:
-        header, _, patch = entry.partition("\n@@")
-        removed = [each[1:] for each in patch.split("\n") if each.startswith("-")]
+    for entry in (output or b"").split(b"\0\0")[1:]:
+        header, _, patch = entry.partition(b"\n@@")
+        removed = [decode_text(each[1:], encoding) for each in patch.split(b"\n") if each.startswith(b"-")]
         if patch and not any(map(written.search, removed)):
-            commit = _commit(header)
+            commit = _commit(decode_text(header))
             return commit if removed or not _is_shallow_boundary(root, commit) else None
     return None
 
@@ -75,7 +82,7 @@ def _committed_contents(root: Path, path: str, revision: str) -> Iterator[tuple[
     """The file after each commit that changed it, newest first."""
     options = ("-z", "--name-only", "--follow", "--first-parent", "--end-of-options")
     output = run_git(root, *_LOG, *options, revision, "--", path) or b""
-    entries = [entry.strip("\0").partition("\0") for entry in output.decode("utf-8", "replace").split("\0\0")]
+    entries = [entry.strip("\0").partition("\0") for entry in decode_text(output).split("\0\0")]
     changes = [(_commit(header), files.removeprefix("\n").partition("\0")[0]) for header, _, files in entries if files]
     blobs = read_blobs(root, [f"{commit.hash}:{then}" for commit, then in changes]) if changes else []
     return zip((commit for commit, _ in changes), blobs, strict=True)
@@ -93,18 +100,13 @@ def _commit(header: str) -> Commit:
     return Commit(hash, date, author, mask_secrets(subject, "commit"))
 
 
-def _ascii_pattern(text: str) -> str:
-    return ".+".join(map(re.escape, re.split(r"[^\x00-\x7f]+", text)))
-
-
 def _committed_line(lines: list[str], statement: Statement, written: re.Pattern[str]) -> int | None:
     """Where the value stands under its name in the committed file, which edits since then may have shifted."""
     offset = statement.name_span.line - statement.span.line
-    name = re.compile(_ascii_pattern(statement.name))
     candidates = [
         index + 1
         for index, line in enumerate(lines)
-        if written.search(line) and 0 <= index + offset < len(lines) and name.search(lines[index + offset])
+        if written.search(line) and 0 <= index + offset < len(lines) and statement.name in lines[index + offset]
     ]
     return min(candidates, key=lambda line: abs(line - statement.span.line), default=None)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
 from ctx_lsp.extract.formats import CODE_READER, FORMATS
+from ctx_lsp.extract.garbled import without_garbled_values
 from ctx_lsp.extract.plain import read_plain
 from ctx_lsp.model.facts import Facts, Kind, Region
 
@@ -25,6 +26,8 @@ def extract(format: str, text: str) -> Facts:
     if max(len(facts.regions), len(facts.claims), len(facts.references)) >= MAX_FACTS_OF_A_KIND:
         problem = f"more than {MAX_FACTS_OF_A_KIND:,} definitions or keys; the file was read as plain text"
         facts = read_plain(text)._replace(problems=(problem,))
+    if "\ufffd" in text:
+        facts = without_garbled_values(facts, text)
     whole = Region(Kind.FILE, "", "", 1, max(1, text.count("\n") + (not text.endswith("\n"))), 1, 1)
     ordered = sorted(facts.regions, key=lambda region: (region.line, -region.end_line))
     return facts._replace(regions=tuple(_with_unique_names([whole, *ordered])))

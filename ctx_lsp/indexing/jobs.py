@@ -64,7 +64,7 @@ def parse_unsaved(database: Path, path: str, content: str | bytes, access: Acces
         data = content.encode("utf-8", "replace") if isinstance(content, str) else content
         check_size(len(data))
         with cpu_limit():
-            text, _ = decode(data, "utf-8-sig" if isinstance(content, str) else encoding)
+            text, _ = decode(data, "utf-8" if isinstance(content, str) else encoding)
             return Parsed(*_record_with_or_without_index(database, path, text, access))
     except Skipped as cause:
         return Parsed(None, problem=str(cause))

@@ -4,13 +4,15 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
+from io import IncrementalNewlineDecoder
 from itertools import chain
 from pathlib import Path
 
 from ctx_lsp.extract.logs import FAILURE_WORDS
 from ctx_lsp.indexing.junit import is_junit, junit_as_text
+from ctx_lsp.text.decoding import decode_blocks
 
-BLOCK_CHARS = 1 << 18
+BLOCK_BYTES = 1 << 18
 MAX_LINE_CHARS = 2000
 HEAD_LINES = 20
 LINES_BEFORE, LINES_AFTER = 30, 30
@@ -27,13 +29,15 @@ _KEY_BODY = re.compile(r"(?<!\S)[A-Za-z0-9+/]{60,}={0,2}$")
 
 def read_log_text(path: Path, encoding: str) -> str:
     """The log without colour codes. Of a large one, only the start and the lines around failures are not blank."""
-    with path.open(encoding=encoding, errors="replace") as file:
-        first = file.read(BLOCK_CHARS)
-        blocks = chain([first], iter(partial(file.read, BLOCK_CHARS), ""))
+    with path.open("rb") as file:
+        line_ends = IncrementalNewlineDecoder(None, translate=True)
+        decoded = map(line_ends.decode, decode_blocks(iter(partial(file.read, BLOCK_BYTES), b""), encoding))
+        first = next(decoded, "")
+        blocks = chain([first], decoded)
         if is_junit(first):
             return junit_as_text(map(_without_controls, blocks))
-        if len(first) < BLOCK_CHARS:
-            return _clean(first)
+        if file.tell() < BLOCK_BYTES:
+            return _clean("".join(blocks))
         return _around_failures(_whole_lines(blocks))
 
 
@@ -50,7 +54,7 @@ def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
     rest = ""
     for block in blocks:
         lines, end, rest = (rest + block).rpartition("\n")
-        rest = rest[:BLOCK_CHARS]
+        rest = rest[:BLOCK_BYTES]
         if end:
             yield lines + end
     if rest:

@@ -1,6 +1,7 @@
 """From bytes to a file's record. It runs in workers, where a parser's crash costs only the one file."""
 
 import os
+import re
 import sqlite3
 import stat
 from pathlib import Path
@@ -13,10 +14,14 @@ from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, FileRecord
 from ctx_lsp.store.known_facts import known_facts
 from ctx_lsp.store.records import content_hash
+from ctx_lsp.store.status import BINARY
+from ctx_lsp.text.decoding import decode_text
 from ctx_lsp.text.positions import unify_line_ends
 from ctx_lsp.text.secrets import mask_private_dotenv, mask_secrets
 
 _HEAD_BYTES = 8192
+_SPACED_BY_NULS = re.compile(r"\0{0,3}(?:[\t\n\r -~]\0{1,3}){4}")
+_UNMARKED_WIDE_TEXT = 'it looks like UTF-16 or UTF-32; set its encoding, such as "utf-16-le", under [encodings]'
 _OPEN_FLAGS = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
 _FORCED_FORMATS = {Access.PRIVATE: "dotenv", Access.LOG: "log"}
 
@@ -43,16 +48,14 @@ def read_regular_file(path: Path) -> bytes:
 def decode(data: bytes, encoding: str) -> tuple[str, str]:
     """The text, and a problem if some bytes are not text in this encoding."""
     check_size(len(data))
-    if "\0" in data[:_HEAD_BYTES].decode(encoding, "replace"):
-        if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise Skipped('it starts as UTF-16 does; set its encoding to "utf-16" under [encodings]')
-        raise Skipped("binary")
+    if "\0" in (head := decode_text(data[:_HEAD_BYTES], encoding)):
+        raise Skipped(_UNMARKED_WIDE_TEXT if _SPACED_BY_NULS.match(head) else BINARY)
     try:
-        return data.decode(encoding), ""
+        return decode_text(data, encoding, "strict"), ""
     except UnicodeError:
-        text = data.decode(encoding, "replace")
-    line = unify_line_ends(text.partition("\ufffd")[0]).count("\n") + 1
+        text = decode_text(data, encoding)
     name = encoding.removesuffix("-sig")
+    line = unify_line_ends(text.partition("\ufffd")[0]).count("\n") + 1
     return text, f"line {line}: bytes that are not {name} were replaced; set the file's encoding under [encodings]"
 
 

@@ -3,11 +3,16 @@
 import sqlite3
 from collections.abc import Mapping
 
-from ctx_lsp.extract.formats import FORMATS, describe_file
+from ctx_lsp.extract.formats import CODE_READER, FORMATS, describe_file
 from ctx_lsp.model.facts import ContextType
-from ctx_lsp.model.files import FileRecord, Problem
+from ctx_lsp.model.files import FileRecord, Problem, Purpose
 from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.records import split_lines
+from ctx_lsp.text.purposes import purpose_of
+
+BINARY = "binary"
+_NEVER_COMPARED = (Purpose.VENDORED, Purpose.DATA, Purpose.TEST, Purpose.HISTORY, Purpose.TOOLING)
+_ALSO_VIDEO = (".ts", ".mts")
 
 
 def count_files(connection: sqlite3.Connection) -> int:
@@ -50,4 +55,15 @@ def config_problems(
     found += [with_format(Problem(path, cause)) for path, cause in skipped_buffers.items()]
     for info, _, facts in filter(None, buffers.values()):
         found += [(info.format, Problem(info.path, message)) for message in facts.problems]
-    return sorted(problem for format, problem in found if FORMATS[format].type is ContextType.CONFIG)
+    return sorted(problem for format, problem in found if _may_hide_a_conflict(format, problem))
+
+
+def _may_hide_a_conflict(format: str, problem: Problem) -> bool:
+    type, reader, _ = FORMATS[format]
+    if type is ContextType.CONFIG:
+        return True
+    is_video = problem.message == BINARY and problem.path.lower().endswith(_ALSO_VIDEO)
+    if is_video or problem.message.startswith("minified"):
+        return False
+    states_values = reader == CODE_READER or reader.startswith("docs.")
+    return states_values and purpose_of(problem.path) not in _NEVER_COMPARED

@@ -85,9 +85,12 @@ _SETS_UP_THE_DOCS = re.compile(r"(?:^|/)docs?/(?:[\w-]+/)*conf\.py(?:\.in)?$")
 _WEB_LIBRARIES = re.compile(r"(?:^|/)(?:wwwroot|static|public|webapp)/(?:js/)?(?:libs?|plugins)(?:/|$)")
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
 _OTHER_TEST_FOLDER = re.compile(r"(?<![^/])(?:t(?=/(?:unit|integration|smoke)\b)|features(?=/steps\b))|^t(?![^/])")
+# A folder `Settings/` holds a screen's components, so only there does letter case count.
 _CONFIG_MODULE = re.compile(
-    r"(?:^|/)(?:(?:\w+_)?(?:config|settings?|defaults)|configuration|conf(?!\.py)|(?:config|settings)/\w+)\.(?:py|[mc]?js|ts)$"
-    r"|(?:[Cc]onf(?:ig(?:uration)?)?|cfg|[Ss]ettings|defaults)\.h(?:pp)?$|(?:^|/)(?:config|settings)\.(?:rs|go)$"
+    r"(?:^|/)(?:(?:\w+_)?(?:config|settings?|defaults)|configuration|conf(?!\.py)|(?-i:config|settings)/\w+)"
+    r"\.(?:py|[mc]?js|ts)$"
+    r"|(?:conf(?:ig(?:uration)?)?|cfg|settings|defaults)\.h(?:pp)?$|(?:^|/)(?:config|settings)\.(?:rs|go)$",
+    re.IGNORECASE,
 )
 _FOLDER_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _FOLDERS]
 _NAME_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _NAMES]

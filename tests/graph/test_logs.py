@@ -276,7 +276,7 @@ def test_failures_of_each_tool(read, tool, prefix):
 
 
 def test_a_large_log_is_bounded_and_keeps_its_line_numbers(read, monkeypatch):
-    monkeypatch.setattr(logs, "BLOCK_CHARS", 1000)
+    monkeypatch.setattr(logs, "BLOCK_BYTES", 1000)
     monkeypatch.setattr(logs, "MAX_KEPT_CHARS", 5000)
     lines = [f"compiling unit {number} of the firmware" for number in range(20_000)]
     for number in range(150, 20_000, 100):

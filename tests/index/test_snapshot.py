@@ -80,9 +80,9 @@ def test_contents_overlay_one_snapshot(project):
     assert texts(workspace) == {"a.txt": "a\n", "b.txt": "b\n", "c.yaml": "c: 1\n"}
 
 
-def test_problems_name_config_files_only(project):
+def test_problems_follow_buffers_and_spare_images(project):
     project.write("//- half.xml\n<uart><timeout\n//- good.xml\n<a/>\n")
-    project.write_file("wide.ini", "a = 1\n".encode("utf-16"))
+    project.write_file("wide.ini", "a = 1\n".encode("utf-16-le"))
     project.write_file("logo.png", b"\0\1")
     workspace = project.workspace()
     with workspace.snapshot() as snapshot:

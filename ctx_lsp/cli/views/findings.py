@@ -35,7 +35,7 @@ def summary_line(report: CheckJson, only_new: bool) -> Text:
     if expired := report.get("expired"):
         parts.append(f"{counted(expired, 'baseline entry', 'baseline entries')} no longer needed")
     if unread := {problem["path"] for problem in report["problems"]}:
-        parts.append(f"{counted(len(unread), 'config file')} not read in full")
+        parts.append(f"{counted(len(unread), 'file')} not read in full")
     return line(("; ".join(parts) + ".", NAME))
 
 

@@ -94,13 +94,13 @@ def test_only_a_passed_on_constant_is_the_site_of_a_value():
         ("5_000", "20000", "20_000"),
         ("True", "off", "False"),
         ("'fast'", "safe", "'safe'"),
-        ("'fast'", "it's", None),
+        ("'fast'", "it's", r"'it\'s'"),
         ("Level.INFO", "warn", "Level.WARN"),
         ("[1, 2]", "[1, 2, 3]", "[1, 2, 3]"),
     ],
 )
 def test_rewriting_code_keeps_its_style(written, target, expected):
-    assert rewrite(written, read_literal(target), evaluate_expression) == expected
+    assert rewrite(written, read_literal(target), evaluate_expression, "python") == expected
 
 
 @pytest.mark.parametrize(("written", "target", "expected"), [("60 秒", "30000ms", "30 秒"), ("关闭", "true", "开启")])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_if_written, value_of
+from ctx_lsp.analysis.settings.constants import notation_of
 from ctx_lsp.model.settings import Fix
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
@@ -23,6 +24,10 @@ def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | N
         return None
     if snapshot.lines(file.path)[span.line - 1][span.column - 1 : span.end_column - 1] != claim.value:
         return None
-    if (text := rewrite(claim.value, target, partial(value_if_written, snapshot, here))) is None:
+    if (
+        text := rewrite(
+            claim.value, target, partial(value_if_written, snapshot, here), notation_of(site_of(snapshot, here))
+        )
+    ) is None:
         return None
     return Fix(f"Change {claim.name} to {text} in {file.path}:{span.line}", file.path, span, text)

@@ -1,6 +1,7 @@
 """A claim with all that the rest of the workspace adds to it: its key, its role and its value."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 from ctx_lsp.analysis.settings.constants import evaluate, is_code, key_holder, users_of, value_site
@@ -13,13 +14,9 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import SettingName, context_words, setting_name
 from ctx_lsp.text.values.kinds import Number, Text, Value
-from ctx_lsp.text.values.units import UNITS, unit_named
+from ctx_lsp.text.values.units import unit_named
 
 _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
-_SMALL_M = re.compile(r"\d ?m\b")
-_OF_STORAGE = re.compile(
-    r"(?<!window)(?<!step)(?<!bucket)(?<!interval)(?:size|buf|mem|memory|heap|byte)(?:limit|max)?$"
-)
 
 
 class Assertion:
@@ -96,9 +93,7 @@ def value_if_written(snapshot: Snapshot, assertion: Assertion, written: str | No
     value = evaluate(snapshot, site, written)
     if isinstance(value, Number) and value.unit is None:
         named = [setting_name(site.claim.name), *assertion.names]
-        return Number(value.amount, next((name.unit for name in named if name.unit), unit_named(assertion.claim.unit)))
-    if isinstance(value, Number) and value.unit == UNITS["min"] and _SMALL_M.search(written or ""):
-        return Number(value.amount, UNITS["MB"]) if _OF_STORAGE.search(assertion.key.core) else value  # `heap: 4m`
+        return replace(value, unit=next((name.unit for name in named if name.unit), unit_named(assertion.claim.unit)))
     return value
 
 

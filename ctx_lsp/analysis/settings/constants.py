@@ -3,7 +3,7 @@
 import re
 
 from ctx_lsp.extract.formats import CODE_READER, FORMATS
-from ctx_lsp.model.facts import Claim, Form, Trait
+from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_lookup import claims_named, claims_using
 from ctx_lsp.store.claim_terms import Shelf
@@ -14,6 +14,7 @@ from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.expressions import evaluate_expression, sole_constant
 from ctx_lsp.text.values.kinds import Text, Value
 from ctx_lsp.text.values.literals import read_literal, unquote
+from ctx_lsp.text.values.strings import PROSE
 from ctx_lsp.text.words import compact
 
 _MAX_STEPS = 8
@@ -30,6 +31,14 @@ def is_expression(placed: PlacedClaim) -> bool:
     return is_code(placed.file) and placed.file.format != "shell" and placed.claim.form != Form.DOCUMENTED
 
 
+def notation_of(placed: PlacedClaim) -> str:
+    """The format whose rules for quotes and numerals hold for a claim's value."""
+    file, claim = placed
+    is_placeholder = claim.form == Form.READ and not is_expression(placed)
+    is_doc = FORMATS[file.format].type == ContextType.DOCUMENTATION or claim.form == Form.DOCUMENTED
+    return PROSE if is_placeholder or is_doc else file.format
+
+
 def evaluate(snapshot: Snapshot, placed: PlacedClaim, written: str | None) -> Value | None:
     """What `written` would mean as the value of this claim."""
     return _evaluate(snapshot, placed, written, [_MAX_LOOKUPS], _MAX_STEPS)
@@ -41,7 +50,7 @@ def _evaluate(
     if written is None:
         return None
     if not is_expression(placed):
-        value = read_literal(written)
+        value = read_literal(written, notation_of(placed))
         return (
             evaluate_expression(unquote(written))
             if isinstance(value, Text) and _ARITHMETIC.search(value.text)
@@ -53,7 +62,7 @@ def _evaluate(
         constant = constant_named(snapshot, placed.file, name) if steps and budget[0] > 0 else None
         return _evaluate(snapshot, constant, constant.claim.value, budget, steps - 1) if constant else None
 
-    return evaluate_expression(written, resolve)
+    return evaluate_expression(written, resolve, placed.file.format)
 
 
 def value_site(snapshot: Snapshot, placed: PlacedClaim) -> PlacedClaim:

@@ -1,17 +1,20 @@
 """Whether two values say the same."""
 
-import math
 import re
+from fractions import Fraction
 
+from ctx_lsp.text.values.amounts import Amount, decimal_digits, magnitude
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
 from ctx_lsp.text.values.literals import as_items
-from ctx_lsp.text.values.units import SIZE, TIME, units_of
+from ctx_lsp.text.values.units import COUNT, OPEN, SIZE, TIME, Unit, meanings, shared_meanings, units_of
 from ctx_lsp.text.words import compact, split_identifier
 
 _KIND_ORDER = (Unset, Member, Items, Flag, Number, Text)
 _SAME_HOST = re.compile(r"\blocalhost\b")
 _OTHER_KEY = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 _MOST_BITS = 64
+_USUAL_RATIOS = {TIME: (60, 1000, 3600, 60_000, 86400, 10**6, 3_600_000, 10**9), SIZE: (2**10, 2**20, 2**30)}
+_ROUNDING = Fraction(1, 200)
 _REEXPORTED = re.compile(r"([a-z_]++)(\.[A-Z][a-z]\w*+) \1(?:\.[a-z_]++)++\2")
 _WORD = re.compile(r"[\w-]+")
 
@@ -40,7 +43,7 @@ def agree(first: Value | None, second: Value | None, dimension: str | None = Non
                 return on == bool(amount)
             return (not on and amount <= 0) or None
         case Number(), Number():
-            return _numbers_agree(first, second, None if exact else dimension)
+            return _best([_numbers_agree(a, b, dimension, exact) for a in first.readings for b in second.readings])
         case Text(text), Text(other):
             return _texts_agree(text, other)
     return None
@@ -51,36 +54,57 @@ def is_sentinel(value: Value | None) -> bool:
     return value in (Unset(), Items(())) or (isinstance(value, Number) and value.amount in (0, -1))
 
 
-def _close(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=1e-9)
+def _best(verdicts: list[bool | None]) -> bool | None:
+    """Of several ways to read two values, the one that speaks most for them."""
+    return True if True in verdicts else None if None in verdicts else False
 
 
-def _numbers_agree(first: Number, second: Number, dimension: str | None) -> bool | None:
+def _numbers_agree(first: Number, second: Number, dimension: str | None, exact: bool) -> bool | None:
     if first.unit and second.unit:
-        if first.unit.dimension != second.unit.dimension:
-            return _close(first.amount, second.amount) or None
-        return any(_close(first.amount * a, second.amount * b) for a in first.unit.factors for b in second.unit.factors)
-    if _close(first.amount, second.amount):
+        if not (shared := shared_meanings(first.unit, second.unit)):
+            return first.amount == second.amount or None
+        if first.unit.symbol.lower() == second.unit.symbol.lower():
+            return first.amount == second.amount
+        return any(
+            first.amount * a == second.amount * b for own, other in shared for a in own.factors for b in other.factors
+        )
+    if first.amount == second.amount:
         return True
     if stated := first.unit or second.unit:
-        measured, bare = (first, second) if first.unit else (second, first)
-        if (
-            stated.dimension == SIZE
-            and 0 < bare.amount < _MOST_BITS
-            and 2**bare.amount == measured.amount * stated.factor
-        ):
-            return None  # A size may be set as its number of bits.
-        usual = [factor for unit in units_of(stated.dimension) for factor in unit.factors]
-        return any(_close(measured.amount * own, bare.amount * factor) for own in stated.factors for factor in usual)
-    small, large = sorted((first.amount, second.amount), key=abs)
-    ratios = {TIME: (60, 1e3, 3600, 6e4, 86400, 1e6, 3.6e6, 1e9), SIZE: (2**10, 2**20, 2**30)}
-    if any(_close(small * ratio, large) for ratio in ratios.get(dimension or "", ())):
+        measured, bare = (first.amount, second.amount) if first.unit else (second.amount, first.amount)
+        verdict = _best([_measure_agrees(measured, unit, bare) for unit in meanings(stated)])
+        is_known = exact or stated.dimension != OPEN or _shows_a_meaning(stated, bare, dimension)
+        return verdict if is_known else verdict or None
+    small, large = sorted((first.amount, second.amount), key=magnitude)
+    if not exact and any(small * ratio == large for ratio in _USUAL_RATIOS.get(dimension or "", ())):
         return True
     # A share against a percentage, a rounded fraction, or a file mode that is octal on one side.
-    is_share = 0 < small < 1 and _close(small * 100, large)
-    is_rounded = small != int(small) and large != int(large) and math.isclose(small, large, rel_tol=5e-3)
-    is_mode = small == int(small) and 0o400 <= small <= 0o777 and f"{int(small):o}" == f"{large:g}"
-    return None if is_share or is_rounded or is_mode else False
+    is_share = 0 < small < 1 and small * 100 == large
+    is_mode = small == int(small) and 0o400 <= small <= 0o777 and int(f"{int(small):o}") == large
+    return None if is_share or is_mode or _is_rounded(small, large) or _is_rounded(large, small) else False
+
+
+def _measure_agrees(amount: Amount, unit: Unit, bare: Amount) -> bool | None:
+    if unit.dimension == SIZE and bare in range(1, _MOST_BITS) and 2 ** int(bare) == amount * unit.factor:
+        return None  # A size may be set as its number of bits.
+    usual = [1] if unit.dimension == COUNT else [each for other in units_of(unit.dimension) for each in other.factors]
+    return any(amount * own == bare * factor for own in unit.factors for factor in usual)
+
+
+def _shows_a_meaning(letter: Unit, bare: Amount, dimension: str | None) -> bool:
+    """Whether the setting's name, or a bare number that is a round multiple, tells that the letter is a unit."""
+    return any(
+        unit.dimension == dimension or any(factor > 1 and bare % factor == 0 for factor in unit.factors)
+        for unit in meanings(letter)
+    )
+
+
+def _is_rounded(short: Amount, long: Amount) -> bool:
+    """Whether `short` is `long` to fewer places. Digits that never end may also be cut off."""
+    places = len((decimal_digits(short) or "").partition(".")[2])
+    if not places or magnitude(long - short) > magnitude(long) * _ROUNDING:
+        return False
+    return magnitude(long - short) * int(10**places) <= (Fraction(1, 2) if decimal_digits(long) else 1)
 
 
 def _texts_agree(first: str, second: str) -> bool | None:
@@ -145,10 +169,18 @@ def _items_agree(items: Items, other: Value) -> bool | None:
         return None
     # Order rarely matters in a list of defaults, and docs often sort it.
     verdicts = [
-        [agree(item, candidate) for candidate in candidates.items]
+        [_item_agrees(item, candidate) for candidate in candidates.items]
         for own, candidates in ((items, others), (others, items))
         for item in own.items
     ]
     if all(True in row for row in verdicts):
         return True
     return False if any(all(verdict is False for verdict in row) for row in verdicts) else None
+
+
+def _item_agrees(first: Value, second: Value) -> bool | None:
+    """An inner list is a pair or a row, in which order matters."""
+    if not isinstance(first, Items) or not isinstance(second, Items):
+        return None if isinstance(first, Items) or isinstance(second, Items) else agree(first, second)
+    verdicts = list(map(_item_agrees, first.items, second.items))
+    return False if len(first.items) != len(second.items) or False in verdicts else all(verdicts) or None

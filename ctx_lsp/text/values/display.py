@@ -1,19 +1,22 @@
 """Values, worded for a reader."""
 
+from ctx_lsp.text.values.amounts import Amount, decimal_digits
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
-from ctx_lsp.text.values.units import SIZE, TIME, UNITS
+from ctx_lsp.text.values.units import OPEN, SIZE, TIME, UNITS
 
 _LARGER_UNITS = {TIME: ("weeks", "days", "h", "min", "s"), SIZE: ("GiB", "MiB", "KiB")}
 
 
-def show_amount(amount: float) -> str:
-    return str(int(amount)) if amount == int(amount) else f"{amount:.12g}"
+def show_amount(amount: Amount) -> str:
+    return decimal_digits(amount) or f"{float(amount):.12g}"
 
 
 def show(value: Value) -> str:
     match value:
         case Number(amount, None):
-            return show_amount(amount)
+            return value.digits if value.digits and not value.is_octal else show_amount(amount)
+        case Number(amount, unit) if unit and unit.dimension == OPEN:
+            return show_amount(amount) + unit.symbol
         case Number(amount, unit) if unit:
             is_word = len(unit.symbol) > 3
             return f"{show_amount(amount)} {unit.symbol.removesuffix('s') if is_word and amount == 1 else unit.symbol}"
@@ -41,6 +44,8 @@ def explain(value: Value) -> str:
 def in_one_unit(first: Value, second: Value) -> tuple[Value, Value]:
     """The two in the finer of their units, so that the difference can be seen."""
     if isinstance(first, Number) and isinstance(second, Number) and first.unit and second.unit:
-        unit = min(first.unit, second.unit, key=lambda unit: unit.factor)
+        unit = min(first.unit, second.unit, key=lambda unit: (unit.dimension == OPEN, unit.factor))
+        if unit.dimension == OPEN:
+            return first, second
         return first.to(unit), second.to(unit)
     return first, second

@@ -4,11 +4,13 @@ import ast
 import operator
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from ctx_lsp.text.values.amounts import amount_of, divided, is_in_range, magnitude, simplest
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
-from ctx_lsp.text.values.literals import MAX_VALUE_LENGTH, read_literal
+from ctx_lsp.text.values.literals import MAX_VALUE_LENGTH, numeral, read_literal, read_string
 from ctx_lsp.text.values.syntax import parse_expression
 from ctx_lsp.text.values.units import UNITS, Unit, unit_named
 from ctx_lsp.text.words import compact, split_identifier
@@ -16,7 +18,9 @@ from ctx_lsp.text.words import compact, split_identifier
 Resolver = Callable[[str], Value | None]
 """The value of a constant, given its name with any owner: `Limits.MAX_SIZE`."""
 
-_MAX_EXPONENT, _MAX_AMOUNT = 128, 1e40
+_MAX_EXPONENT = 128
+_DIVIDES_WHOLE_NUMBERS = ("c", "cpp", "java", "go", "rust", "csharp")
+_WHOLE_NUMBERS_ALONE = re.compile(r"(?:\d++[uUlL]*+|[-+*/<>()\s])++")
 _PLAIN = re.compile(r"""-?[1-9]\d{0,30}(?:\.\d+)?|0|"[^"\\\n]*"|'[^'\\\n]*'|[Tt]rue|[Ff]alse""")
 _KEYWORDS: dict[str, Value] = {"true": Flag(True), "false": Flag(False)}
 _KEYWORDS |= dict.fromkeys(("null", "nil", "nullptr", "undefined", "none", "empty"), Unset())
@@ -24,9 +28,9 @@ _ARITHMETIC: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
+    ast.Div: divided,
     ast.FloorDiv: operator.floordiv,
-    ast.Pow: operator.pow,
+    ast.Pow: lambda left, right: Fraction(left) ** right,
     ast.LShift: lambda left, right: int(left) << int(right),
     ast.RShift: lambda left, right: int(left) >> int(right),
     ast.BitOr: lambda left, right: int(left) | int(right),
@@ -46,14 +50,15 @@ _LISTS = re.compile(
 _CONVERSION_WORDS = frozenset({"of", "from", "to", "as", "total", "in", "k", "time", "duration"})
 
 
-def evaluate_expression(written: str, resolve: Resolver = lambda name: None) -> Value | None:
+def evaluate_expression(written: str, resolve: Resolver = lambda name: None, language: str = "") -> Value | None:
     if len(written) > MAX_VALUE_LENGTH:
         return None
     if _PLAIN.fullmatch(written):
-        return read_literal(written)
-    tree = parse_expression(written)
+        return read_string(written[1:-1]) if written[0] in "\"'" else read_literal(written)
+    tree = parse_expression(written, language)
+    truncates = language in _DIVIDES_WHOLE_NUMBERS and bool(_WHOLE_NUMBERS_ALONE.fullmatch(written))
     try:
-        return _Evaluator(resolve).value(tree) if tree else None
+        return _Evaluator(resolve, truncates).value(tree) if tree else None
     except (ArithmeticError, ValueError, TypeError, RecursionError):
         return None
 
@@ -99,24 +104,25 @@ def _unit_in(name: str) -> Unit | None:
 
 
 class _Evaluator:
-    def __init__(self, resolve: Resolver) -> None:
+    def __init__(self, resolve: Resolver, truncates: bool) -> None:
         self._resolve = resolve
+        self._truncates = truncates
 
     def value(self, node: ast.expr) -> Value | None:
         match node:
             case ast.Constant(value=bool(on)):
                 return Flag(on)
-            case ast.Constant(value=int(amount) | float(amount)):
-                return Number(amount) if abs(amount) < _MAX_AMOUNT else None
+            case ast.Constant(value=int() | float(), kind=str(digits)):
+                return None if (amount := amount_of(digits)) is None else numeral(amount, digits)
             case ast.Constant(value=str(text)):
-                return read_literal(text)
+                return read_literal(text) if text[:1] + text[-1:] in ("[]", "()", "{}") else read_string(text)
             case ast.Constant(value=None):
                 return Unset()
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 number = self.value(operand)
                 return Number(-number.amount, number.unit) if isinstance(number, Number) else None
             case ast.BinOp():
-                return self._operation(node)
+                return self._operation(self.value(node.left), type(node.op), self.value(node.right))
             case ast.List(elts=elements) | ast.Tuple(elts=elements) | ast.Set(elts=elements):
                 return self._items(elements)
             case ast.Name() | ast.Attribute():
@@ -133,13 +139,12 @@ class _Evaluator:
         items = [self.value(element) for element in elements]
         return None if None in items else Items(tuple(item for item in items if item is not None))
 
-    def _operation(self, node: ast.BinOp) -> Value | None:
-        left, right, kind = self.value(node.left), self.value(node.right), type(node.op)
+    def _operation(self, left: Value | None, kind: type[ast.operator], right: Value | None) -> Value | None:
         if isinstance(left, Text) and isinstance(right, Text) and kind is ast.Add:
-            return read_literal(left.text + right.text)
+            return read_string((left.exact or left.text) + (right.exact or right.text))
         if not isinstance(left, Number) or not isinstance(right, Number) or kind not in _ARITHMETIC:
             return None
-        if kind in (ast.Pow, ast.LShift) and abs(right.amount) > _MAX_EXPONENT:
+        if kind in (ast.Pow, ast.LShift) and magnitude(right.amount) > _MAX_EXPONENT:
             return None
         unit = left.unit or right.unit
         if left.unit and right.unit:
@@ -148,7 +153,9 @@ class _Evaluator:
                 return None
             unit = None if kind in (ast.Div, ast.FloorDiv) else unit
         amount = _ARITHMETIC[kind](left.amount, right.amount)
-        return Number(amount, unit) if not isinstance(amount, complex) and abs(amount) < _MAX_AMOUNT else None
+        if not isinstance(amount, int | Fraction) or not is_in_range(amount):
+            return None
+        return Number(int(amount) if self._truncates else simplest(amount), unit)
 
     def _name(self, node: ast.Name | ast.Attribute) -> Value | None:
         name, last = _dotted(node), _last_name(node)
@@ -196,7 +203,7 @@ class _Evaluator:
 
     def _call_with_two(self, callee: str, first: Number, second: ast.expr) -> Value | None:
         if callee == "pow":
-            return self._operation(ast.BinOp(ast.Constant(first.amount), ast.Pow(), second))
+            return self._operation(Number(first.amount), ast.Pow, self.value(second))
         unit = unit_named(str(second.value)) if isinstance(second, ast.Constant) else _unit_in(_last_name(second))
         return Number(first.amount, unit) if unit else None
 

@@ -1,10 +1,13 @@
 """Values as config files, docs and string literals spell them."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
+from ctx_lsp.text.values.amounts import Amount, amount_of
 from ctx_lsp.text.values.kinds import Flag, Items, Number, Text, Unset, Value
-from ctx_lsp.text.values.units import SIZE, UNITS, Unit, unit_named
+from ctx_lsp.text.values.strings import PROSE, content_of, unescaped
+from ctx_lsp.text.values.units import LETTERS, SIZE, UNITS, Unit, unit_named
 
 FLAG_PAIRS = (
     *(("true", "false"), ("yes", "no"), ("on", "off"), ("y", "n"), ("enabled", "disabled"), ("enable", "disable")),
@@ -31,24 +34,48 @@ _DURATION = re.compile(r"(?:P(?=T|\d+D))?(?:T?\d+(?:\.\d+)?(?:ms|[dhms])){1,5}",
 _SPELLED_DURATION = re.compile(r"(\d+ ?[a-z]+),? (?:and )?(\d+ ?[a-z]+)")
 _CLOCK = re.compile(r"(?:(\d+)\.)?(\d\d):(\d\d):(\d\d)")
 _SYMBOLIC = re.compile(r"\$[({\w]|\{\{|\{\w*\}|<[\w -]+>|%[sd(]|%\w+%|@[\w.]+@|\.\.\.|…|•|\n")
-_MULTIPLIERS = {"万": 1e4, "W": 1e4, "million": 1e6, "thousand": 1e3}
+_MULTIPLIERS = {"万": 10**4, "W": 10**4, "million": 10**6, "thousand": 1000}
+_MORE_THAN_AN_AMOUNT = re.compile(r"0[0-9]+|\+[0-9]+|[0-9]+\.[0-9]*0")
+_YAML_OCTAL = re.compile(r"[-+]?0[0-7_]+")
+_LIST_TOKEN = re.compile(
+    r"""(?<![^\s,\[({])(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|(?P<comment>(?:\#|//).*(?=\n)))|[,\[\](){}]|:(?!\S)"""
+)
+_MAX_LIST_DEPTH = 8
 
 
 @lru_cache(maxsize=8192)
-def read_literal(written: str) -> Value | None:
+def read_literal(written: str, format: str = PROSE) -> Value | None:
     """None for a placeholder, a masked secret or a reference to another key."""
-    text = written.strip().replace("−", "-")
+    text = written.strip()
     if len(text) > MAX_VALUE_LENGTH:
         return None
     if text[:1] + text[-1:] in ("[]", "()", "{}"):
-        return _items(text[1:-1])
-    text = unquote(text)
-    lower = text.lower()
+        return _items(text[1:-1], format)
+    if (content := content_of(text, format)) is not None:
+        return read_string(content)
+    if format == "yaml" and _YAML_OCTAL.fullmatch(text):
+        octal = int("0" + text.lstrip("+-").replace("_", ""), 8)
+        return Number(-octal) if text[0] == "-" else Number(octal, None, text.lstrip("+").replace("_", ""))
+    if format == "properties":
+        text = unescaped(text, "\\:=#! ")
+    return _scalar(unquote(text))
+
+
+def read_string(content: str) -> Value | None:
+    """What stands between a string's quotes, with its escapes resolved."""
+    value = _scalar(unquote(content.strip()))
+    if isinstance(value, Number):
+        return replace(value, is_quoted=True)
+    return Text(value.text, content) if isinstance(value, Text) else value
+
+
+def _scalar(text: str) -> Value | None:
+    lower = text.lower().replace("−", "-")
     if lower in _UNSET:
         return Unset(text) if text == "none" else Unset()
     if _SYMBOLIC.search(text):
         return None
-    return _FLAGS.get(lower) or _number(text) or Text(text)
+    return _FLAGS.get(lower) or _number(text.replace("−", "-")) or Text(text)
 
 
 def unquote(text: str) -> str:
@@ -63,11 +90,31 @@ def as_items(text: str) -> Items | None:
     return _items(text if "," in text else ",".join(text.split()))
 
 
-def _items(inner: str) -> Items | None:
-    if re.search(r"""[\[{(]|["']\s*:|:\s""", inner):
+def _items(inner: str, format: str = PROSE) -> Items | None:
+    if (parts := list_parts(inner)) is None:
         return None
-    items = [read_literal(part) for part in inner.split(",") if part.strip()]
+    items = [read_literal(part, format) for part in parts]
     return None if None in items else Items(tuple(item for item in items if item is not None))
+
+
+def list_parts(inner: str) -> list[str] | None:
+    """The items between a list's brackets, as written. None for a mapping, a call or unpaired brackets."""
+    parts, depth, position = [""], 0, 0
+    for token in _LIST_TOKEN.finditer(inner):
+        before, mark, position = inner[position : token.start()], token[0], token.end()
+        parts[-1] += before
+        if mark == ":" or (mark in "[({" and not depth and parts[-1].strip()):
+            return None
+        depth += (mark in "[({") - (mark in "])}")
+        if not 0 <= depth < _MAX_LIST_DEPTH:
+            return None
+        if mark == "," and not depth:
+            parts.append("")
+        elif depth or not token["comment"]:
+            parts[-1] += mark
+    parts[-1] += inner[position:]
+    parts = [part.strip() for part in parts if part.strip()]
+    return None if depth or any(re.match(r"""(["']).*?\1\s*[:=]|\{.*=""", part) for part in parts) else parts
 
 
 def _number(text: str) -> Number | None:
@@ -75,11 +122,16 @@ def _number(text: str) -> Number | None:
     if word in _NUMBER_WORDS:
         text = f"{_NUMBER_WORDS[word]} {rest}".strip()
     if match := _AMOUNT.fullmatch(text):
-        return _amount(*match.groups())
+        number = _amount(*match.groups())
+        return replace(number, digits=text) if number and _MORE_THAN_AN_AMOUNT.fullmatch(text) else number
     if _DURATION.fullmatch(text):
-        parts = [Number(float(amount), _unit(suffix.lower())) for amount, suffix in _DURATION_PART.findall(text)]
+        parts = [
+            Number(amount_of(amount) or 0, UNITS["min"] if suffix in "mM" else unit_named(suffix))
+            for amount, suffix in _DURATION_PART.findall(text)
+        ]
         return Number(sum(part.to(parts[-1].unit).amount for part in parts), parts[-1].unit)
     if (steps := _SPELLED_DURATION.fullmatch(text)) and (first := _number(steps[1])) and (second := _number(steps[2])):
+        second = second.to(UNITS["min"]) if second.unit == LETTERS["m"] else second
         return Number(first.to(second.unit).amount + second.amount, second.unit) if first.unit and second.unit else None
     if clock := _CLOCK.fullmatch(text):
         days, hours, minutes, seconds = (int(part or 0) for part in clock.groups())
@@ -88,22 +140,22 @@ def _number(text: str) -> Number | None:
 
 
 def _amount(sign: str, based: str | None, decimal: str | None, suffix: str) -> Number | None:
-    digits = (based or decimal or "").replace("_", "").replace(",", "")
-    if len(digits) > 40 or digits.lower() in ("0x", "0b", "0o"):
+    if (amount := amount_of((based or decimal or "").replace(",", ""))) is None:
         return None
-    amount = (int(digits, 0) if based else float(digits)) * (-1 if sign == "-" else 1)
-    if abs(amount) > 1e40:
-        return None
+    amount = -amount if sign == "-" else amount
     if suffix.lower() in ("", "l", "f", "u", "ul", "%"):
-        return Number(amount)
+        return numeral(amount, based or "")
     if suffix in _MULTIPLIERS:
         return Number(amount * _MULTIPLIERS[suffix])
     unit = _unit(suffix)
     return Number(amount, unit) if unit else None
 
 
+def numeral(amount: Amount, written: str) -> Number:
+    """The number of a literal, which remembers an octal one."""
+    return Number(amount, None, f"0{int(amount):o}" if written[:2].lower() == "0o" and amount > 0 else "")
+
+
 def _unit(suffix: str) -> Unit | None:
-    if suffix in ("m", "M"):
-        return UNITS["min" if suffix == "m" else "MB"]
-    unit = unit_named(suffix)
+    unit = LETTERS.get(suffix) or unit_named(suffix)
     return None if unit and unit.dimension == SIZE and suffix.lower().endswith("bs") else unit

@@ -3,8 +3,12 @@
 import ast
 import re
 
+from ctx_lsp.text.values.strings import unescaped
+
 _STRING = re.compile(r"""(?:\b(?:[rbLu]|u8)|@)?("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)""")
 _DIGIT_QUOTE = re.compile(r"(?<=\d)'(?=\d{3}\b)")
+_LEADING_ZERO = re.compile(r"(?<![\w.])(?<![eE][-+])0[0_]*(\d[\d_]*)\b(?!\.)")
+_WITHOUT_OCTAL_ZERO = ("rust", "csharp")
 _SLOT = re.compile(r"__(\d+)__")
 _CAST_TYPE = (
     r"(?:(?:const|unsigned|signed|long|short|char|int|float|double|byte|bool|[ui]?int\d*|u?long|\w+_t)\s*\*?\s*){1,4}"
@@ -27,28 +31,35 @@ _REWRITES = [
             r"\1",
         ),
         (r"(?<![\w.])(\d+(?:\.\d+)?)(ns|us|ms|s|min|h)\b", r"__quantity__(\1, '\2')"),
-        (r"(?<![\w.])0([0-7]+)\b(?!\.)", r"0o\1"),
         (r"\.(from|lambda|None|True|False|in|is|and|or|not)\b", r".\1_"),
         (r"(?<=[(,])\s*(\w+):(?=\s)", r"\1="),
     )
 ]
 
 
-def parse_expression(written: str) -> ast.expr | None:
+def parse_expression(written: str, language: str = "") -> ast.expr | None:
+    """A number's `kind` holds its digits."""
     strings: list[str] = []
 
     def set_aside(match: re.Match[str]) -> str:
-        strings.append(re.sub(r"""\\([\\"'])""", r"\1", match[1][1:-1]))
+        is_raw = match[0][0] in "r@" or (match[0][0] == "`" and language == "go")
+        strings.append(match[1][1:-1] if is_raw else unescaped(match[1][1:-1], "\\\"'"))
         return f" __{len(strings) - 1}__ "
 
     text = _STRING.sub(set_aside, _DIGIT_QUOTE.sub("", written))
     # Python's tokenizer warns on standard error about a number that runs into a word.
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text).strip()
+    text = _LEADING_ZERO.sub(r"\1" if language in _WITHOUT_OCTAL_ZERO else r"0o\1", text)
     if re.search(r"""(?<![\w.])(?!0[xXbBoO])\d[\d_.]*(?![eE][-+]?\d)[A-Za-z]|["`\\]""", text):
         return None
     try:
         text = _SLOT.sub(lambda slot: repr(strings[int(slot[1])]), text)
-        return ast.parse(text, mode="eval").body
+        tree = ast.parse(text, mode="eval").body
     except (SyntaxError, ValueError, IndexError, RecursionError, MemoryError):
         return None
+    source = text.encode()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+            node.kind = source[node.col_offset : node.end_col_offset].decode(errors="replace")
+    return tree

@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Self
@@ -135,6 +135,18 @@ class Workspace:
             mark_used(self._database.path.parent)
         return before != self._generation
 
+    def _erase(self, gives_way: Callable[[], bool]) -> None:
+        with self._refreshing, self._database.locked(self._raise_if_closed):
+            identity = self._database.identity()
+            try:
+                self._reconciler.erase(gives_way)
+            except sqlite3.Error as error:
+                if is_damage(error):
+                    self._discard_damaged(identity)
+                elif self._database.identity() is not None:
+                    raise unwritable(self._database.path.parent, error) from error
+                self.hint([self.root])
+
     def _stored_generation(self) -> int:
         with self._database.reading() as index:
             return generation(index)
@@ -157,7 +169,7 @@ class Workspace:
         """Builds the index in the background, then keeps it current."""
         self._listener = listener
         self._pool.serves_requests = True
-        self._background = Background(self.root, listener, self.refresh, lambda: self._reconciler.listing)
+        self._background = Background(self.root, listener, self.refresh, self._erase, self._reconciler)
         self._background.start()
 
     def hint(self, paths: Iterable[str | Path]) -> None:

@@ -1,8 +1,14 @@
 -- The facts of each file. A region's or claim's id is (file id << 16) | its place in the file.
 
 -- One row. `generation` changes with every commit that can change an answer; `complete` is 1 after a whole pass.
-CREATE TABLE state (generation INTEGER NOT NULL, complete INTEGER NOT NULL, scopes_for TEXT NOT NULL);
-INSERT INTO state VALUES (random(), 0, '');
+-- `remains` is described in ctx_lsp/store/erasing.py.
+CREATE TABLE state (
+  generation INTEGER NOT NULL,
+  complete INTEGER NOT NULL,
+  scopes_for TEXT NOT NULL,
+  remains INTEGER NOT NULL
+);
+INSERT INTO state VALUES (random(), 0, '', 0);
 
 -- `namespace` is the one in the ids that the SQL views show.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -82,5 +88,6 @@ CREATE TABLE claim_terms (term TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (
 -- A file's references, as compressed JSON, under the file's id. The link tables hold what is looked up of them.
 CREATE TABLE refs (id INTEGER PRIMARY KEY, packed BLOB NOT NULL);
 
--- The facts of texts that have left the work tree, newest last, so that coming back to a branch parses nothing.
-CREATE TABLE retired (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, facts BLOB NOT NULL);
+-- The facts of the files' earlier texts, newest last, so that coming back to a branch parses nothing.
+CREATE TABLE retired (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, path TEXT NOT NULL, facts BLOB NOT NULL);
+CREATE INDEX retired_by_path ON retired (path);

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from ctx_lsp.indexing.discovery import Listing
-from ctx_lsp.indexing.reconcile import Progress
+from ctx_lsp.indexing.reconcile import Progress, Reconciler
 from ctx_lsp.indexing.watch_plan import TooManyFolders
 from ctx_lsp.indexing.workers import Closed
 from ctx_lsp.model.errors import UserError
@@ -22,6 +22,7 @@ _FEW_FILES = 20
 # A pass starts once events have paused for the first number of seconds, or have gone on for the second.
 _AFTER_SAVE = (0.01, 0.1)
 _AFTER_CHECKOUT = (0.1, 3.0)
+_BEFORE_ERASING_SECONDS = 1.0
 POLL_SECONDS = 2.0
 _POLLING_SHARE = 0.05
 """Polling slows down so as to take no more of a core than this."""
@@ -48,12 +49,14 @@ class Background:
         root: Path,
         listener: Listener,
         refresh: Callable[[Iterable[str] | None, Progress], bool],
-        listing: Callable[[], Listing | None],
+        erase: Callable[[Callable[[], bool]], None],
+        reconciler: Reconciler,
     ) -> None:
         self._root = root
         self._listener = listener
         self._refresh = refresh
-        self._listing = listing
+        self._erase = erase
+        self._reconciler = reconciler
         self._watcher: Watcher | None = None
         self._watched: Listing | None = None
         self._is_polling = False
@@ -107,17 +110,31 @@ class Background:
             try:
                 self._pass(self._next_paths())
                 self._follow_listing()
+                self._erase_in_a_pause()
             except Closed:
                 return self._stop_watching()
             except Exception as error:
                 self._report(error)
+
+    def _is_wanted(self) -> bool:
+        return self._is_stopped or self._has_work()
+
+    def _erase_in_a_pause(self) -> None:
+        """Any new work interrupts it, so that no save waits."""
+        while self._reconciler.has_remains:
+            with self._wake:
+                self._is_running = False
+                self._wake.notify_all()
+                if self._wake.wait_for(self._is_wanted, _BEFORE_ERASING_SECONDS):
+                    return
+            self._erase(self._is_wanted)
 
     def _next_paths(self) -> set[str] | None:
         with self._wake:
             self._is_running = False
             self._wake.notify_all()
             pause = max(POLL_SECONDS, self._scan_seconds / _POLLING_SHARE) if self._is_polling else CHECK_SECONDS
-            while not self._wake.wait_for(lambda: self._is_stopped or self._has_work(), pause):
+            while not self._wake.wait_for(self._is_wanted, pause):
                 if self._watcher and not self._watcher.is_working():
                     self._stop_watching()
                 if self._failure or not self._watcher:
@@ -165,7 +182,7 @@ class Background:
         self._failure = message
 
     def _follow_listing(self) -> None:
-        listing = self._listing()
+        listing = self._reconciler.listing
         if listing is None or listing is self._watched or self._is_polling:
             return
         from ctx_lsp.indexing.watch import Watcher  # It is not needed for the first answers.

@@ -17,8 +17,18 @@ from ctx_lsp.indexing.pool import Pool, workers_for
 from ctx_lsp.indexing.remote_writer import remote_writer
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Access
+from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.store.database import Database
-from ctx_lsp.store.writer import Source, Writer, is_complete, last_file_id, stored_files, stored_sources
+from ctx_lsp.store.erasing import Remains, erase_remains, remains
+from ctx_lsp.store.writer import (
+    Source,
+    Writer,
+    is_complete,
+    last_file_id,
+    stored_files,
+    stored_readings,
+    stored_sources,
+)
 
 Progress = Callable[[int, int], None]
 _FIRST_COMMIT_SECONDS = 1.0
@@ -39,6 +49,8 @@ class Reconciler:
         self._open_paths = open_paths
         self.listing: Listing | None = None
         """The work tree as it was last listed."""
+        self.has_remains = False
+        """Whether the database's bytes may still hold text of a file that has left."""
 
     def run(self, config: Config, paths: Collection[str] | None, progress: Progress) -> None:
         """Looks at and below `paths`, or everywhere."""
@@ -50,6 +62,8 @@ class Reconciler:
                 changes = self._compare(index, config, paths)
                 tasks = changes.tasks
                 stored = stored_files(index, [task.source.path for task in tasks])
+                # Each new commit pushes out an old one, which git still shows.
+                readings = stored_readings(index, [path for path in stored if not path.startswith(COMMIT_PREFIX)])
                 chunks = in_chunks(tasks, stored, last_file_id(index), self._open_paths)
             workers = workers_for(tasks)
             load = partial(with_blobs, self._root) if self._commit else list
@@ -58,6 +72,7 @@ class Reconciler:
                 closing(self._pool.batches(chunks, workers, load)) as batches,
             ):
                 _write(writer, batches, len(tasks), was_complete, progress)
+                writer.forget_departed(readings)
                 writer.restamp(changes.touched)
                 writer.set_namespace(config.namespace)
                 if paths is None and not was_complete:
@@ -66,6 +81,13 @@ class Reconciler:
                     writer.set_scopes(repr(config.scopes), partial(assign_scopes, config=config))
                 writer.commit()
                 writer.tidy()
+            self.has_remains = remains(local.connection) is not Remains.NONE
+        if self.has_remains and not self._pool.serves_requests:
+            self.erase()
+
+    def erase(self, gives_way: Callable[[], bool] = lambda: False) -> None:
+        """It rewrites the whole database, so a server waits for a pause."""
+        self.has_remains = not erase_remains(self._database.path, gives_way)
 
     def _compare(self, index: sqlite3.Connection, config: Config, paths: Collection[str] | None) -> Changes:
         changes = Changes()

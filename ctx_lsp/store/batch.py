@@ -62,7 +62,9 @@ class Batch:
             rows[f"DELETE FROM {name} WHERE id = ?"].append((file_id,))
         for name in ("regions", "claims"):
             rows[f"DELETE FROM {name} WHERE id BETWEEN ? AND ?"].append((first, last))
-        rows[RETIRE].append((content_hash(record.info.format, record.text), packed_facts(record.facts)))
+        rows[RETIRE].append(
+            (content_hash(record.info.format, record.text), record.info.path, packed_facts(record.facts))
+        )
 
     def put_source(self, source: Source) -> None:
         self._additions[PUT_SOURCE].append(tuple(source))

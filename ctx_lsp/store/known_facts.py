@@ -8,7 +8,7 @@ from ctx_lsp.model.limits import MAX_RETIRED_FACT_BYTES
 from ctx_lsp.store.compression import compress, decompress
 from ctx_lsp.store.records import claim_from_row, claim_row, load_facts
 
-RETIRE = "INSERT OR REPLACE INTO retired (hash, facts) VALUES (?, ?)"
+RETIRE = "INSERT OR REPLACE INTO retired (hash, path, facts) VALUES (?, ?, ?)"
 
 
 def known_facts(connection: sqlite3.Connection, hash: str) -> Facts | None:

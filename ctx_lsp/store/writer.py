@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctx_lsp.store.connection import connect
+from ctx_lsp.store.erasing import Remains, note_remains
 from ctx_lsp.store.known_facts import trim_retired
 
 PUT_SOURCE = "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)"
@@ -42,6 +43,12 @@ def stored_files(connection: sqlite3.Connection, paths: Iterable[str]) -> dict[s
     """The id and the scope of those that are in the index."""
     query = "SELECT id, scope FROM files WHERE path = ?"
     return {path: row for path in paths for row in connection.execute(query, (path,))}
+
+
+def stored_readings(connection: sqlite3.Connection, paths: Iterable[str]) -> dict[str, str]:
+    """How each was read, of those that are in the index."""
+    query = "SELECT reading FROM sources JOIN files USING (path) WHERE path = ?"
+    return {path: reading for path in paths for (reading,) in connection.execute(query, (path,))}
 
 
 def stored_hash(connection: sqlite3.Connection, path: str) -> str | None:
@@ -109,6 +116,13 @@ class Writer:
         if sources:
             self._begin().executemany(PUT_SOURCE, sources)
 
+    def forget_departed(self, before: Mapping[str, str]) -> None:
+        """Drops the earlier texts of files that are gone, or are no longer read as `before` says: perhaps privately."""
+        now = stored_readings(self.connection, before)
+        if departed := [(path,) for path, reading in before.items() if now.get(path) != reading]:
+            self._begin().executemany("DELETE FROM retired WHERE path = ?", departed)
+            note_remains(self.connection, Remains.IN_PAGES)
+
     def set_scopes(self, settings: str, assign: Callable[[list[str]], Mapping[str, str]]) -> None:
         """`assign` is called only when the paths or the settings that it depends on have changed."""
         stored = stored_scopes(self.connection)
@@ -135,7 +149,7 @@ class Writer:
         self.connection.commit()
 
     def tidy(self) -> None:
-        """Gives back the space of removed files, and keeps the write-ahead log short though readers never pause."""
+        """Gives back the space of replaced rows, and keeps the write-ahead log short though readers never pause."""
         pages, free = (self.connection.execute(f"PRAGMA {name}_count").fetchone()[0] for name in ("page", "freelist"))
         if free > max(_KEPT_FREE_PAGES, pages // 100):
             self.connection.executescript("PRAGMA incremental_vacuum")

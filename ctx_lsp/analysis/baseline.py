@@ -8,13 +8,14 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ctx_lsp.config import DEFAULT_ENCODING
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.resources import schema_text
-from ctx_lsp.model.settings import Finding
+from ctx_lsp.model.settings import Finding, Statement
 
 FORMAT = "ctx-lsp-baseline"
 VERSION = 1
@@ -40,25 +41,34 @@ class Comparison(NamedTuple):
 
 
 def entry_of(finding: Finding) -> Entry:
+    return Entry(str(finding.rule), finding.setting, tuple(sorted(map(_place_of, finding.locations))))
+
+
+def _place_of(statement: Statement) -> Place:
     """A formatter may change spaces and quotes, so they are no part of a value."""
-    places = (Place(place.path, place.name, _STYLE.sub("", place.value or "")) for place in finding.locations)
-    return Entry(str(finding.rule), finding.setting, tuple(sorted(places)))
+    return Place(statement.path, statement.name, _STYLE.sub("", statement.value or ""))
+
+
+def reordered(finding: Finding, key: Callable[[Statement], Any]) -> Finding:
+    """Each place keeps its message."""
+    pairs = sorted(zip(finding.locations, finding.messages, strict=True), key=lambda pair: key(pair[0]))
+    return replace(finding, locations=tuple(place for place, _ in pairs), messages=tuple(text for _, text in pairs))
 
 
 def compare(findings: Iterable[Finding], known: Sequence[Entry], exists: Callable[[str], bool]) -> Comparison:
-    """A finding that lost a place is still known; one that gained a place is new."""
+    """A finding that lost a place is still known; one that gained a place is new, and starts at that place."""
     by_statement: defaultdict[tuple[str, str, str], set[Entry]] = defaultdict(set)
     for entry in known:
         for place in entry.places:
             by_statement[entry.rule, place.name, place.value].add(entry)
-    new, used = [], set()
+    new, used, known_places = [], set(), {place for entry in known for place in entry.places}
     for finding in findings:
         rule, _, places = entry_of(finding)
         candidates = by_statement[rule, places[0].name, places[0].value]
         covering = {entry for entry in candidates if _covers(entry, places, exists)}
         used |= covering
         if not covering:
-            new.append(finding)
+            new.append(reordered(finding, lambda statement: _place_of(statement) in known_places))
     return Comparison(new, len(set(known) - used))
 
 

@@ -1,30 +1,42 @@
 """The findings around the statements in which two snapshots differ, at a cost that follows the difference."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
+from ctx_lsp.analysis.baseline import reordered
 from ctx_lsp.analysis.conflicts.findings import findings_at
+from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.settings.assertions import assertions_in
+from ctx_lsp.analysis.settings.constants import value_site
 from ctx_lsp.analysis.settings.queries import setting_at
-from ctx_lsp.model.facts import Claim, Span
-from ctx_lsp.model.settings import Finding
+from ctx_lsp.model.facts import Claim, Form, Span
+from ctx_lsp.model.files import PlacedClaim
+from ctx_lsp.model.settings import Finding, Statement
+from ctx_lsp.store.claim_lookup import paths_with_claims
+from ctx_lsp.store.claim_users import claims_mentioning
 from ctx_lsp.store.snapshot import Snapshot
 
-_WORD = re.compile(r"\w+")
+MAX_FILES_CHECKED_WHOLE = 300
+"""With no more files that state anything, checking them all is as quick as choosing among them."""
+_MAX_CHANGED_FILES, _MAX_CHANGED_CLAIMS, _MAX_CONSTANTS = 200, 1_000, 100
+"""Past one of these, checking everything is quicker than following the change."""
 
 
-def findings_near_change(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> list[Finding]:
-    """Those of `after` that the edits in the `changed` files can have brought."""
-    touched: dict[str, set[str]] = {}
-    for path in changed:
-        touched.setdefault(path, set()).update(_with_dependents(after, path, _said_only_by(after, before, path)))
-        # Taking a statement away, such as the one profile that agreed, sets the others against each other.
-        for claim in _said_only_by(before, after, path):
-            found = setting_at(before, path, claim.name_span.line, claim.name_span.column)
-            for statement in found[1].statements if found else ():
-                if statement.value is not None:
-                    touched.setdefault(statement.path, set()).add(statement.name)
-    return _findings_named(after, touched)
+def findings_near_change(before: Snapshot, after: Snapshot, changed: Collection[str]) -> list[Finding]:
+    """Those of `after` that the edits in the `changed` files can have brought, and perhaps more."""
+    reached = _reached(before, after, changed)
+    return all_findings(after) if reached is None else _findings_named(after, reached)
+
+
+def with_changed_side_first(before: Snapshot, finding: Finding, changed: Collection[str]) -> Finding:
+    """Code scanning shows a finding in a pull request only if its first place is among the changed lines."""
+
+    def is_unchanged(place: Statement) -> tuple[bool, bool]:
+        is_stated = any(claim.value == place.value and claim.name == place.name for claim in before.claims(place.path))
+        return place.path not in changed, is_stated
+
+    return reordered(finding, is_unchanged)
 
 
 def earlier_findings(before: Snapshot, findings: Iterable[Finding], gone: Collection[str]) -> list[Finding]:
@@ -48,28 +60,54 @@ def _findings_named(snapshot: Snapshot, names_by_path: Mapping[str, Collection[s
     return findings_at(snapshot, named)
 
 
+def _reached(before: Snapshot, after: Snapshot, changed: Collection[str]) -> dict[str, set[str]] | None:
+    """The names, by path, of the statements whose verdict may differ. None stands for all."""
+    if len(changed) > _MAX_CHANGED_FILES or len(paths_with_claims(after)) <= MAX_FILES_CHECKED_WHOLE:
+        return None
+    if any(before.file(path) != after.file(path) for path in changed) and _layout(before) != _layout(after):
+        return None
+    reached = defaultdict(set, {path: {claim.name for claim in after.claims(path)} for path in changed})
+    for one, other in ((before, after), (after, before)):
+        edited = _with_dependents(one, [(path, claim) for path in changed for claim in _said_only_by(one, other, path)])
+        if edited is None:
+            return None
+        for path, claim in edited:
+            reached[path].add(claim.name)
+            # A statement also decides between others: take away the one profile that agreed, and the rest conflict.
+            found = setting_at(one, path, claim.name_span.line, claim.name_span.column)
+            for statement in found[1].statements if found else ():
+                reached[statement.path].add(statement.name)
+            # So does a read: it makes a fallback of the constant that it names.
+            if file := one.file(path):
+                site = value_site(one, PlacedClaim(file, claim))
+                reached[site.file.path].add(site.claim.name)
+    return reached
+
+
+def _layout(snapshot: Snapshot) -> set[tuple[str, str, str]]:
+    """What says which files belong together, also those that did not change."""
+    return {(file.path.rpartition("/")[0], file.type, file.scope) for file in snapshot.files()}
+
+
 def _said_only_by(one: Snapshot, other: Snapshot, path: str) -> list[Claim]:
-    known = {_saying(other, path, claim) for claim in other.claims(path)}
-    return [claim for claim in one.claims(path) if _saying(one, path, claim) not in known]
+    known = {_saying(claim) for claim in other.claims(path)} if one.file(path) == other.file(path) else set()
+    return [claim for claim in one.claims(path) if _saying(claim) not in known]
 
 
-def _saying(snapshot: Snapshot, path: str, claim: Claim) -> tuple[object, ...]:
-    """All of a claim but its position, with the lines on which an ignore comment can stand."""
-    lines, spans = snapshot.lines(path), (claim.name_span, claim.value_span or claim.name_span)
-    around = tuple(line for span in spans for line in lines[max(span.line - 2, 0) : span.line])
-    return claim._replace(name_span=Span(0, 0, 0, 0), value_span=None), around
+def _saying(claim: Claim) -> Claim:
+    return claim._replace(name_span=Span(0, 0, 0, 0), value_span=None)
 
 
-def _with_dependents(snapshot: Snapshot, path: str, claims: Iterable[Claim]) -> set[str]:
-    """Their names, and those of the file's claims whose values are computed from them."""
-    users: dict[str, set[str]] = {}
-    for claim in snapshot.claims(path):
-        for word in _WORD.findall(claim.value or ""):
-            users.setdefault(word, set()).add(claim.name)
-    names = {claim.name for claim in claims}
-    waiting = list(names)
-    while waiting:
-        further = users.get(waiting.pop(), set()) - names
-        names |= further
-        waiting += further
-    return names
+def _with_dependents(snapshot: Snapshot, claims: list[tuple[str, Claim]]) -> list[tuple[str, Claim]] | None:
+    """Adds those, in any file, whose key or value is computed from them. None when they are too many."""
+    found = list(claims)
+    constants: set[str] = set()
+    for _, claim in found:  # It grows meanwhile.
+        if len(found) > _MAX_CHANGED_CLAIMS or len(constants) > _MAX_CONSTANTS:
+            return None
+        if claim.form == Form.CONSTANT and claim.name not in constants:
+            constants.add(claim.name)
+            whole_name = re.compile(rf"(?<!\w){re.escape(claim.name)}(?!\w)")
+            users = claims_mentioning(snapshot, claim.name)
+            found += [(path, user) for path, user in users if whole_name.search(f"{user.name} {user.value}")]
+    return found

@@ -1,14 +1,14 @@
 """Chooses the findings of a check: all, those of some paths, or those that a change brings."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ctx_lsp.analysis import changes
-from ctx_lsp.analysis.baseline import Entry, compare, entry_of
+from ctx_lsp.analysis.baseline import compare, entry_of
 from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_files
-from ctx_lsp.analysis.differences import earlier_findings, findings_near_change
+from ctx_lsp.analysis.differences import earlier_findings, findings_near_change, with_changed_side_first
 from ctx_lsp.api.paths import is_within
+from ctx_lsp.api.versions import Versions
 from ctx_lsp.model.files import Problem
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.snapshot import Snapshot
@@ -16,8 +16,6 @@ from ctx_lsp.wire import check_json
 from ctx_lsp.wire.shapes import CheckJson
 from ctx_lsp.workspace import Workspace
 
-MAX_OVERLAID_FILES = 500
-"""Past this, indexing a whole revision on every core is faster than laying its files over the index."""
 MAX_SHOWN_LINE_LENGTH = 1_000
 
 
@@ -30,48 +28,39 @@ class Outcome(NamedTuple):
 
 def check_work_tree(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
     with workspace.snapshot() as snapshot:
-        if not places:
-            return _outcome(snapshot, all_findings(snapshot))
-        paths = {file.path for file in snapshot.files() if is_within(file.path, places)}
-        return _outcome(snapshot, findings_in_files(snapshot, paths), paths)
+        return _outcome_in(snapshot, places)
 
 
 def check_since(workspace: Workspace, revision: str, places: Sequence[str] = ()) -> Outcome:
     root = workspace.root
     changes.require_repository(root, "checking since a revision")
-    commit = changes.branch_point(root, revision)
-    outcome = check_work_tree(workspace, places)
-    if not outcome.findings:
-        return outcome
-    changed = changes.paths_changed_since(root, commit)
-    with _snapshot_at(workspace, commit, changed, {}) as before, workspace.snapshot() as now:
-        known = _known_at(before, now, outcome.findings, changed)
-        return outcome._replace(findings=compare(outcome.findings, known, lambda path: bool(now.file(path))).new)
+    base = changes.commit_tree(root, changes.branch_point(root, revision))
+    versions = Versions(workspace, only_tracked=False)
+    changed = versions.changed(base, versions.present)
+    with versions.snapshot(versions.present) as now:
+        outcome = _outcome_in(now, places)
+        if not outcome.findings:
+            return outcome
+        with versions.snapshot(base) as before:
+            return outcome._replace(findings=_not_in(before, now, outcome.findings, changed))
 
 
 def check_staged(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
-    """Parses only the files in which the work tree, the staging area and HEAD differ."""
+    """A finding is new if none of the next commit's parents has it."""
     root = workspace.root
     changes.require_repository(root, "checking the staged content")
     head = changes.commit_named(root, "HEAD")
-    changed, tracked = changes.staged_paths(root, head), changes.tracked_paths(root)
-    staged = changes.without_unchanged(root, changes.contents_at(root, changes.STAGED, changes.unstaged_paths(root)))
-    with workspace.snapshot() as on_disk:
-        staged |= {file.path: None for file in on_disk.files() if file.path not in tracked}
-
-    with workspace.snapshot(staged) as after:
-        if head is None:
-            outcome = _outcome(after, all_findings(after))
-        else:
-            with _snapshot_at(workspace, head, changed, staged) as before:
-                outcome = _outcome(after, findings_near_change(before, after, changed), changed)
-                known = _known_at(before, after, outcome.findings, changed)
-            if outcome.findings and (merged := changes.commit_named(root, "MERGE_HEAD")):
-                changed = changes.staged_paths(root, merged)
-                with _snapshot_at(workspace, merged, changed, staged) as before:
-                    known += _known_at(before, after, outcome.findings, changed)
-            outcome = outcome._replace(findings=compare(outcome.findings, known, tracked.__contains__).new)
-    return outcome._replace(findings=_touching(outcome.findings, places)) if places else outcome
+    staged, base = changes.staged_tree(root), changes.commit_tree(root, head) if head else {}
+    versions = Versions(workspace, only_tracked=True)
+    changed = versions.changed(base, staged)
+    with versions.snapshot(staged) as after:
+        with versions.snapshot(base) as before:
+            findings = _not_in(before, after, findings_near_change(before, after, changed), changed)
+        for merged in changes.merged_commits(root) if findings else ():
+            other = changes.commit_tree(root, merged)
+            with versions.snapshot(other) as before:
+                findings = _not_in(before, after, findings, changes.differing(other, staged))
+        return _outcome(after, _touching(findings, places) if places else findings, changed)
 
 
 def report(outcome: Outcome) -> CheckJson:
@@ -81,6 +70,14 @@ def report(outcome: Outcome) -> CheckJson:
             if text := outcome.line_texts.get((location["path"], location["line"])):
                 location["line_text"] = text
     return document
+
+
+def _outcome_in(snapshot: Snapshot, places: Sequence[str]) -> Outcome:
+    if not places:
+        return _outcome(snapshot, all_findings(snapshot))
+    known = [file.path for file in snapshot.files()] + [problem.path for problem in snapshot.problems()]
+    paths = {path for path in known if is_within(path, places)}
+    return _outcome(snapshot, findings_in_files(snapshot, paths), paths)
 
 
 def _outcome(snapshot: Snapshot, findings: list[Finding], paths: Collection[str] | None = None) -> Outcome:
@@ -98,24 +95,8 @@ def _touching(findings: Iterable[Finding], places: Sequence[str]) -> list[Findin
     return [finding for finding in findings if any(is_within(place.path, places) for place in finding.locations)]
 
 
-@contextmanager
-def _snapshot_at(
-    workspace: Workspace, commit: str, changed: Collection[str], base: changes.Contents
-) -> Iterator[Snapshot]:
-    """The workspace as `commit` has it, given that it differs from the index under `base` in `changed` alone."""
-    if len(changed) <= MAX_OVERLAID_FILES:
-        contents = changes.without_unchanged(
-            workspace.root, base | changes.contents_at(workspace.root, commit, changed)
-        )
-        with workspace.snapshot(contents) as snapshot:
-            yield snapshot
-    else:
-        with Workspace(workspace.root, commit) as past:
-            past.refresh()
-            with past.snapshot() as snapshot:
-                yield snapshot
-
-
-def _known_at(before: Snapshot, now: Snapshot, findings: Iterable[Finding], changed: Collection[str]) -> list[Entry]:
+def _not_in(before: Snapshot, now: Snapshot, findings: list[Finding], changed: Collection[str]) -> list[Finding]:
     gone = [path for path in changed if not now.file(path) and before.file(path)]
-    return [entry_of(finding) for finding in earlier_findings(before, findings, gone)]
+    known = [entry_of(finding) for finding in earlier_findings(before, findings, gone)]
+    new = compare(findings, known, lambda path: bool(now.file(path))).new
+    return [with_changed_side_first(before, finding, changed) for finding in new]

@@ -1,7 +1,6 @@
 """Opens the workspace of a call and updates its index, with a progress bar when that takes a while."""
 
 import argparse
-import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from ctx_lsp.api.indexed import IndexedWorkspace
 from ctx_lsp.api.paths import existing_path, resolve_root
-from ctx_lsp.git import run_git
 from ctx_lsp.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -44,7 +42,6 @@ class ProgressBar(ExitStack):
 
 
 def root_of(arguments: argparse.Namespace) -> Path:
-    _anchor_git_variables()
     return resolve_root(arguments.root)
 
 
@@ -61,10 +58,3 @@ def updated_workspace(arguments: argparse.Namespace, only: Sequence[str] = ()) -
 def queried_workspace(arguments: argparse.Namespace) -> Iterator[IndexedWorkspace]:
     with updated_workspace(arguments) as workspace:
         yield IndexedWorkspace(workspace, Path.cwd())
-
-
-def _anchor_git_variables() -> None:
-    """In a hook, git's variables assume the current folder, but git is run in the root, which may lie below it."""
-    if "GIT_DIR" in os.environ and (top := run_git(Path.cwd(), "rev-parse", "--show-toplevel")):
-        os.environ["GIT_DIR"] = os.path.abspath(os.environ["GIT_DIR"])
-        os.environ["GIT_WORK_TREE"] = os.fsdecode(top).removesuffix("\n")

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ctx_lsp.config import Config
-from ctx_lsp.git import read_blobs, run_git
+from ctx_lsp.git import GitError, git_entries, git_line, read_blobs
 from ctx_lsp.indexing.commits import commit_texts, recent_commits
-from ctx_lsp.indexing.discovery import SkippedFolders
-from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to
+from ctx_lsp.indexing.discovery import SkippedFolders, marked_folders
+from ctx_lsp.indexing.ignore import access_to
 from ctx_lsp.indexing.tasks import Access, Task
 from ctx_lsp.model import limits
 from ctx_lsp.model.errors import UserError
@@ -126,17 +126,20 @@ class _LinkedFolders:
 
 
 def resolve_revision(root: Path, revision: str) -> str:
-    found = run_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    try:
+        found = git_line(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    except GitError as error:
+        raise GitError(f"cannot read the revision {revision!r}: {error}") from error
     if not found:
         raise UserError(f"git knows no revision {revision!r} in {root}; name a commit, a branch or a tag")
-    return found.decode().strip()
+    return found
 
 
 def compare_tree(root: Path, commit: str, stored: Mapping[str, Source], config: Config, changes: Changes) -> None:
     """The tasks lack their content, which `with_blobs` adds to a few at a time."""
-    listed = os.fsdecode(run_git(root, "ls-tree", "-r", "-z", "--long", commit) or b"").split("\0")[:-1]
+    listed = git_entries(root, "ls-tree", "-r", "-z", "--long", commit)
     entries = {path: header.split() for header, _, path in (entry.partition("\t") for entry in listed)}
-    skipped = SkippedFolders({path.rpartition("/")[0] + "/" for path in entries if path.endswith(FOLDER_MARKERS)})
+    skipped = SkippedFolders(marked_folders(entries))
     for path, (mode, _, blob, size) in entries.items():
         if not mode.startswith("100") or skipped.holds(path) or not (access := access_to(path, False, config)):
             continue
@@ -157,9 +160,9 @@ def compare_tree(root: Path, commit: str, stored: Mapping[str, Source], config: 
 def with_blobs(root: Path, tasks: list[Task]) -> list[Task]:
     wanted = [task.source.stamp for task in tasks if task.access and task.content is None and task.source.stamp]
     blobs = dict(zip(wanted, read_blobs(root, wanted), strict=True))
-    return [
-        task._replace(content=blobs[task.source.stamp] or b"") if task.source.stamp in blobs else task for task in tasks
-    ]
+    if None in blobs.values():
+        raise GitError(f"git cannot read the files of this revision; run `git fsck` in {root}")
+    return [task._replace(content=blobs[task.source.stamp]) if task.source.stamp in blobs else task for task in tasks]
 
 
 def compare_commits(root: Path, revision: str, stored: Mapping[str, Source], config: Config, changes: Changes) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,7 +43,7 @@ def list_work_tree(root: Path, config: Config) -> Listing:
         finder.walk("", ())
     cache = cache_folder().resolve()
     own_cache = {f"{cache.relative_to(root).as_posix()}/"} if cache.is_relative_to(root) else set()
-    marked = {path.rpartition("/")[0] + "/" for path in finder.visible if path.endswith(FOLDER_MARKERS)} - {"/"}
+    marked = marked_folders(finder.visible)
     skipped = SkippedFolders(marked | own_cache)
     listing = Listing(unreadable=finder.unreadable)
     logs = [folder for folder in finder.ignored if folder.endswith("/") and _may_hold_logs(folder, config)]
@@ -58,6 +59,12 @@ def list_work_tree(root: Path, config: Config) -> Listing:
                 listing.ignored.add(path)
     listing.ignored |= marked | own_cache
     return listing
+
+
+def marked_folders(paths: Iterable[str]) -> set[str]:
+    """The root is read even if it holds a marker."""
+    endings = tuple(f"/{marker}" for marker in FOLDER_MARKERS)
+    return {path.rpartition("/")[0] + "/" for path in paths if path.endswith(endings)}
 
 
 class SkippedFolders:

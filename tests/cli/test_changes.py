@@ -1,9 +1,11 @@
 """`check --staged` and `check --since`, with real git."""
 
 import os
+import random
 
 import pytest
 
+from ctx_lsp.api.indexed import IndexedWorkspace
 from ctx_lsp.indexing.buffers import Buffers
 from tests.cli.calls import AGREEING_UART, CODE, CONFIG, UART, call, edit, reported_values
 
@@ -17,6 +19,12 @@ payment:
 //- payment.py
 PAYMENT_TIMEOUT_MS = 300
 """
+
+
+@pytest.fixture(autouse=True)
+def follows_the_change(monkeypatch):
+    """As in a large workspace. A small one is simply checked whole."""
+    monkeypatch.setattr("ctx_lsp.analysis.differences.MAX_FILES_CHECKED_WHOLE", 0)
 
 
 def staged(project, *arguments):
@@ -102,9 +110,7 @@ def test_a_merge_is_not_blamed_for_the_other_branch(project):
     assert staged(project) == []
 
 
-@pytest.mark.parametrize("max_overlaid_files", [500, 0])
-def test_since_compares_with_the_point_where_the_branch_left(project, monkeypatch, max_overlaid_files):
-    monkeypatch.setattr("ctx_lsp.api.checking.MAX_OVERLAID_FILES", max_overlaid_files)
+def test_since_compares_with_the_point_where_the_branch_left(project):
     project.write(UART + PROFILES).commit()
     project.git("branch", "topic")
     edit(project, CODE, "500", "300")
@@ -147,3 +153,70 @@ def test_no_configured_filter_is_run(project, tmp_path):
     os.utime(project.root / ".git/index", (1, 1))  # Git now trusts no file's time, and compares contents.
     assert staged(project) == since(project, "HEAD") == []
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "LOCK_WAIT_MS = TICK * 4\n",
+        "LOCK_WAIT_MS = STEP + STEP\n//- steps.py\nfrom clock import TICK\nSTEP = 2 * TICK\n",
+    ],
+)
+def test_a_conflict_arrives_through_a_constant_in_another_file(project, use):
+    project.write(f"//- clock.py\nTICK = 25\n//- app.yaml\nlock:\n  wait_ms: 100\n//- lock.py\n{use}").commit()
+    edit(project, "clock.py", "25", "30")
+    project.git("add", "--all")
+    assert len(staged(project)) == 1 and staged(project) == since(project, "HEAD")
+
+
+def test_a_conflict_arrives_through_the_constant_that_holds_a_key(project):
+    project.write("//- keys.py\nWAIT_VARIABLE = 'OLD_NAME'\n//- README.md\n# Use\n\n`LOCK_WAIT_MS` defaults to 100.\n")
+    project.write("//- lock.py\nimport os\nwait = os.getenv(WAIT_VARIABLE, '250')\n").commit()
+    edit(project, "keys.py", "OLD_NAME", "LOCK_WAIT_MS")
+    project.git("add", "--all")
+    assert staged(project) == [["'250'", "100"]]
+
+
+def test_staged_and_since_agree_on_any_edit(project):
+    """One follows the change, and the other checks everything."""
+    texts = {
+        "a/clock.py": ["TICK = 25\n", "TICK = 50\n", "TICK = 100\n"],
+        "a/lock.py": ["LOCK_WAIT_MS = TICK * 4\n", "LOCK_WAIT_MS = TICK\n", "LOCK_WAIT_MS = 7  # ctx-lsp: ignore\n"],
+        "a/read.py": ["import os\nw = os.getenv('LOCK_WAIT_MS', LOCK_WAIT_MS)\n", "x = get('lock.wait_ms', 200)\n"],
+        "a/pyproject.toml": [""],
+        "b/pyproject.toml": [""],
+        "b/lock.py": ["LOCK_WAIT_MS = 100\n", "LOCK_WAIT_MS = 200\n"],
+        "b/config/dev.yaml": ["lock:\n  wait_ms: 100\n", "lock:\n  wait_ms: 200\n"],
+        "config/prod.yaml": ["lock:\n  wait_ms: 100\n", "lock:\n  wait_ms: 400\n"],
+        "README.md": ["# Use\n\n`LOCK_WAIT_MS` defaults to 100.\n", "# Use\n\n`LOCK_WAIT_MS` defaults to 200.\n"],
+    }
+    chance, found = random.Random(5), 0
+    for path, choices in texts.items():
+        project.write_file(path, choices[0])
+    project.commit()
+    workspace = IndexedWorkspace(project.workspace())
+    for _ in range(40):
+        path = chance.choice(list(texts))
+        if (text := chance.choice([*texts[path], None])) is None:
+            (project.root / path).unlink(missing_ok=True)
+        else:
+            project.write_file(path, text)
+        project.git("add", "--all")
+        workspace.refresh()
+        findings = workspace.check(staged=True)["findings"]
+        assert findings == workspace.check(since="HEAD")["findings"], path
+        found += bool(findings)
+        project.commit()
+    assert found >= 5
+
+
+@pytest.mark.parametrize("option", ["--staged", "--since=HEAD"])
+@pytest.mark.parametrize("changed, other", [(CODE, CONFIG), (CONFIG, CODE)])
+def test_a_report_starts_at_the_side_that_changed(project, option, changed, other):
+    project.write(AGREEING_UART).commit()
+    edit(project, changed, "300", "500")
+    project.write_file(other, (project.root / other).read_text() + "\n")
+    project.git("add", "--all")
+    (result,) = call(project, "check", option, "--format", "sarif").json["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == changed
+    assert call(project, "check", option, "--format", "github").out.startswith(f"::warning file={changed},")

@@ -1,0 +1,21 @@
+"""Finds every claim that names a constant. It scans, since the terms hold only the constant that a value passes on."""
+
+from ctx_lsp.model.facts import Claim, Trait
+from ctx_lsp.store.derived import ORDINAL_BITS
+from ctx_lsp.store.snapshot import Snapshot
+
+_PATHS = f"""
+    SELECT DISTINCT path FROM claims CROSS JOIN files ON files.id = claims.id >> {ORDINAL_BITS}
+    WHERE (instr(value, :name) OR (traits & :indirect AND instr(name, :name)))"""
+
+
+def claims_mentioning(snapshot: Snapshot, name: str) -> list[tuple[str, Claim]]:
+    """Those whose value or whose indirect key holds the name, each with its path."""
+    values = {"name": name, "indirect": int(Trait.INDIRECT)}
+    paths = {path for (path,) in snapshot.connection.execute(_PATHS, values)}.union(snapshot.buffers)
+    return [
+        (path, claim)
+        for path in sorted(paths)
+        for claim in snapshot.claims(path)
+        if name in (claim.value or "") or (claim.traits & Trait.INDIRECT and name in claim.name)
+    ]

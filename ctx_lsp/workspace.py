@@ -7,6 +7,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Self
 
@@ -17,6 +18,7 @@ from ctx_lsp.indexing.changes import resolve_revision
 from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to_path
 from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.reconcile import Progress, Reconciler
+from ctx_lsp.indexing.rereading import reread_in
 from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.indexing.views import Views
 from ctx_lsp.indexing.workers import Closed
@@ -215,7 +217,7 @@ class Workspace:
             try:
                 index = stack.enter_context(self._database.reading())
                 view = self._views.get(index, config, self._buffers.parsed(index) | overlaid)
-                yield Snapshot(self.root, index, view, self._recent)
+                yield Snapshot(self.root, index, view, self._recent, partial(reread_in, self._pool.resident))
             except sqlite3.Error as error:
                 if is_unwritable(error):
                     raise unwritable(self._database.path.parent, error) from error

@@ -11,6 +11,7 @@ from ctx_lsp.config import Config
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.model.facts import Claim, Kind, Reference, Region, Span
 from ctx_lsp.model.files import COMMIT_PREFIX, FileInfo, FileRecord, Problem
+from ctx_lsp.model.readings import Reading
 from ctx_lsp.store import records, tags
 from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.recent import Recent
@@ -48,12 +49,21 @@ class View:
 
 
 class Snapshot:
-    def __init__(self, root: Path, connection: sqlite3.Connection, view: View, recent: Recent) -> None:
+    def __init__(
+        self,
+        root: Path,
+        connection: sqlite3.Connection,
+        view: View,
+        recent: Recent,
+        reread: Callable[[str, str], Reading | None],
+    ) -> None:
         self.root = root
         self.connection = connection
         self.config = view.config
         self.buffers = view.buffers
         self.memo = view.memo
+        self.reread = reread
+        """Reads a text of some format apart from the index. It works for as long as the workspace is open."""
         self._view = view
         self._recent = recent
 

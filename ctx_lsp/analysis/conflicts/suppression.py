@@ -5,17 +5,18 @@ import re
 from ctx_lsp.model.facts import Span
 from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.model.settings import Fix, Rule
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
 _MARK = r"ctx-lsp\s*:\s*ignore(?:\s*\[([^\]]*)\]|(?![\w\[-]))"
 _ANYWHERE = re.compile(_MARK, re.IGNORECASE)
 _ON_ITS_OWN_LINE = re.compile(r"\W*" + _MARK, re.IGNORECASE)
-_COMMENT_STYLES = {
-    "// {}": "c cpp java go javascript typescript tsx rust csharp",
-    "# {}": "python shell yaml toml ini properties dotenv kconfig dockerfile",
-    "-- {}": "sql",
+_COMMENT_MARKS = {
+    "//": "c cpp java go javascript typescript tsx rust csharp",
+    "#": "python shell yaml toml ini properties dotenv kconfig dockerfile",
+    "--": "sql",
 }
-_COMMENT_OF = {format: style for style, formats in _COMMENT_STYLES.items() for format in formats.split()}
+COMMENT_MARK_OF = {format: mark for mark, formats in _COMMENT_MARKS.items() for format in formats.split()}
 
 
 def is_suppressed(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> bool:
@@ -30,13 +31,25 @@ def is_suppressed(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> bool:
 
 
 def ignore_fix(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> Fix | None:
-    """A comment on a line of its own, which is safe wherever the line above is not continued."""
-    style, line = _COMMENT_OF.get(placed.file.format), placed.claim.name_span.line
-    lines = snapshot.lines(placed.file.path)
-    if style is None or (line > 1 and lines[line - 2].endswith("\\")):
+    """A comment on a line of its own. Whether that line is inside a string shows when the fix is tried."""
+    file, line = placed.file, placed.claim.name_span.line
+    lines = snapshot.lines(file.path)
+    above = lines[line - 2].rstrip() if line > 1 else ""
+    if file.format not in COMMENT_MARK_OF or above.endswith(("\\", "`") if file.format == "dockerfile" else "\\"):
         return None
+    title = f"Ignore {rule} in {file.path}:{line}"
+    # A second comment would part the first from its line.
+    if (present := _ON_ITS_OWN_LINE.match(above)) and present[1] is not None:
+        span = Span(line - 1, present.start(1) + 1, line - 1, present.end(1) + 1)
+        return Fix(title, file.path, span, ", ".join(filter(None, (present[1].strip(), rule))))
     indent = lines[line - 1][: len(lines[line - 1]) - len(lines[line - 1].lstrip())]
-    comment = style.format(f"ctx-lsp: ignore[{rule}]")
-    return Fix(
-        f"Ignore {rule} in {placed.file.path}:{line}", placed.file.path, Span(line, 1, line, 1), f"{indent}{comment}\n"
+    mark = (
+        ";" if file.format == "ini" and _comments_with_semicolons(snapshot, file.path) else COMMENT_MARK_OF[file.format]
     )
+    return Fix(title, file.path, Span(line, 1, line, 1), f"{indent}{mark} ctx-lsp: ignore[{rule}]\n")
+
+
+@remembered
+def _comments_with_semicolons(snapshot: Snapshot, path: str) -> bool:
+    """Some readers of INI files, such as PHP's, know no other comment."""
+    return any(line.startswith(";") for line in snapshot.lines(path))

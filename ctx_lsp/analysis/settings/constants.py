@@ -36,7 +36,10 @@ def notation_of(placed: PlacedClaim) -> str:
     file, claim = placed
     is_placeholder = claim.form == Form.READ and not is_expression(placed)
     is_doc = FORMATS[file.format].type == ContextType.DOCUMENTATION or claim.form == Form.DOCUMENTED
-    return PROSE if is_placeholder or is_doc else file.format
+    name, value = claim.name_span, claim.value_span
+    # `- KEY=value` is one string to YAML.
+    is_in_a_string = file.format == "yaml" and value and value[:2] == (name.end_line, name.end_column + 1)
+    return PROSE if is_placeholder or is_doc or is_in_a_string else file.format
 
 
 def evaluate(snapshot: Snapshot, placed: PlacedClaim, written: str | None) -> Value | None:

@@ -11,25 +11,30 @@ from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.records import CLAIM_COLUMNS, claim_from_row
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import near_words
 
 MAX_CLAIMS_PER_TERM = 120
 MAX_ASIDE_CLAIMS_PER_TERM = 24
 
 
-def claims_named(snapshot: Snapshot, shelf: Shelf, core: str, near: FileInfo | None) -> list[PlacedClaim]:
-    """Where there are too many, those nearest to the file `near`."""
+def claims_named(
+    snapshot: Snapshot, shelf: Shelf, core: str, near: FileInfo | None, qualifiers: tuple[str, ...] = ()
+) -> list[PlacedClaim]:
+    """Where there are too many, those nearest to the file `near`, and those of a like section or file name."""
     term = shelf + core[::-1]
-    return _between(snapshot, term, term, near)
+    return _between(snapshot, term, term, near, qualifiers)
 
 
-def claims_ending_in(snapshot: Snapshot, shelf: Shelf, core: str, near: FileInfo | None) -> list[PlacedClaim]:
+def claims_ending_in(
+    snapshot: Snapshot, shelf: Shelf, core: str, near: FileInfo | None, qualifiers: tuple[str, ...] = ()
+) -> list[PlacedClaim]:
     """Claims whose name is longer than `core` and ends like it."""
     term = shelf + core[::-1]
-    return _between(snapshot, term + "\x01", term + "\U0010ffff", near)
+    return _between(snapshot, term + "\x01", term + "\U0010ffff", near, qualifiers)
 
 
 def claims_using(snapshot: Snapshot, constant: str, near: FileInfo) -> list[PlacedClaim]:
-    return _between(snapshot, Shelf.USER + constant, Shelf.USER + constant, near)
+    return _between(snapshot, Shelf.USER + constant, Shelf.USER + constant, near, ())
 
 
 def paths_with_claims(snapshot: Snapshot) -> list[str]:
@@ -57,16 +62,21 @@ def holds_code(snapshot: Snapshot, folder: str) -> bool:
 _ORDINAL_MASK = (1 << ORDINAL_BITS) - 1
 _IDS = "SELECT DISTINCT id FROM claim_terms WHERE term BETWEEN ? AND ?"
 _CLAIMS = f"SELECT {CLAIM_COLUMNS}, id FROM claims WHERE id IN (SELECT value FROM json_each(?))"
-_MEMBERS = f"""SELECT json_group_array(json_array(path, found.id & {_ORDINAL_MASK}, scope, purpose))
-  FROM ({_IDS}) AS found JOIN files ON files.id = found.id >> {ORDINAL_BITS}"""
+_MEMBERS = f"""SELECT json_group_array(
+    json_array(path, found.id & {_ORDINAL_MASK}, scope, purpose, substr(value, 1, 40), json(qualifiers))
+  ) FROM ({_IDS}) AS found JOIN files ON files.id = found.id >> {ORDINAL_BITS} JOIN claims ON claims.id = found.id"""
 
 
-def _between(snapshot: Snapshot, first: str, last: str, near: FileInfo | None) -> list[PlacedClaim]:
+def _between(
+    snapshot: Snapshot, first: str, last: str, near: FileInfo | None, qualifiers: tuple[str, ...]
+) -> list[PlacedClaim]:
     found = _all_or_crowd(snapshot, first, last)
     if not isinstance(found, Crowd):
         return found
     folder, scope = (near.path[: near.path.rfind("/") + 1], near.scope) if near else ("", "")
-    return _nearest(snapshot, found, folder, scope)
+    nearest = _nearest(snapshot, found, folder, scope)
+    alike = found.sharing(near_words(near.path, qualifiers)) if near else []
+    return list(dict.fromkeys(nearest + _placed(snapshot, alike))) if alike else nearest
 
 
 @remembered
@@ -81,8 +91,8 @@ def _all_or_crowd(snapshot: Snapshot, first: str, last: str) -> list[PlacedClaim
         return _in_order(snapshot, ids, unsaved)
     (listed,) = snapshot.connection.execute(_MEMBERS, (first, last)).fetchone()
     saved = [
-        Member(path, ordinal, snapshot.scope_of(path, scope), purpose == Purpose.TEST)
-        for path, ordinal, scope, purpose in json.loads(listed)
+        _member(path, ordinal, snapshot.scope_of(path, scope), purpose, value, tuple(qualifiers))
+        for path, ordinal, scope, purpose, value, qualifiers in json.loads(listed)
         if path not in snapshot.buffers
     ]
     return Crowd([*saved, *unsaved], most)
@@ -90,7 +100,14 @@ def _all_or_crowd(snapshot: Snapshot, first: str, last: str) -> list[PlacedClaim
 
 @remembered
 def _nearest(snapshot: Snapshot, crowd: Crowd, folder: str, scope: str) -> list[PlacedClaim]:
-    members = crowd.nearest(folder, scope)
+    return _placed(snapshot, crowd.nearest(folder, scope))
+
+
+def _member(path: str, ordinal: int, scope: str, purpose: str, value: str | None, around: tuple[str, ...]) -> Member:
+    return Member(path, ordinal, scope, purpose == Purpose.TEST, (value or "")[:40], near_words(path, around))
+
+
+def _placed(snapshot: Snapshot, members: list[Member]) -> list[PlacedClaim]:
     saved = [each for each in members if each.path not in snapshot.buffers]
     ids = [(snapshot.file_id(each.path) or 0) << ORDINAL_BITS | each.ordinal for each in saved]
     return _in_order(snapshot, ids, [each for each in members if each.path in snapshot.buffers])
@@ -114,5 +131,7 @@ def _unsaved(snapshot: Snapshot) -> dict[str, list[tuple[str, Member]]]:
     for record in filter(None, snapshot.buffers.values()):
         file = record.info
         for ordinal, term in term_rows(record):
-            by_start[term[:3]].append((term, Member(file.path, ordinal, file.scope, file.purpose == Purpose.TEST)))
+            claim = record.facts.claims[ordinal]
+            member = _member(file.path, ordinal, file.scope, file.purpose, claim.value, claim.qualifiers)
+            by_start[term[:3]].append((term, member))
     return by_start

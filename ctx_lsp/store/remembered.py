@@ -16,11 +16,15 @@ _MISSING: Any = object()
 def remembered(function: Callable[[Snapshot, *Arguments], T]) -> Callable[[Snapshot, *Arguments], T]:
     @wraps(function)
     def recall(snapshot: Snapshot, *arguments: *Arguments) -> T:
-        results: dict[Any, T] | None = snapshot.memo.get(function)
+        results: dict[Any, T] | None = snapshot.memo.get(recall)
         if results is None or len(results) > _MAX_ENTRIES:
-            results = snapshot.memo[function] = {}
+            results = snapshot.memo[recall] = {}
         if (result := results.get(arguments, _MISSING)) is _MISSING:
             result = results[arguments] = function(snapshot, *arguments)
         return result
 
     return recall
+
+
+def is_remembered(snapshot: Snapshot, recall: Callable[[Snapshot, *Arguments], Any], *arguments: *Arguments) -> bool:
+    return arguments in snapshot.memo.get(recall, ())

@@ -64,13 +64,38 @@ def test_an_unsaved_place_counts_as_a_saved_one(stale_everywhere):
     assert unsaved == findings_in_file(stale_everywhere.snapshot(), path) != []
 
 
-@pytest.mark.parametrize(("differing", "reported"), [(24, 24), (30, 0)])
-def test_code_that_differs_from_the_docs_throughout_sets_options_of_its_own(snapshot_of, differing, reported):
+@pytest.mark.parametrize("differing", [1, 24, 25, 30])
+@pytest.mark.parametrize(
+    ("doc", "head", "row"),
+    [
+        ("README.md", "", "## {}\n\nDefaults to 5.\n\n"),
+        ("shop.conf", "# The values shown are the defaults.\n\n", "#{}=5\n\n"),
+    ],
+)
+def test_more_drift_gives_more_findings(snapshot_of, differing, doc, head, row):
     keys = [f"SHOP_{first}{second}_BUDGET" for first in "ABCDEF" for second in "VWXYZ"]
     code = "".join(f'env("{key}", {9 if number < differing else 5})\n' for number, key in enumerate(keys))
-    docs = "".join(f"## {key}\n\nDefaults to 5.\n\n" for key in keys)
-    with snapshot_of({"trial.py": code.encode(), "README.md": docs.encode()}) as snapshot:
-        assert len(all_findings(snapshot)) == reported
+    with snapshot_of({"shop.py": code.encode(), doc: (head + "".join(map(row.format, keys))).encode()}) as snapshot:
+        assert len(all_findings(snapshot)) == differing
+
+
+def test_each_of_many_services_is_compared_with_its_own_section(snapshot_of):
+    names = [f"{first}{vowel}{last}o" for first in "bdfglmn" for vowel in "aeiou" for last in "kprt"]
+    files = {f"src/{name}.py": f"FLUSH_INTERVAL_MS = {500 + number}\n".encode() for number, name in enumerate(names)}
+    files["services.yaml"] = "".join(f"{name}:\n  flush_interval_ms: 300\n" for name in names).encode()
+    with snapshot_of(files) as snapshot:
+        found = all_findings(snapshot)
+        assert findings_in_file(snapshot, "services.yaml") == found
+    assert [[(at.path, at.span.line) for at in finding.locations] for finding in found] == [
+        [(f"src/{name}.py", 1), ("services.yaml", 2 * number + 2)] for number, name in enumerate(names)
+    ]
+
+
+def test_the_one_place_that_differs_among_many_is_seen_from_the_other_end(snapshot_of):
+    files = {f"{part}/client.py": READ.format(500 if part == PARTS[99] else 300).encode() for part in PARTS}
+    with snapshot_of(files | {"README.md": b"`REQUEST_TIMEOUT_MS` defaults to 300.\n"}) as snapshot:
+        (finding,) = findings_in_file(snapshot, "README.md")
+    assert f"{PARTS[99]}/client.py" in [at.path for at in finding.locations]
 
 
 def test_every_copy_of_a_read_in_one_file_has_its_lens(snapshot_of):

@@ -9,11 +9,12 @@ from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.suppression import is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of
-from ctx_lsp.analysis.settings.matches import matches_on
+from ctx_lsp.analysis.settings.evidence import evidence_for
+from ctx_lsp.analysis.settings.matches import namesakes
 from ctx_lsp.config import RULE_OFF, matches
 from ctx_lsp.model.settings import Rule
 from ctx_lsp.store.claim_terms import Shelf, shelf_of
-from ctx_lsp.store.remembered import remembered
+from ctx_lsp.store.remembered import is_remembered, remembered
 from ctx_lsp.store.snapshot import Snapshot
 
 
@@ -61,9 +62,17 @@ def _clashes_at(snapshot: Snapshot, assertion: Assertion) -> list[Clash]:
 
 def _clashes_against(snapshot: Snapshot, stated: Assertion) -> Iterator[Clash]:
     for shelf in (Shelf.READ, Shelf.CODE, Shelf.STATED):
-        for subject, _ in matches_on(snapshot, stated, shelf):
-            if can_be_subject(subject) and agrees(snapshot, subject, stated) is False:
+        subjects = filter(can_be_subject, namesakes(snapshot, stated, shelf))
+        for subject in sorted(subjects, key=lambda each: each.order):
+            if _may_clash(snapshot, subject, stated):
                 yield from (clash for clash in clashes_from(snapshot, subject) if clash.other == stated)
+
+
+def _may_clash(snapshot: Snapshot, subject: Assertion, stated: Assertion) -> bool:
+    """The rules run once for a subject. Where they have not yet, two cheaper tests may spare that."""
+    return is_remembered(snapshot, clashes_from, subject) or (
+        agrees(snapshot, subject, stated) is False and evidence_for(snapshot, subject, stated) is not None
+    )
 
 
 def in_groups(clashes: Iterable[Clash]) -> Iterator[frozenset[Clash]]:

@@ -1,7 +1,7 @@
 """`hardcoded-value`: a value that no configuration can change differs from every profile."""
 
 from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
-from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, holds_a_name
+from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
 from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.model.facts import Form, Trait
@@ -48,9 +48,9 @@ def _is_made_from(subject: Assertion, option: Assertion) -> bool:
 
 
 def _stands_in_for(snapshot: Snapshot, subject: Assertion, option: Assertion) -> bool:
-    """A header that defines many of a build's options under their own names is a profile for builds without it."""
+    """A header that repeats many of a build's options, names and values, is a profile for builds without it."""
     is_same_macro = option.file.format == "kconfig" and subject.claim.name == option.claim.name
-    return is_same_macro and affinity(snapshot, subject.file, option.file) >= _MANY_OPTIONS
+    return is_same_macro and shared_settings(snapshot, subject.file, option.file).count(1) >= _MANY_OPTIONS
 
 
 def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:

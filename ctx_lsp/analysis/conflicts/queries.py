@@ -12,21 +12,20 @@ from ctx_lsp.store.claim_terms import ASIDE_PURPOSES
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
-_MAX_FILES_CHECKED_SINGLY = 200
-
 
 @remembered
 def findings_in_file(snapshot: Snapshot, path: str) -> list[Finding]:
-    return findings_in_files(snapshot, {path})
+    """Quick enough for a keystroke. Of a finding with very many places, it gives the part around the file."""
+    return _touching(findings_at(snapshot, assertions_in(snapshot, path)), {path})
 
 
 def findings_in_files(snapshot: Snapshot, paths: Collection[str]) -> list[Finding]:
-    """The findings with a location in one of the files."""
-    if len(paths) > _MAX_FILES_CHECKED_SINGLY:
-        found = all_findings(snapshot)
-    else:
-        found = findings_at(snapshot, (each for path in paths for each in assertions_in(snapshot, path)))
-    return [finding for finding in found if any(at.path in paths for at in finding.locations)]
+    """The whole findings that have a location in one of the files."""
+    return _touching(all_findings(snapshot), paths)
+
+
+def _touching(findings: list[Finding], paths: Collection[str]) -> list[Finding]:
+    return [finding for finding in findings if any(at.path in paths for at in finding.locations)]
 
 
 @remembered

@@ -32,10 +32,12 @@ def is_reference_default(snapshot: Snapshot, assertion: Assertion) -> bool:
 
 @remembered
 def shows_defaults(snapshot: Snapshot, file: FileInfo) -> bool:
-    """Judged by the file's header, and by how often its lines agree with the code."""
+    """As the file's header says; where that is silent, by how often its lines agree with the code."""
     verdict = _header_verdict(snapshot, file)
     if verdict is False or file.purpose in (Purpose.TEST, Purpose.HISTORY, Purpose.TOOLING):
         return False
+    if verdict:
+        return True
     votes = []
     for line in [each for each in assertions_in(snapshot, file.path) if each.claim.form == Form.COMMENTED][
         : _SAMPLE_SIZE * 3
@@ -49,8 +51,6 @@ def shows_defaults(snapshot: Snapshot, file: FileInfo) -> bool:
         if len(votes) == _SAMPLE_SIZE:
             break
     agreeing = sum(votes)
-    if verdict:
-        return len(votes) < 4 or agreeing >= 0.5 * len(votes)
     return agreeing >= 5 and agreeing >= (0.9 if file.purpose == Purpose.EXAMPLE else 0.85) * len(votes)
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ctx_lsp.analysis.conflicts.documented import contradicting_docs
 from ctx_lsp.analysis.conflicts.fallbacks import differing_readers, overriding_defaults
 from ctx_lsp.analysis.conflicts.hardcoded import contradicted_config
-from ctx_lsp.analysis.conflicts.own_values import chooses_its_own_values
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
@@ -44,8 +43,7 @@ def clashes_of(snapshot: Snapshot, subject: Assertion) -> Iterator[Clash]:
     if (stated or subject.claim.form == Form.READ) and _gives_a_value(snapshot, subject):
         for rule, check in _RULES:
             for other, evidence in islice(check(snapshot, subject, stated), MANY_PLACES):
-                is_apart = site_of(snapshot, other) != site_of(snapshot, subject)
-                if is_apart and not chooses_its_own_values(snapshot, subject.file):
+                if site_of(snapshot, other) != site_of(snapshot, subject):
                     yield Clash(rule, subject, other, evidence.reason)
 
 

@@ -55,12 +55,14 @@ def _is_ambiguous(doc: Assertion) -> bool:
     return written.isidentifier() and setting_name(written).core.endswith(key.words[-1] if "_" in written else key.core)
 
 
-@remembered
 def affinity(snapshot: Snapshot, code: FileInfo, doc: FileInfo) -> float:
-    """How many settings two files name alike; one whose values differ counts half.
+    """A doc is about the code with which it has most in common."""
+    return sum(shared_settings(snapshot, code, doc))
 
-    A doc is about the code with which it has most in common.
-    """
+
+@remembered
+def shared_settings(snapshot: Snapshot, code: FileInfo, doc: FileInfo) -> list[float]:
+    """For each setting that two files name alike: 1 where the values agree, and a half where they differ."""
     stated = defaultdict(list)
     for each in assertions_in(snapshot, doc.path):
         if each.claim.value is not None and each.is_stated:
@@ -73,7 +75,7 @@ def affinity(snapshot: Snapshot, code: FileInfo, doc: FileInfo) -> float:
                 if long.core.endswith(short.core) and (short.weight >= 1 or short.core == long.core):
                     points = {True: 1, False: 0.5 * (short.weight >= 1), None: 0}[agrees(snapshot, own, theirs)]
                     shared[theirs.key.core] = max(points, shared.get(theirs.key.core, 0))
-    return sum(shared.values())
+    return list(shared.values())
 
 
 def all_differ(snapshot: Snapshot, subject: Assertion, matches: list[Match]) -> list[Match]:

@@ -1,5 +1,6 @@
 """The places that may speak of the same setting as a given one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, SettingName, completed_cores, setting_name
 
+_FEW_SECTIONS = 12
+
 
 class Match(NamedTuple):
     other: Assertion
@@ -27,6 +30,28 @@ class Match(NamedTuple):
 @remembered
 def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[Match]:
     """Best first."""
+    others = _likeliest_rows(assertion, namesakes(snapshot, assertion, shelf))
+    matches = [Match(other, evidence) for other in others if (evidence := evidence_for(snapshot, assertion, other))]
+    return sorted(matches, key=lambda match: (-match.score, match.other.order))
+
+
+def _likeliest_rows(assertion: Assertion, others: list[Assertion]) -> list[Assertion]:
+    """Where one file has a name in many sections, those that share most words with the place."""
+    if len(others) <= _FEW_SECTIONS:
+        return others
+    rows: dict[tuple[str, str, str], list[Assertion]] = defaultdict(list)
+    for other in others:
+        rows[other.file.path, other.claim.form, other.key.core].append(other)
+    words, kept = assertion.words.union(assertion.key.words), []
+    for alike in rows.values():
+        shared = [len(words & other.words) for other in alike]
+        least = max(shared) if len(alike) > _FEW_SECTIONS else 0
+        kept += [other for other, count in zip(alike, shared, strict=True) if count >= least]
+    return kept
+
+
+def namesakes(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[Assertion]:
+    """The places whose names may match, not yet weighed, in no order."""
     joined = [
         setting_name(name)
         for group in snapshot.config.conflicts.same
@@ -40,9 +65,7 @@ def matches_on(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[M
         for name in (*assertion.names, *joined)
         for placed in candidates(snapshot, name, shelf, assertion.file, assertion.claim.qualifiers, is_keyed)
     }
-    others = [other for placed in found if (other := resolve(snapshot, placed)) and other != assertion]
-    matches = [Match(other, evidence) for other in others if (evidence := evidence_for(snapshot, assertion, other))]
-    return sorted(matches, key=lambda match: (-match.score, match.other.order))
+    return [other for placed in found if (other := resolve(snapshot, placed)) and other != assertion]
 
 
 def candidates(
@@ -65,9 +88,9 @@ def candidates(
     if name.is_generic and not is_keyed:
         cores.clear()
     for core in {*cores, *longer, *([] if name.is_generic else [name.plain])}:
-        yield from claims_named(snapshot, shelf, core, file)
+        yield from claims_named(snapshot, shelf, core, file, qualifiers)
     for core in longer if shelf is not Shelf.ASIDE or name.weight >= DISTINCTIVE else ():
-        yield from claims_ending_in(snapshot, shelf, core, file)
+        yield from claims_ending_in(snapshot, shelf, core, file, qualifiers)
     if shelf is Shelf.READ:
         holders = claims_named(snapshot, Shelf.KEY_HOLDER, name.core, file)
         prefixed = claims_ending_in(snapshot, Shelf.KEY_HOLDER, name.core, file) if name.weight >= DISTINCTIVE else []

@@ -58,6 +58,11 @@ def test_a_gloss_in_a_comment_is_rewritten_or_there_is_no_fix(snapshot_of, path,
     assert fixed_texts(snapshot_of, files, path, "Change") == ([expected + "\n"] if expected else [])
 
 
+def test_a_fallback_takes_the_number_of_its_key_as_it_is(snapshot_of):
+    files = {"lease.py": READ.format(7200), "defaults.toml": "# In milliseconds.\nlease_renew_after = 7200000\n"}
+    assert fixed_texts(snapshot_of, files, "lease.py", "Change") == [READ.format(7200000)]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -166,3 +171,12 @@ def test_a_text_that_takes_the_worker_down_gets_no_fix():
 
     trials = Trials("a = 1\n", lambda text: reread_in(Crashing(), "python", text))
     assert not trials.is_safe(Edit(Span(1, 5, 1, 6), "2"))
+
+
+def test_an_edit_is_not_blamed_for_another_that_renames_its_key():
+    text = "- name: aa\n  wait: 30\n"
+    trials = Trials(text, lambda text: reread("yaml", text))
+    edits = [Edit(Span(1, 9, 1, 11), "bb"), Edit(Span(2, 9, 2, 11), "45")]
+    for edit in edits:
+        trials.announce(edit)
+    assert [trials.is_safe(edit) for edit in edits] == [False, True]

@@ -10,12 +10,12 @@ from typing import Any
 from ctx_lsp.analysis.conflicts.remarks import remark_edits
 from ctx_lsp.analysis.conflicts.trials import Edit, Trials
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_if_written, value_of
-from ctx_lsp.analysis.settings.constants import notation_of
+from ctx_lsp.analysis.settings.constants import evaluate, notation_of
 from ctx_lsp.model.facts import Form, Span
 from ctx_lsp.model.settings import Fix
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.values.kinds import Number
+from ctx_lsp.text.values.kinds import Number, Value
 from ctx_lsp.text.values.rewrite import rewrite
 from ctx_lsp.text.values.strings import as_markup
 
@@ -89,7 +89,7 @@ def value_fixes(snapshot: Snapshot, here: Assertion, others: list[Assertion]) ->
 @remembered
 def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | None:
     file, claim = site = site_of(snapshot, here)
-    span, old, target = claim.value_span, value_of(snapshot, here), value_of(snapshot, other)
+    span, old, target = claim.value_span, value_of(snapshot, here), _target(snapshot, here, other)
     if claim.value is None or old is None or target is None or span is None or span.line != span.end_line:
         return None
     line = snapshot.lines(file.path)[span.line - 1]
@@ -98,12 +98,10 @@ def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | N
     is_as_written = claim.value == (html.unescape(source) if notation == "xml" and "&" in source else source)
     if not is_as_written or span in _shared_values(snapshot, file.path):
         return None
-    if isinstance(target, Number) and other.claim.form == Form.READ and not target.is_padded:
-        target = replace(target, is_quoted=False)  # A fallback is in quotes because all that is read is text.
-    evaluate = partial(value_if_written, snapshot, here)
-    if (written := rewrite(claim.value, target, evaluate, notation)) is None:
+    meaning = partial(value_if_written, snapshot, here)
+    if (written := rewrite(claim.value, target, meaning, notation)) is None or written == claim.value:
         return None
-    if (new := evaluate(written)) is None or (glosses := remark_edits(snapshot, site, span, old, new)) is None:
+    if (new := meaning(written)) is None or (glosses := remark_edits(snapshot, site, span, old, new)) is None:
         return None
     text = as_markup(written, notation)
     parts = (Edit(span, text, written), *glosses)
@@ -111,3 +109,19 @@ def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | N
         text += line[span.end_column - 1 : gloss.span.column - 1] + gloss.new_text
         span = span._replace(end_column=gloss.span.end_column)
     return _ValueFix(f"Change {claim.name} to {written} in {file.path}:{span.line}", file.path, span, text, parts)
+
+
+def _target(snapshot: Snapshot, here: Assertion, other: Assertion) -> Value | None:
+    """The other's value, as it is to be written here."""
+    own, target = value_of(snapshot, here), value_of(snapshot, other)
+    if not isinstance(own, Number) or not isinstance(target, Number):
+        return target
+    if other.claim.form == Form.READ and not target.is_padded:
+        target = replace(target, is_quoted=False)  # A fallback is in quotes because all that is read is text.
+    sites = (site_of(snapshot, here), site_of(snapshot, other))
+    written = [evaluate(snapshot, site, site.claim.value) for site in sites]
+    is_bare = all(isinstance(each, Number) and each.unit is None for each in written)
+    forms = {here.claim.form, other.claim.form}
+    # Bare numbers under a key that code reads share their unit, whatever the comment at one of them says.
+    is_one_key = here.key.exact == other.key.exact and Form.READ in forms and Form.DOCUMENTED not in forms
+    return replace(target, unit=own.unit) if is_bare and is_one_key else target

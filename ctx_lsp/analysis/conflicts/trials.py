@@ -127,9 +127,10 @@ class _Comparison:
         self._growth = list(accumulate((len(edit.new_text) - (end - start) for start, end, edit in batch), initial=0))
 
     def blamed(self, before: Iterable[Claim], after: Iterable[Claim]) -> set[Edit] | None:
-        """The edits whose own claim came out wrong. None when some other claim did."""
+        """The edits whose own claim came out wrong. None when another did, or one has moved to another key."""
         found = Counter((_identity(claim, self._place(claim, self._new)), claim.value) for claim in after)
         values = dict(found.keys())
+        owners = {identity[0]: identity[-1] for identity in values}
         blamed: set[Edit] = set()
         excused = set()
         for claim in before:
@@ -141,7 +142,7 @@ class _Comparison:
                 value = inside[0].edit.value or value
             if found[identity, value] > 0 and (value is None) == (claim.value is None):
                 found[identity, value] -= 1
-            elif inside:
+            elif inside and owners.get(identity[0], claim.qualifiers) == claim.qualifiers:
                 blamed.update(splice.edit for splice in inside)
                 excused.add(self._moved(name))
             else:

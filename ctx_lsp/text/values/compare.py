@@ -100,11 +100,10 @@ def _shows_a_meaning(letter: Unit, bare: Amount, dimension: str | None) -> bool:
 
 
 def _is_rounded(short: Amount, long: Amount) -> bool:
-    """Whether `short` is `long` to fewer places. Digits that never end may also be cut off."""
+    """Whether `short` is `long` rounded or cut off to fewer places."""
     places = len((decimal_digits(short) or "").partition(".")[2])
-    if not places or magnitude(long - short) > magnitude(long) * _ROUNDING:
-        return False
-    return magnitude(long - short) * int(10**places) <= (Fraction(1, 2) if decimal_digits(long) else 1)
+    difference = magnitude(long - short)
+    return places > 0 and difference <= magnitude(long) * _ROUNDING and difference < Fraction(1, 10**places)
 
 
 def _texts_agree(first: str, second: str) -> bool | None:

@@ -14,7 +14,8 @@ def show_amount(amount: Amount) -> str:
 def show(value: Value) -> str:
     match value:
         case Number(amount, None):
-            return value.digits if value.digits and not value.is_octal else show_amount(amount)
+            is_text = value.is_quoted or (value.is_padded and not value.is_octal)
+            return (is_text and value.digits) or show_amount(amount)
         case Number(amount, unit) if unit and unit.dimension == OPEN:
             return show_amount(amount) + unit.symbol
         case Number(amount, unit) if unit:

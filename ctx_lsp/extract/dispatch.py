@@ -4,10 +4,11 @@ import importlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
+from ctx_lsp.extract.config.templates import without_template_comments
 from ctx_lsp.extract.formats import CODE_READER, FORMATS
 from ctx_lsp.extract.garbled import without_garbled_values
 from ctx_lsp.extract.plain import read_plain
-from ctx_lsp.model.facts import Facts, Kind, Region
+from ctx_lsp.model.facts import ContextType, Facts, Kind, Region
 
 MAX_FACTS_OF_A_KIND = 65_535
 
@@ -19,7 +20,8 @@ def extract(format: str, text: str) -> Facts:
     those inside it, and no two share a qualified name.
     """
     try:
-        facts = _reader(format)(text)
+        is_config = FORMATS[format].type is ContextType.CONFIG
+        facts = _reader(format)(without_template_comments(text) if is_config else text)
     except Exception as error:  # A fault in one reader must cost no more than one file's structure.
         problem = f"the {format} reader failed ({type(error).__name__}); the file was read as plain text"
         facts = read_plain(text)._replace(problems=(problem,))

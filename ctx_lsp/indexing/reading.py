@@ -6,6 +6,7 @@ import sqlite3
 import stat
 from pathlib import Path
 
+from ctx_lsp.extract.config.spring import with_signed_fallbacks
 from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.extract.formats import FORMATS, describe_file
 from ctx_lsp.indexing.tasks import Access
@@ -84,4 +85,5 @@ def record_of(info: FileInfo, text: str, index: sqlite3.Connection | None) -> tu
     """The record and its hash. A text that `index` knows is not parsed."""
     hash = content_hash(info.format, text)
     facts = known_facts(index, hash) if index else None
-    return FileRecord(info, text, facts or extract(info.format, text)), hash
+    facts = with_signed_fallbacks(info.path, info.format, text, facts or extract(info.format, text))
+    return FileRecord(info, text, facts), hash

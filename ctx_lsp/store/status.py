@@ -60,10 +60,11 @@ def config_problems(
 
 def _may_hide_a_conflict(format: str, problem: Problem) -> bool:
     type, reader, _ = FORMATS[format]
+    is_compared = purpose_of(problem.path) not in _NEVER_COMPARED
     if type is ContextType.CONFIG:
-        return True
+        return is_compared or not problem.message.endswith("not compared")
     is_video = problem.message == BINARY and problem.path.lower().endswith(_ALSO_VIDEO)
     if is_video or problem.message.startswith("minified"):
         return False
     states_values = reader == CODE_READER or reader.startswith("docs.")
-    return states_values and purpose_of(problem.path) not in _NEVER_COMPARED
+    return states_values and is_compared

@@ -12,7 +12,7 @@ CONFIGS = {
     "json": ('{\n  "NAME": VALUE,REMARK\n  "other": 1\n}\n', " // {}"),
     "ini": ("[app]\nNAME = VALUEREMARK\nother = 1\n", " ; {}"),
     "conf": ("NAME VALUEREMARK\nother 1\n", " # {}"),
-    "properties": ("NAME=VALUEREMARK\nother=1\n", " # {}"),
+    "properties": ("NAME=VALUEREMARK\nother=1\n", "\n# {}"),
     "env": ("NAME=VALUEREMARK\nOTHER=1\n", " # {}"),
 }
 DOCS = {

@@ -45,7 +45,6 @@ def test_a_key_its_comment_and_a_commented_key_are_separate_claims(format):
         ("json", '{"wait": 30, // seconds\n}'),
         ("ini", "wait=30;seconds"),
         ("ini", "wait 30;  # seconds"),
-        ("properties", "wait = 30 # seconds"),
         ("dotenv", "export wait=30 # seconds"),
     ],
 )

@@ -41,11 +41,11 @@ def test_a_long_defaults_file_is_not_bulk_data():
     assert len(Read("xml", f"<c>{pairs}</c>").values()) == 1000
 
 
-def test_yaml_aliases_are_never_expanded():
+def test_aliases_of_aliases_are_expanded_only_to_a_limit():
     levels = "".join(f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 9)}]\n" for n in range(1, 30))
     read = Read("yaml", "l0: &l0 [x]\nwait: &wait 30\nagain: *wait\n" + levels)
-    assert len(read.facts.claims) < 40
     assert read.claim("again").value_span == read.claim("wait").value_span
+    assert "more than 20,000 keys are inherited" in read.problems[-1]
 
 
 def test_yaml_lists():
@@ -86,7 +86,7 @@ def test_a_hash_inside_a_yaml_scalar_starts_no_comment():
     ("value", "reads"),
     [
         ("${PORT:-8000}", [("PORT", "8000")]),
-        ("http://${db.host:localhost}:${db.port:-1}", [("db.host", "localhost"), ("db.port", "-1")]),
+        ("http://${db.host:localhost}:${db.port:81}", [("db.host", "localhost"), ("db.port", "81")]),
         ("${A:-${B:-2}}", [("A", "${B:-2}"), ("B", "2")]),
         ("${A:?needed}", [("A", None)]),
         ("${config:editor.size} $${A:-1}", []),

@@ -1,8 +1,9 @@
 """Tells data that is stored in a config format from configuration."""
 
 import re
+from collections import Counter
 
-from ctx_lsp.extract.config.tree import Node, unquoted
+from ctx_lsp.extract.config.tree import Node, Style, unquoted
 
 MIN_BULK_KEYS = 800
 MAX_API_KEYS = 2000
@@ -13,7 +14,7 @@ _API_MARKS = ("openapi", "swagger", "asyncapi")
 
 
 def is_bulk(root: Node) -> bool:
-    nodes = [node for node in root.descendants() if node.name.text]
+    nodes = [node for node in root.descendants() if node.name.text and not node.alias]
     if len(nodes) < MIN_BULK_KEYS:
         return False
     if any(key.name.text in _API_MARKS for key in _top_keys(root)):
@@ -22,6 +23,26 @@ def is_bulk(root: Node) -> bool:
     if any(PAIR_VALUE.search(name) for name in names):
         names |= {node.value.text for node in nodes if node.value and node.name.text.lower().endswith(("name", "key"))}
     return is_repetitive(len(nodes), len(names))
+
+
+def keep_only_settings(root: Node) -> None:
+    """Takes the records out of bulk data, and leaves the keys beside them. An API description has no records."""
+    if is_schema(root):
+        return
+    counts = Counter(node.name.text for node in root.descendants() if not node.alias)
+    pending = [root]
+    while pending:
+        parent = pending.pop()
+        parent.children = [
+            node
+            for node in parent.children
+            if node.style is Style.DOCUMENT or (node.name.text and counts[node.name.text] <= _KEYS_PER_NAME)
+        ]
+        pending += [node for node in parent.children if not _is_short_list(node)]
+
+
+def _is_short_list(node: Node) -> bool:
+    return node.is_list and len(node.children) <= _KEYS_PER_NAME and not any(item.children for item in node.children)
 
 
 def is_repetitive(keys: int, names: int) -> bool:

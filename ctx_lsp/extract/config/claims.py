@@ -12,8 +12,10 @@ from ctx_lsp.model.facts import Claim, Form, Trait
 from ctx_lsp.text.positions import LineIndex
 
 MAX_VALUE_LENGTH = 1000
+_TOO_LONG = f"this value is over the limit of {MAX_VALUE_LENGTH:,} characters; it was not compared"
 TEST = int(Trait.TEST)
 _ANNOUNCES_EXAMPLE = re.compile(r"(?:\b[Ee]xamples?|\b[Ee]\.g\.|[Ff]or instance|like this|例如|示例|比如|如)[,:：]?$")
+_NOT_A_VALUE = re.compile(r"\n|\{%|<%")
 _NUMBER = re.compile(r"""["']?[-+]?\.?\d[\d_.,]*+["']?|\$\{.*""")
 
 
@@ -23,17 +25,23 @@ class Claims:
         self._lines = lines
         self._keys: list[Claim] = []
         """One for each key, in the order of the text."""
+        self._first_with_value: dict[int, Claim] = {}
+        """By the value's offset, which the keys that inherit it share."""
         self._others: list[Claim] = []
         self._passages: list[Passage] = []
 
     def add_key(self, node: Node, qualifiers: tuple[str, ...], traits: int, comments: list[Token]) -> None:
         name, value, form = node.name, node.value, node.form
         if value:
-            if form is not Form.COMMENTED:
+            if form is not Form.COMMENTED and value.start not in self._first_with_value:
                 self.add_reads(value, traits)
-            if len(value.text) > MAX_VALUE_LENGTH or "\n" in value.text:
+            if _NOT_A_VALUE.search(value.text):
                 value = None
-        name_span = self._lines.span(name.start, name.end)
+            elif len(value.text) > MAX_VALUE_LENGTH:
+                if form is not Form.COMMENTED and not node.alias:
+                    self._outline.report(name.start, _TOO_LONG)
+                value = None
+        name_span = self._lines.span(*(node.alias or name)[1:])
         note, unit = "", node.unit
         if comments:
             notes = [note_of(comment.text) for comment in comments]
@@ -42,6 +50,8 @@ class Claims:
                 unit = unit_alone(notes[-1]) or stated_unit(note)
             if form is Form.COMMENTED and _ANNOUNCES_EXAMPLE.search(note[-16:]):
                 form = Form.EXAMPLE
+        elif value and (anchor := self._first_with_value.get(value.start)):
+            note, unit = anchor.note, unit or anchor.unit
         elif self._keys and (twin := self._keys[-1]).name == name.text and twin.name_span.line + 1 == name_span.line:
             note, unit = twin.note, unit or twin.unit  # `#port = 80` stands between `port = 8080` and its comment.
         written, span = (value.text, self._lines.span(value.start, value.end)) if value else (None, None)
@@ -49,6 +59,8 @@ class Claims:
         for comment in comments:
             self._passages.append(Passage(comment, key, len(self._keys)))
         self._keys.append(key)
+        if node.value:
+            self._first_with_value.setdefault(node.value.start, key)
         for form, value, own_traits in node.alternatives:
             span = self._lines.span(value.start, value.end)
             self._others.append(

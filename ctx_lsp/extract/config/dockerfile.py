@@ -3,7 +3,7 @@
 import re
 
 from ctx_lsp.extract.config.builder import build_facts
-from ctx_lsp.extract.config.tree import Node, Outline, Token, nameless, token_at
+from ctx_lsp.extract.config.tree import Node, Outline, Token, mark_replaced, nameless, token_at
 from ctx_lsp.model.facts import Facts, Form
 
 _INSTRUCTION = re.compile(
@@ -24,6 +24,7 @@ _HEREDOC = re.compile(r"""<<-?["']?([A-Za-z_]\w*+)""")
 def read_dockerfile(text: str) -> Facts:
     outline = Outline(text)
     stage = outline.root
+    variables: list[Node] = []
     position = 0
     while instruction := _INSTRUCTION.match(text, position):
         position = instruction.end()
@@ -31,9 +32,13 @@ def read_dockerfile(text: str) -> Facts:
         if instruction["comment"]:
             outline.comments.append(instruction.span("comment"))
         elif keyword in ("ENV", "ARG"):
+            known = len(stage.children)
             _read_variables(outline, stage, instruction)
+            variables += stage.children[known:] if keyword == "ENV" else []
         elif keyword:
             if keyword == "FROM":
+                mark_replaced(variables)
+                variables = []
                 name = _STAGE.search(text, *instruction.span("rest"))
                 stage = outline.root.add(Node(Token(name[1], *name.span(1)))) if name else outline.root
                 stage.steps = (name[1],) if name else None
@@ -45,6 +50,7 @@ def read_dockerfile(text: str) -> Facts:
                 stage.add(nameless(instruction.start("rest"))).value = token_at(text, *instruction.span("rest"))
         if keyword:
             stage.end = position
+    mark_replaced(variables)
     return build_facts(outline)
 
 

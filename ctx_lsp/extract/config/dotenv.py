@@ -5,7 +5,7 @@ import re
 from ctx_lsp.extract.config.builder import build_facts
 from ctx_lsp.extract.config.commented import commented_setting
 from ctx_lsp.extract.config.templates import without_templates
-from ctx_lsp.extract.config.tree import Node, Outline, Token, token_at
+from ctx_lsp.extract.config.tree import Node, Outline, Token, mark_replaced, token_at
 from ctx_lsp.model.facts import Facts
 
 _LINE = re.compile(
@@ -14,7 +14,7 @@ _LINE = re.compile(
         | (?P<comment>\#.*)
         | (?:(?:export|set|declare[ ]-x)[ \t]++)?(?P<key>[\w.-]++)[ \t]*+(?:[:?]?=|:(?=[ ]))[ \t]*+
           (?P<value>
-            (?:"(?:[^"\\\n]|\\[\s\S]|\n(?![A-Z_]++=))*+"|'(?:[^'\n]|\n(?![A-Z_]++=))*+')(?=[ \t;]*+(?:\#|$))
+            (?:"(?:[^"\\]|\\[\s\S])*+"|'(?:[^'\\]|\\[\s\S])*+'|'[^']*+'|`[^`]*+`)(?=[ \t;]*+(?:\#|$))
             | (?:[^\s\#]|(?<![ \t])\#|[ \t]++(?!\#))*+
           )[ \t;]*+(?P<remark>.*)
         | (?P<other>\S.*)
@@ -23,6 +23,7 @@ _LINE = re.compile(
 )
 # A bare name passes a variable through, and a file that a shell sources may hold commands.
 _HARMLESS = re.compile(r"(?:[\w.•-]++\s*+$|(?:export|unset|source|set|if|then|else|elif|fi|\.)\s|[\[•]|//|;)")
+_SHELL_BRANCH = re.compile(r"^[ \t]*+(?:fi|esac|endif)$|^\w++[ \t]*+\?=", re.MULTILINE)
 
 
 def read_dotenv(text: str) -> Facts:
@@ -36,11 +37,14 @@ def read_dotenv(text: str) -> Facts:
                 outline.root.add(setting)
         elif line["key"]:
             node = outline.root.add(Node(token_at(text, *line.span("key")), token_at(text, *line.span("value"))))
-            if line["value"][:1] in ("'", '"') and line["value"].count(line["value"][0]) == 1:
+            quote = line["value"][:1]
+            if quote in ("'", '"', "`") and line["value"].count(quote) == 1:
                 node.value = None
                 outline.report(line.start(), "a quote is not closed; this value was not read")
             if line["remark"]:
                 outline.comments.append(line.span("remark"))
         elif not _HARMLESS.match(line["other"]):
             outline.report(line.start(), "this is not KEY=value; the line was not read")
+    if not outline.has_branches and not _SHELL_BRANCH.search(text):
+        mark_replaced(outline.root.children)
     return build_facts(outline)

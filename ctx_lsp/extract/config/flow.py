@@ -3,7 +3,8 @@
 import re
 
 from ctx_lsp.extract.config.commented import commented_setting
-from ctx_lsp.extract.config.tree import MAX_NESTING, TOO_DEEP, Node, Outline, Token, nameless, unquoted
+from ctx_lsp.extract.config.tree import MAX_NESTING, TOO_DEEP, Node, Outline, Token, mark_replaced, nameless, unquoted
+from ctx_lsp.text.values.strings import unescaped
 
 _STRING = r"""(?:\"\"\"(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}+|'''(?:[^']++|'(?!''))*+'{3,5}+
     |"(?:[^"\\\n]++|\\[\s\S])*+"|'(?:[^'\n]|(?<=\\)'(?![ \t]*+(?:[,\]}\#]|$)))*+')"""
@@ -19,6 +20,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
+_LINE_BREAK = re.compile(r"(\\\S)|\\[ \t]*+\n\s*+")
 _TABLE_OR_KEY = re.compile(r"\n(?:\[\[?[A-Za-z][\w.-]*+\]\]?[ \t]*+\n|[\w.-]++[ \t]*+=)")
 
 
@@ -40,7 +42,7 @@ def read_value(outline: Outline, plain: str, position: int, target: Node, separa
             if key is not None:
                 outline.report(key.start, "a key has no value")
             end = token.end("key" if kind == "named" else kind)
-            key = stack[-1][0].add(Node(unquoted(Token(text[start:end], start, end))))
+            key = stack[-1][0].add(Node(key_name(Token(text[start:end], start, end))))
         elif kind == "close":
             if not stack:
                 outline.report(start, f"{token[kind]} closes nothing")
@@ -51,7 +53,9 @@ def read_value(outline: Outline, plain: str, position: int, target: Node, separa
             if node.is_list != (token[kind] == "]"):
                 outline.report(start, f"{token[kind]} does not match the bracket that is open")
             node.end, key = position, None
-            if not any(child.children or child.name.text for child in node.children):
+            if not node.is_list and not outline.has_branches:
+                mark_replaced(node.children)
+            if node.has_only_values():
                 node.value = Token(text[opened:position], opened, position)
         else:
             if key is None and not stack[-1][0].is_list and kind != "unclosed":
@@ -66,12 +70,29 @@ def read_value(outline: Outline, plain: str, position: int, target: Node, separa
             elif kind == "unclosed":
                 outline.report(start, "a quote is not closed; this value was not read")
             else:
-                node.value, node.end = Token(text[start:position], start, position), position
+                node.value, node.end = Token(_joined(text[start:position]), start, position), position
         if not stack and key is None:
             return position
     if stack:
         outline.report(stack[-1][1], f"{plain[stack[-1][1]]} is not closed")
     return position
+
+
+def key_name(written: Token) -> Token:
+    name = unquoted(written)
+    return name._replace(text=unescaped(name.text)) if "\\" in name.text and written.text[0] == '"' else name
+
+
+def _joined(string: str) -> str:
+    """In one pair of quotes where they suffice, and without the line breaks that are no part of the string."""
+    quote = string[0]
+    if quote not in "\"'":
+        return string
+    if len(string) >= 6 and string.startswith(quote * 3):
+        inner = string[3:-3].removeprefix("\n")
+        quotes = quote * 3 if quote in inner else quote
+        string = quotes + inner + quotes
+    return _LINE_BREAK.sub(r"\1", string) if quote == '"' and "\n" in string else string
 
 
 def _comment(outline: Outline, parent: Node, start: int, end: int, separator: str) -> None:

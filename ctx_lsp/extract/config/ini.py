@@ -6,8 +6,20 @@ from collections import Counter
 from ctx_lsp.extract.config.builder import build_facts
 from ctx_lsp.extract.config.commented import commented_setting
 from ctx_lsp.extract.config.flow import read_value
-from ctx_lsp.extract.config.templates import has_control_flow, without_templates
-from ctx_lsp.extract.config.tree import MAX_NESTING, TOO_DEEP, Node, Outline, Style, Token, nameless, token_at, unquoted
+from ctx_lsp.extract.config.inheritance import Inheritance
+from ctx_lsp.extract.config.templates import without_templates
+from ctx_lsp.extract.config.tree import (
+    MAX_NESTING,
+    TOO_DEEP,
+    Node,
+    Outline,
+    Style,
+    Token,
+    mark_replaced,
+    nameless,
+    token_at,
+    unquoted,
+)
 from ctx_lsp.model.facts import Facts, Form
 
 _QUOTED = r"""(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -29,8 +41,9 @@ _STATEMENT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _VALUE = re.compile(
-    rf"""(?: {_QUOTED} | \\[\n"] | [^\s\#;] | [ \t]++(?![\#;]|//|$)
-        | (?<![\s\d])[\#;] | (?<=\d)[\#;](?=\w++[=;]) | (?<==[ ])\#(?=[0-9A-Fa-f]{{3}}) )*+""",
+    rf"""-?\d[\d.]*+(?=[\#;](?!\d|\w++[=;]))
+      | (?: {_QUOTED} | \\[\n"] | [^\s\#;] | [ \t]++(?![\#;]|//|$)
+        | (?<!\s)[\#;] | (?<==[ ])\#(?=[0-9A-Fa-f]{{3}}) )*+""",
     re.VERBOSE | re.MULTILINE,
 )
 _VALUE_IN_BLOCK = re.compile(
@@ -54,10 +67,31 @@ def read_ini(text: str) -> Facts:
     outline = Outline(text)
     outline.spacing_marks_examples = True
     plain = without_templates(text)
-    _Scanner(outline, plain).scan()
-    if plain is not text and has_control_flow(text):
+    scanner = _Scanner(outline, plain)
+    scanner.scan()
+    if outline.has_branches:
         outline.problems.clear()
+    else:
+        for keys in scanner.assignments.values():
+            mark_replaced(keys)
+    if "[DEFAULT]" in text:
+        _inherit_defaults(outline)
     return build_facts(outline)
+
+
+def _inherit_defaults(outline: Outline) -> None:
+    """As with Python's configparser, every section has the keys of `[DEFAULT]` that it doesn't set itself."""
+    sections: dict[str, list[Node]] = {}
+    for node in outline.root.children:
+        if node.steps and node.form is Form.ENTRY:
+            sections.setdefault(node.name.text, []).append(node)
+    defaults = [key for part in sections.pop("DEFAULT", ()) for key in part.children if key.form is Form.ENTRY]
+    inheritance = Inheritance(outline)
+    for parts in sections.values():
+        own = {key.name.text.lower() for part in parts for key in part.children if key.form is Form.ENTRY}
+        parts[0].children += inheritance.copies(
+            (key for key in defaults if key.name.text.lower() not in own), parts[0].name
+        )
 
 
 class _Scanner:
@@ -68,6 +102,8 @@ class _Scanner:
         """The section, then the blocks that are open inside it."""
         self._commented_stack: list[Node] = []
         """The commented-out section and blocks that commented-out keys now belong to."""
+        self.assignments: dict[str | Node, list[Node]] = {}
+        """Those of each section name and each block. A directive without `=`, such as `listen 80`, may be repeated."""
         habits = Counter(_HABIT.findall(plain))
         self._separators = "=" + max(("=", ":", ""), key=habits.__getitem__).ljust(1)
         """A commented-out setting must use `=`, or the separator that most lines of the file use."""
@@ -134,6 +170,10 @@ class _Scanner:
         node = Node(unquoted(token_at(text, *entry.span("key"))))
         if entry["separator"] or entry["key"][0].isalpha():  # Anything else continues the directive above.
             self._stack[-1].add(node)
+        if entry["separator"] in ("=", ":", ":=") and not node.name.text.endswith("[]"):
+            self.assignments.setdefault(self._stack[-1] if self._stack[1:] else self._stack[0].name.text, []).append(
+                node
+            )
         if entry["separator"] and _LIST_START.match(self._plain, start):
             return read_value(self._outline, self._plain, start, node, ":")
         is_in_block = len(self._stack) > 1 or not entry["separator"]
@@ -162,7 +202,7 @@ class _Scanner:
         if len(values) > bool(first):
             node.value, node.is_list, node.end = None, True, position
             for value in values:
-                item = node.add(nameless(value.start))
+                item = node.add(nameless(value.start, Style.LINE))
                 item.value, item.end = value._replace(text=value.text.rstrip(",")), value.end
         return position
 

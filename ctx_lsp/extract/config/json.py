@@ -6,7 +6,7 @@ import re
 from ctx_lsp.extract.config.builder import build_facts
 from ctx_lsp.extract.config.bulk import PAIR_VALUE, is_repetitive
 from ctx_lsp.extract.config.flow import read_value
-from ctx_lsp.extract.config.templates import has_control_flow, without_templates
+from ctx_lsp.extract.config.templates import without_templates
 from ctx_lsp.extract.config.tree import Outline, Style, nameless
 from ctx_lsp.extract.plain import read_plain
 from ctx_lsp.model.facts import Facts
@@ -15,10 +15,12 @@ from ctx_lsp.text.secrets import MASK
 _QUOTED_KEY = re.compile(r'"([^"\n]*+)"[ ]?:')
 _PAIR_NAME = re.compile(r'(?:[Nn]ame|[Kk]ey)"[ ]?:[ ]?"([^"\n]*+)"')
 _MIN_BULK_LENGTH = 20_000
+_MAX_MIXED_LENGTH = 200_000
 
 
 def read_json(text: str) -> Facts:
-    if len(text) > _MIN_BULK_LENGTH and _is_plainly_data(text):
+    may_hold_settings = len(text) <= _MAX_MIXED_LENGTH and not text.lstrip().startswith("[")
+    if len(text) > _MIN_BULK_LENGTH and not may_hold_settings and _is_plainly_data(text):
         return read_plain(text)
     outline = Outline(text)
     plain = without_templates(text)
@@ -32,7 +34,7 @@ def read_json(text: str) -> Facts:
                 outline.report(max(reached, position), "text stands outside the outer braces; the rest was not read")
             break
         position = reached
-    if plain is not text and has_control_flow(text):
+    if outline.has_branches:
         outline.problems.clear()
     return build_facts(outline)
 

@@ -20,8 +20,6 @@ def placeholders(value: Token) -> Iterator[tuple[Token, Token | None]]:
     for found in _PLACEHOLDER.finditer(value.text):
         key, operator = found["key"], found["operator"] or ""
         start, end = found.span("fallback")
-        if operator == ":-" and "." in key and found["fallback"].isdigit():  # Spring's negative number
-            start -= 1
         fallback = Token(value.text[start:end], value.start + start, value.start + end)
         name = Token(key, value.start + found.start("key"), value.start + found.end("key"))
         if not operator or operator[-1] in "?+" or _SUBSTRING.fullmatch(fallback.text):

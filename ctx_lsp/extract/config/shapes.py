@@ -2,10 +2,9 @@
 
 import re
 
-from ctx_lsp.extract.config.tree import Alternative, Node, Style, Token, unquoted
+from ctx_lsp.extract.config.tree import Alternative, Node, Style, Token, quoted, unquoted
 from ctx_lsp.model.facts import Form
 
-MAX_LIST_LENGTH = 200
 _NAME = ("name", "key", "param-name", "paramname", "env-entry-name", "short-name", "propertyname", "parameterkey")
 _VALUE = ("value", "val", "param-value", "paramvalue", "env-entry-value", "propertyvalue", "parametervalue")
 _DEFAULT = ("default", "default_value", "defaultvalue", "default-value")
@@ -17,6 +16,8 @@ _SCHEMA_PARENTS = frozenset({"properties", "inputs", "parameters", "params", "op
 _SCHEMA_PLUMBING = frozenset({"properties", "definitions", "$defs", "patternProperties", "schema"})
 _ASSIGNMENT_LISTS = frozenset({"environment", "env", "args", "build-args", "literals", "sysctls"})
 _ASSIGNMENT = re.compile(r"([A-Za-z_][\w.-]*+)=")
+_BETWEEN_ITEMS = re.compile(r"[ \t,]++")
+NUMBER_OR_BOOLEAN = re.compile(r"-?\d[\w.]*|true|false", re.IGNORECASE)
 _KEY_LIKE = re.compile(r"[^\s{}•]{1,200}+(?: [^\s{}•]{1,40}+){0,3}")
 
 
@@ -36,7 +37,16 @@ def _reshape_list(node: Node) -> None:
     items = [item for item in node.children if item.form is node.form]
     if node.name.text.lower() in _ASSIGNMENT_LISTS and any([_split_assignment(item) for item in items]):  # noqa: C419
         node.value = None
-    elif items and len(items) == len(node.children) and all(item.value and not item.children for item in items):
+        return
+    for item in items:
+        if item.is_list and item.children:
+            _reshape_list(item)
+    if (
+        items
+        and all(item.value for item in items)
+        and not any(each.children or each.name.text for each in node.children)
+    ):
+        node.children = items
         _join(node)
 
 
@@ -45,7 +55,7 @@ def _split_assignment(item: Node) -> bool:
         return False
     item.name = Token(key[1], written.start, written.start + key.end(1))
     item.value = Token(written.text[key.end() :], written.start + key.end(), written.end)
-    item.style = Style.KEY
+    item.style, item.is_pair = Style.KEY, True
     return True
 
 
@@ -60,12 +70,26 @@ def _is_repetition(node: Node) -> bool:
 
 def _join(node: Node) -> None:
     values = [item.value for item in node.children if item.value]
-    if len(values) > MAX_LIST_LENGTH:
-        node.value = None
-    elif node.value is None or "\n" in node.value.text:
-        start, end = (node.value.start, node.value.end) if node.value else (values[0].start, values[-1].end)
-        node.value = Token(f"[{', '.join([value.text for value in values])}]", start, end)
+    if node.value is None or not _spells(node.value.text, values):
+        start, end = (
+            node.value[1:] if node.value else (min(value.start for value in values), max(value.end for value in values))
+        )
+        items = [_as_item(item.value.text, item.style) for item in node.children if item.value]
+        node.value = Token(f"[{', '.join(items)}]", start, end)
     node.children = []
+
+
+def _spells(written: str, items: list[Token]) -> bool:
+    """Whether a list in brackets is only its items, without line breaks, comments or aliases."""
+    rest = _BETWEEN_ITEMS.sub("", written[1:-1])
+    return rest == _BETWEEN_ITEMS.sub("", "".join([item.text for item in items]))
+
+
+def _as_item(text: str, style: Style) -> str:
+    """A comma in an item must not pass for one between items."""
+    if "," not in text or text[0] in "\"'`[{" or style is Style.LINE:
+        return text
+    return f'"{text}"' if style is Style.ELEMENT else quoted(text)
 
 
 def _first(fields: dict[str, Node], names: tuple[str, ...]) -> Node | None:
@@ -138,6 +162,9 @@ def _as_pair(node: Node, fields: dict[str, Node]) -> bool:
     elif any(child.children and child.name.text.lower() not in _SCHEMA_SIGNS for child in node.children):
         return False
     _collapse(node, name, field.value if field else node.value, fields)
+    # XML also repeats a name to list several texts under it.
+    is_single = node.style is not Style.ELEMENT or bool(node.value and NUMBER_OR_BOOLEAN.fullmatch(node.value.text))
+    node.is_pair = bool(name) and is_single and fields.keys() <= {*_NAME, *_VALUE, *_DESCRIPTION}
     return True
 
 

@@ -3,10 +3,22 @@
 import re
 
 _ACTION = r"\{\{(?:[^{}]|\{(?!\{)|\}(?!\})){0,2000}+\}\}+|\{%(?:[^%]|%(?!\})){0,2000}+%\}|<%(?:[^%]|%(?!>)){0,2000}+%>"
-_JINJA_COMMENT = r"(?<!\$)\{#(?:[^#]|#(?!\})){0,2000}+#\}"
-_ACTIONS = re.compile(f"(?:(?:{_ACTION}|{_JINJA_COMMENT})[ \t]*+)++")
+_ACTIONS = re.compile(f"(?:(?:{_ACTION})[ \t]*+)++")
+_COMMENT = re.compile(
+    r"""\{\#(?<![$"']\{\#)(?:[^\#{]|\#(?!\})|\{(?!\#))*+\#\}
+    | \{\{-?[ ]?/\*(?:[^*/]|\*(?!/)|/(?!\*))*+\*/[ ]?-?\}\}
+    | <%\#(?:[^%]|%(?![>\#]))*+%>""",
+    re.VERBOSE,
+)
 _VISIBLE = re.compile(r"[^\n]")
-_STATEMENT = re.compile(r"\{[%#]|<%(?!=)|\{\{-?\s*(?:if|else|end|range|with|define|/\*|\$\w+\s*:?=)")
+_STATEMENT = re.compile(r"\{%|<%(?!=)|\{\{-?\s*(?:if|else|end|range|with|define|/\*|\$\w+\s*:?=)")
+
+
+def without_template_comments(text: str) -> str:
+    """The same offsets, with spaces for what renders as nothing."""
+    if "{#" not in text and "<%#" not in text and ("{{" not in text or "/*" not in text):
+        return text
+    return _COMMENT.sub(lambda comment: _VISIBLE.sub(" ", comment[0]), text)
 
 
 def without_templates(text: str) -> str:
@@ -16,7 +28,7 @@ def without_templates(text: str) -> str:
     """
     if "\xa0" in text or "\u3000" in text:
         text = text.replace("\xa0", " ").replace("\u3000", " ")
-    if "{{" not in text and "{%" not in text and "<%" not in text:
+    if not _has_actions(text):
         return text
     parts: list[str] = []
     done = 0
@@ -36,4 +48,8 @@ def without_templates(text: str) -> str:
 
 def has_control_flow(text: str) -> bool:
     """A template with branches or includes need not be well-formed until it is rendered."""
-    return bool(_STATEMENT.search(text) or re.search(r"\{\{-|\|\s*n?indent\b", text))
+    return _has_actions(text) and bool(_STATEMENT.search(text) or re.search(r"\{\{-|\|\s*n?indent\b", text))
+
+
+def _has_actions(text: str) -> bool:
+    return "{{" in text or "{%" in text or "<%" in text

@@ -4,9 +4,9 @@ import re
 
 from ctx_lsp.extract.config.builder import build_facts
 from ctx_lsp.extract.config.commented import commented_setting
-from ctx_lsp.extract.config.flow import read_value
-from ctx_lsp.extract.config.templates import has_control_flow, without_templates
-from ctx_lsp.extract.config.tree import Node, Outline, nameless, token_at, unquoted
+from ctx_lsp.extract.config.flow import key_name, read_value
+from ctx_lsp.extract.config.templates import without_templates
+from ctx_lsp.extract.config.tree import Node, Outline, mark_replaced, nameless, token_at
 from ctx_lsp.model.facts import Facts, Form
 
 _STEP = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -41,7 +41,7 @@ def read_toml(text: str) -> Facts:
             table = table if statement["mark"] else commented_table
         elif statement["key"]:
             commented_table = table
-            node = table.add(Node(unquoted(token_at(text, *statement.span("key")))))
+            node = table.add(Node(key_name(token_at(text, *statement.span("key")))))
             if plain[position : position + 1] in ("", "\n", "#"):
                 outline.report(node.start, "a key has no value")
             else:
@@ -57,9 +57,20 @@ def read_toml(text: str) -> Facts:
                 outline.report(rest.start(), "text follows the value; it needs quotes")
             if rest["comment"]:
                 outline.comments.append(rest.span("comment"))
-    if plain is not text and has_control_flow(text):
+    if outline.has_branches:
         outline.problems.clear()
+    else:
+        _report_repeated_keys(outline)
     return build_facts(outline)
+
+
+def _report_repeated_keys(outline: Outline) -> None:
+    for table in (outline.root, *outline.root.descendants()):
+        keys = [node for node in table.children if node.steps is None]
+        mark_replaced(keys)
+        for key in keys:
+            if key.is_replaced:
+                outline.report(key.start, "this key is set again below, which TOML forbids; the last value was read")
 
 
 def _open_table(outline: Outline, header: re.Match[str]) -> Node:

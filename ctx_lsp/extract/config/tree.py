@@ -1,9 +1,12 @@
 """The outline that every config reader fills in. Places are offsets into the text."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
+from ctx_lsp.extract.config.templates import has_control_flow
 from ctx_lsp.model.facts import Form
 
 MAX_NESTING = 128
@@ -33,10 +36,17 @@ def unquoted(token: Token) -> Token:
     return token
 
 
+def quoted(text: str) -> str:
+    """How to write a string that the file spells in some other way, such as over several lines."""
+    return json.dumps(text, ensure_ascii=False)
+
+
 class Style(Enum):
     KEY = "key"
     ITEM = "item"
     """A member of a list. It has no name of its own."""
+    LINE = "line"
+    """A line of a list, which may hold several members with commas between."""
     ELEMENT = "element"
     ATTRIBUTE = "attribute"
     DOCUMENT = "document"
@@ -54,6 +64,13 @@ class Alternative(NamedTuple):
 
 class Node:
     """A key with its value, or a parent with its children. An XML element can be both."""
+
+    alias: Token | None = None
+    """For an inherited key, the place that inherits it. Its name and value are written elsewhere."""
+    is_replaced = False
+    """A later key of the same name wins, so this one sets nothing."""
+    is_pair = False
+    """A record of only a name and a value, which a later record of that name replaces."""
 
     def __init__(self, name: Token, value: Token | None = None, style: Style = Style.KEY, form: Form = Form.ENTRY):
         self.name = name
@@ -75,6 +92,10 @@ class Node:
         self.children.append(child)
         return child
 
+    def has_only_values(self) -> bool:
+        """Whether a collection in brackets holds no keys, at any depth."""
+        return not any(child.name.text or (child.children and not child.value) for child in self.children)
+
     def descendants(self) -> Iterator["Node"]:
         pending = [self]
         while pending:
@@ -87,6 +108,16 @@ def nameless(offset: int, style: Style = Style.ITEM, form: Form = Form.ENTRY) ->
     return Node(Token("", offset, offset), None, style, form)
 
 
+def mark_replaced(nodes: Iterable[Node]) -> None:
+    """Of the live keys that share a name, all but the last."""
+    last: dict[str, Node] = {}
+    for node in nodes:
+        if node.form is Form.ENTRY and (name := node.name.text):
+            if name in last:
+                last[name].is_replaced = True
+            last[name] = node
+
+
 class Outline:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -96,6 +127,11 @@ class Outline:
         self.problems: list[tuple[int, str]] = []
         self.spacing_marks_examples = False
         """Whether the format knows the convention that `#key` shows a default and `# key` an example."""
+
+    @cached_property
+    def has_branches(self) -> bool:
+        """In a template with branches, a repeated key is an alternative."""
+        return has_control_flow(self.text)
 
     def report(self, offset: int, cause: str) -> None:
         if len(self.problems) < MAX_PROBLEMS:

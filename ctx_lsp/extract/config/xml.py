@@ -7,7 +7,7 @@ from contextlib import suppress
 from lxml import etree
 
 from ctx_lsp.extract.config.builder import build_facts
-from ctx_lsp.extract.config.templates import has_control_flow, without_templates
+from ctx_lsp.extract.config.templates import without_templates
 from ctx_lsp.extract.config.tree import MAX_NESTING, TOO_DEEP, Node, Outline, Style, Token, nameless, token_at
 from ctx_lsp.extract.plain import read_plain
 from ctx_lsp.model.facts import Facts, Form
@@ -37,7 +37,7 @@ def read_xml(text: str) -> Facts:
     if any(node.name.text in _FEEDS_AND_PAGES for node in outline.root.children):
         return read_plain(text)
     # A .config file need not be XML at all.
-    if not outline.problems and text.lstrip().startswith("<") and (plain is text or not has_control_flow(text)):
+    if not outline.problems and text.lstrip().startswith("<") and not outline.has_branches:
         _check_syntax(outline, plain)
     return build_facts(outline)
 

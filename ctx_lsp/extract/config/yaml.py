@@ -1,11 +1,11 @@
-"""YAML, from libyaml's events. Aliases are never expanded, so a file cannot grow while it is read."""
+"""YAML, from libyaml's events."""
 
 import re
 
 import yaml
 
 from ctx_lsp.extract.config.builder import build_facts
-from ctx_lsp.extract.config.templates import has_control_flow, without_templates
+from ctx_lsp.extract.config.templates import without_templates
 from ctx_lsp.extract.config.tree import (
     MAX_NESTING,
     MAX_PROBLEMS,
@@ -15,18 +15,24 @@ from ctx_lsp.extract.config.tree import (
     Style,
     Token,
     nameless,
+    quoted,
     token_at,
     unquoted,
 )
+from ctx_lsp.extract.config.yaml_aliases import Alias, resolve
 from ctx_lsp.extract.config.yaml_comments import place_comments
 from ctx_lsp.model.facts import Facts, Trait
+from ctx_lsp.text.values.strings import content_of
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # libyaml refuses control characters, and takes some others for line ends.
 _UNREADABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _BUILD_PLACEHOLDER = re.compile(r"@(?<=[ \t]@)(?=[\w.-]++@)|%(?<=[ \t]%)(?=[\w.():]++%)")
-_PROPERTIES = re.compile(r"(?:(?:&|!!)\S++\s*+)++")
+_PROPERTIES = re.compile(r"(?:[&!]\S*+\s*+)++")
+_STRING_TAG = "tag:yaml.org,2002:str"
 _BLANK_WITH_TAB = re.compile(r"^[ ]*+\t[ \t]*+(?=#|$)", re.MULTILINE)
+_KEY_WITHOUT_SPACE = re.compile(r"^[ ]*+[^\W\d][\w.-]*+(?::(?![/\\])[^\s:]++|[ ]?：.*)[ \t]*+(?:#.*)?$", re.MULTILINE)
+_NO_SPACE = "a key needs `:` and a space after it; as written, this line is text and sets nothing"
 _PROFILE_KEYS = ("on-profile", "profiles", "spring.profiles", "spring.config.activate.on-profile")
 _CAUSES = {
     "exceeded maximum nesting": f"nested more than {MAX_NESTING} levels deep",
@@ -43,7 +49,6 @@ _CAUSES = {
 def read_yaml(text: str) -> Facts:
     """A line that libyaml refuses is left out, with what is indented below it, and the text is read again."""
     source = without_templates(text)
-    is_template = source is not text and has_control_flow(text)
     source = _BUILD_PLACEHOLDER.sub("x", _UNREADABLE.sub("?", source))
     if "\t" in source:
         source = _BLANK_WITH_TAB.sub(lambda blank: " " * len(blank[0]), source)
@@ -62,10 +67,11 @@ def read_yaml(text: str) -> Facts:
             problems.append((start, f"{cause}; this entry was not read"))
             source = mended
     outline = reader.outline
-    if not is_template:
+    if not outline.has_branches:
         outline.problems += problems
     if "#" in source:
         place_comments(outline, source, reader.literal_spans)
+    resolve(outline, reader.finished)
     if "profile" in source:
         _mark_test_profiles(outline.root)
     return build_facts(outline)
@@ -76,20 +82,22 @@ class _EventReader:
         self.outline = outline
         self.literal_spans: list[tuple[int, int]] = []
         """Quoted and block scalars, inside which `#` starts no comment."""
-        self._anchored: dict[str, Token] = {}
+        self.finished: list[Alias | Node] = []
+        self._anchored: dict[str, Token | Node | None] = {}
 
     def read(self, source: str) -> None:
         text = self.outline.text
         stack = [self.outline.root]
         flow_starts: list[int | None] = []
         complex_keys: list[Node] = []
+        anchors: list[str | None] = []
         key: Node | None = None
         for event in yaml.parse(source, _LOADER):
             parent = stack[-1]
             if isinstance(event, yaml.NodeEvent):
                 start, end = event.start_mark.index, event.end_mark.index  # type: ignore[union-attr]
                 is_collection = isinstance(event, yaml.CollectionStartEvent)
-                value = None if is_collection else self._scalar(event, start, end)
+                value = None if is_collection else self._scalar(event, source, start, end)
                 if key is not None:
                     node, key = key, None
                 elif parent.is_list:
@@ -109,37 +117,69 @@ class _EventReader:
                         return
                     node.is_list = isinstance(event, yaml.SequenceStartEvent)
                     stack.append(node)
+                    anchors.append(event.anchor)
                     flow_starts.append(end - 1 if event.flow_style else None)
                 elif value:
-                    node.value, node.end = value, end if value.start < start else value.end
+                    if not (isinstance(event, yaml.ScalarEvent) and self._lacks_a_space(node, source, start, end)):
+                        node.value = value
+                    node.end = end if value.start < start else value.end
+                elif isinstance(event, yaml.AliasEvent):
+                    node.end = end
+                    if isinstance(target := self._anchored.get(event.anchor or ""), Node):
+                        self.finished.append(Alias(node, target, Token(text[start:end], start, end), len(stack)))
             elif isinstance(event, yaml.CollectionEndEvent):
                 node, opened = stack.pop(), flow_starts.pop()
                 key = complex_keys.pop() if complex_keys and complex_keys[-1] is node else None
+                if anchor := anchors.pop():
+                    self._anchored[anchor] = node
+                if not node.is_list:
+                    self.finished.append(node)
                 if opened is not None:
                     node.end = max(node.end, event.end_mark.index)  # type: ignore[union-attr]
-                    if not any(child.children or child.name.text for child in node.children):
+                    if node.has_only_values():
                         node.value = token_at(text, opened, node.end)
                 elif node.children:
                     node.end = max(node.end, node.children[-1].end)
 
-    def _scalar(self, event: yaml.NodeEvent, start: int, end: int) -> Token | None:
-        text = self.outline.text
-        if not isinstance(event, yaml.ScalarEvent):
-            return self._anchored.get(event.anchor or "")
+    def _scalar(self, event: yaml.NodeEvent, source: str, start: int, end: int) -> Token | None:
+        if isinstance(event, yaml.ScalarEvent):
+            value = self._written(event, source, start, end)
+            if event.anchor:
+                self._anchored[event.anchor] = value
+            return value
+        if event.anchor not in self._anchored and not self.outline.has_branches:
+            self.outline.report(start, "this alias has no finished anchor before it; its value was not read")
+        anchored = self._anchored.get(event.anchor or "")
+        return anchored if isinstance(anchored, Token) else None
+
+    def _written(self, event: yaml.ScalarEvent, source: str, start: int, end: int) -> Token | None:
+        text, meant = self.outline.text, event.value
         if (event.anchor or event.tag) and (properties := _PROPERTIES.match(text, start, end)):
             start = properties.end()
         if event.style:
             if event.style in "|>":
-                start = text.find("\n", start, end) + 1 or end
+                start, meant = text.find("\n", start, end) + 1 or end, meant.strip()
             self.literal_spans.append((start, end))
             value = token_at(text, start, end)
         else:
             value = Token(text[start:end], start, end)
-        if not value.text:
-            return None
-        if event.anchor:
-            self._anchored[event.anchor] = value
-        return value
+        if not value.text or (event.tag and event.tag[0] == "!" and "${" not in value.text):
+            return None  # What `!secret` or `!Ref` makes of its text is the program's affair.
+        if event.tag == _STRING_TAG and not event.style:
+            return value._replace(text=quoted(value.text))
+        is_literal = meant == (content_of(value.text, "yaml") if event.style in ("'", '"') else value.text)
+        if is_literal or "\n" in meant.strip() or source[start:end] != text[start:end]:
+            return value
+        return value._replace(text=quoted(meant))
+
+    def _lacks_a_space(self, node: Node, source: str, start: int, end: int) -> bool:
+        """`key:value` on a line of its own is valid YAML, as the text of the key above it."""
+        line = 0 if node.style is Style.DOCUMENT else source.find("\n", node.start, end) + 1
+        if node.style is Style.ITEM or (not line and node.style is Style.KEY) or source[start] in "\"'|>&!":
+            return False
+        if found := _KEY_WITHOUT_SPACE.search(source, max(line, start - 200), end):
+            self.outline.report(found.start(), _NO_SPACE)
+        return found is not None
 
 
 def _fault(source: str, error: yaml.MarkedYAMLError) -> tuple[int, str]:

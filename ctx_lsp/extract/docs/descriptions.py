@@ -90,7 +90,7 @@ class _Walk:
             self.claims += claims
         elif block.part is Part.TABLE:
             self._leave(block.depth)
-            self.entries += table_entries(self.text, block.rows, self._qualifiers(), self._owner())
+            self.entries += table_entries(self.outline, block.rows, self._qualifiers(), self._owner())
         else:
             self._visit_title(block)
         self._previous = block

@@ -16,7 +16,8 @@ _SLUG_GAP = re.compile(r"[^\w.-]++")
 
 def facts_of(outline: Outline, problems: tuple[str, ...] = ()) -> Facts:
     regions = _sections(outline)
-    return Facts(tuple(regions), tuple(find_claims(outline)), tuple(_references(outline, regions)), problems)
+    claims = tuple(find_claims(outline))
+    return Facts(tuple(regions), claims, tuple(_references(outline, regions)), (*outline.problems, *problems))
 
 
 def _sections(outline: Outline) -> list[Region]:

@@ -8,6 +8,7 @@ from ctx_lsp.extract.prose.rewriting import Rewritten
 from ctx_lsp.model.facts import Span
 from ctx_lsp.text.positions import LineIndex
 
+MAX_PROBLEMS = 5
 Cell = tuple[int, int]
 Row = list[Cell]
 
@@ -45,6 +46,7 @@ class Outline:
 
     def __init__(self, content: str | Rewritten, blocks: list[Block]) -> None:
         self.blocks = blocks
+        self.problems: list[str] = []
         self._rewritten = None if isinstance(content, str) else content
         self.text = content if isinstance(content, str) else content.text
         self.source = LineIndex(content if isinstance(content, str) else content.source)
@@ -57,6 +59,10 @@ class Outline:
         if self._rewritten:
             start, end = self._rewritten.source_range(start, end)
         return self.source.span(start, end)
+
+    def report(self, offset: int, cause: str) -> None:
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(f"line {self.span(offset, offset + 1).line}: {cause}")
 
 
 def trimmed(text: str, start: int, end: int) -> Cell:

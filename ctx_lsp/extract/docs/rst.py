@@ -4,8 +4,8 @@ import re
 
 from ctx_lsp.extract.docs.facts import facts_of
 from ctx_lsp.extract.docs.labels import KEY_DIRECTIVE
-from ctx_lsp.extract.docs.outline import Block, Outline, Part, indent_width, trimmed
-from ctx_lsp.extract.docs.rst_tables import grid_rows, list_rows, simple_rows
+from ctx_lsp.extract.docs.outline import Block, Cell, Outline, Part, indent_width, trimmed
+from ctx_lsp.extract.docs.rst_tables import Grid, grid_of, list_rows, simple_rows
 from ctx_lsp.model.facts import Facts
 
 _ADORNMENT = r"""(?:={2,}+|-{2,}+|~{2,}+|\^{2,}+|"{3,}+|'{3,}+|`{3,}+|\*{3,}+|\#{3,}+|\+{3,}+|\.{4,}+|_{3,}+|:{3,}+)"""
@@ -39,6 +39,7 @@ _GROUP = re.compile(r"(?:.*:)?(?:\w*class|\w*function|\w*method|exception|type|s
 def read_rst(text: str) -> Facts:
     blocks: list[Block] = []
     levels: dict[tuple[str, bool], int] = {}
+    grids: list[Grid] = []
     offset, has_table_ends = 0, True
     while found := _BLOCK.search(text, offset):
         offset, kind = found.end(), found.lastgroup or ""
@@ -52,7 +53,8 @@ def read_rst(text: str) -> Facts:
         elif kind == "comment":
             offset = offset if found[kind].startswith(".. _") else _body_end(text, offset, depth)
         elif kind == "grid":
-            blocks.append(Block(Part.TABLE, found.start(kind), offset, depth, grid_rows(text, found.start(), offset)))
+            grids.append(grid_of(text, found.start(), offset))
+            blocks.append(Block(Part.TABLE, found.start(kind), offset, depth, grids[-1].rows))
         elif kind == "simple":
             end = _SIMPLE_TABLE_END.search(text, offset) if has_table_ends else None
             has_table_ends = end is not None
@@ -62,7 +64,19 @@ def read_rst(text: str) -> Facts:
                 blocks.append(Block(Part.TABLE, found.start(kind), offset, depth, rows))
         else:
             offset = _add_text(blocks, found, kind, depth)
-    return facts_of(Outline(text, blocks))
+    outline = Outline(_blanked(text, [gap for grid in grids for gap in grid.gaps]), blocks)
+    for start in [start for grid in grids for start in grid.unread]:
+        outline.report(start, "this later line of a table's cell was not read; put the default on the first")
+    return facts_of(outline)
+
+
+def _blanked(text: str, gaps: list[Cell]) -> str:
+    parts: list[str] = []
+    done = 0
+    for start, end in gaps:
+        parts += text[done:start], re.sub(r"[^\n]", " ", text[start:end])
+        done = end
+    return "".join([*parts, text[done:]])
 
 
 def _add_text(blocks: list[Block], found: re.Match[str], kind: str, depth: int) -> int:

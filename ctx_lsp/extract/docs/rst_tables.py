@@ -3,23 +3,42 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from ctx_lsp.extract.docs.outline import Row, trimmed
+from ctx_lsp.extract.docs.outline import Cell, Row, trimmed
 
+_DEFAULT = re.compile("default|默认|缺省", re.IGNORECASE)
 _LIST_CELL = re.compile(r"^[ \t]++(?P<row>\*[ \t]++)?-(?=\s)", re.MULTILINE)
 
 
-def grid_rows(text: str, start: int, end: int) -> tuple[Row, ...]:
-    """A cell of several lines is read as its first line, since the others don't follow it in the text."""
-    rows, follows_rule = [], False
+class Grid(NamedTuple):
+    rows: tuple[Row, ...]
+    gaps: list[Cell]
+    """What stands between the lines of a row's last cell. Once it is blank, that cell is one run of text."""
+    unread: list[int]
+    """The later lines of other cells that bear on a default."""
+
+
+def grid_of(text: str, start: int, end: int) -> Grid:
+    rows: list[Row] = []
+    gaps, unread, follows_rule = [], [], False
     for offset, line in _lines(text, start, end):
         is_rule = line.lstrip().startswith("+")
+        bars = [] if is_rule else [offset + bar.start() for bar in re.finditer(r"\|", line)]
+        cells = [trimmed(text, left + 1, right) for left, right in pairwise(bars)]
         if follows_rule and not is_rule:
-            bars = [offset + bar.start() for bar in re.finditer(r"\|", line)]
-            rows.append([trimmed(text, left + 1, right) for left, right in pairwise(bars)])
+            rows.append(cells)
+        elif cells and len(cells) == len(rows[-1]) and len(rows) > 1:
+            for (left, right), header in zip(cells[:-1], rows[0], strict=False):
+                if left < right and (_DEFAULT.search(text, left, right) or _DEFAULT.search(text, *header)):
+                    unread.append(left)
+            (first, reached), (left, right) = rows[-1][-1], cells[-1]
+            if left < right:
+                gaps.append((reached, left) if first < reached else (left, left))
+                rows[-1][-1] = (first if first < reached else left, right)
         follows_rule = is_rule
-    return tuple(rows)
+    return Grid(tuple(rows), gaps, unread)
 
 
 def simple_rows(text: str, start: int, end: int) -> tuple[Row, ...]:

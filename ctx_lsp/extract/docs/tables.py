@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ctx_lsp.extract.docs.entries import Entry, shifted
 from ctx_lsp.extract.docs.labels import Label, label_named
-from ctx_lsp.extract.docs.outline import Cell, Row
+from ctx_lsp.extract.docs.outline import Cell, Outline, Row
 from ctx_lsp.extract.docs.properties import add_spellings
 from ctx_lsp.extract.docs.terms import ALIAS_LABEL, Sequel, read_term, with_spelling
 from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults, stated_defaults
@@ -26,6 +27,7 @@ _DEFAULT_HEADER = re.compile(
     r"|(?:required|type)\s?(?:/|or|and|&)\s?default|initial(?:\svalue)?|.{0,4}(?:默认|缺省|初始)值?(?:\s?[(（].*)?",
     re.IGNORECASE,
 )
+_MAX_READINGS = 16
 _ALIAS_LABEL = re.compile(rf"{ALIAS_LABEL}|(?i:name)")
 _TRAILING_VALUE = re.compile(rf"\((-?\d++(?:\.\d++)?(?: ?{UNIT})?|true|false)(?: [a-z/]{{1,5}})?\)\.?\Z")
 
@@ -53,8 +55,11 @@ class _Columns:
         return [index for index, each in enumerate(self.labels) if each is label]
 
 
-def table_entries(text: str, rows: Sequence[Row], qualifiers: tuple[str, ...], owner: Entry | None) -> list[Entry]:
+def table_entries(
+    outline: Outline, rows: Sequence[Row], qualifiers: tuple[str, ...], owner: Entry | None
+) -> list[Entry]:
     """An entry for each row that describes a key. A table of properties adds to `owner` instead."""
+    text = outline.text
     if not rows or not rows[0]:
         return []
     if len(rows[0]) == 2 and len(rows) < 16:
@@ -67,8 +72,38 @@ def table_entries(text: str, rows: Sequence[Row], qualifiers: tuple[str, ...], o
     if columns.defaults and not columns.named_keys and len(rows) == 2 and owner and owner.keys:
         _add_properties(text, owner, list(zip(columns.headers, rows[1], strict=False)))
         return []
-    entries = [_row_entry(text, row, columns, qualifiers) for row in rows[1:] if len(row) <= len(rows[0])]
+    fitted = [row if len(row) <= len(rows[0]) else _fitted(outline, row, columns) for row in rows[1:]]
+    entries = [_row_entry(text, row, columns, qualifiers) for row in fitted if row]
     return [entry for entry in entries if entry]
+
+
+def _fitted(outline: Outline, row: Row, columns: _Columns) -> Row | None:
+    """A `|` in a cell's text splits the cell. The row as it was meant, where only one reading gives a default."""
+    text, width = outline.text, len(columns.headers)
+    gaps = [text[left[1] : right[0]] for left, right in pairwise(row)]
+    if any(gap.strip() != "|" for gap in gaps):
+        return None
+    extra = len(row) - width
+    if gaps.count("|") == extra:  # The bars between cells have spaces around them, and these have none.
+        edges = [index for index, gap in enumerate(gaps, 1) if gap != "|"]
+        return [(row[first][0], row[after - 1][1]) for first, after in pairwise([0, *edges, len(row)])]
+    readings = [
+        [*row[:index], (row[index][0], row[index + extra][1]), *row[index + extra + 1 :]]
+        for index in range(min(width, _MAX_READINGS))
+        if index not in columns.defaults and index not in (columns.named_keys or columns.keys[:1])
+    ] + [row[:width]]
+    by_default = {
+        reading[index]: reading
+        for reading in reversed(readings)
+        for index in columns.defaults[:1]
+        if _cell_defaults(text, reading[index])
+    }
+    if len(by_default) > 1:
+        outline.report(
+            row[0][0], "this row has more cells than its header, so its default is unclear; write \\| for a bar"
+        )
+        return None
+    return next(iter(by_default.values()), readings[0])
 
 
 def _lists_keys(titles: list[str]) -> bool:

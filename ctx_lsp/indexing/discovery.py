@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ctx_lsp.config import Config
-from ctx_lsp.git import run_git
+from ctx_lsp.config import Config, matches
+from ctx_lsp.git import GitError, call_git, git_line
 from ctx_lsp.indexing.ignore import (
     ALWAYS_SKIPPED,
     FOLDER_MARKERS,
+    MAX_FOLDER_DEPTH,
     Rules,
     access_to,
     folders_above,
@@ -24,6 +25,8 @@ from ctx_lsp.store.location import cache_folder
 
 _SKIP_OPTIONS = tuple(f"--exclude={name}/" for name in sorted(ALWAYS_SKIPPED))
 _SUBMODULE_MODE = "160000"
+# Git cuts the line short where the path itself is too long.
+_UNOPENED_FOLDER = re.compile(r"^warning: could not open directory '(.*/)(?:': (.*))?", re.MULTILINE)
 
 
 @dataclass
@@ -45,7 +48,10 @@ def list_work_tree(root: Path, config: Config) -> Listing:
     own_cache = {f"{cache.relative_to(root).as_posix()}/"} if cache.is_relative_to(root) else set()
     marked = marked_folders(finder.visible)
     skipped = SkippedFolders(marked | own_cache)
-    listing = Listing(unreadable=finder.unreadable)
+    listing = Listing()
+    for folder, cause in finder.unreadable.items():
+        if not skipped.holds(folder[:-1]) and not matches(config.exclude, folder):
+            listing.unreadable[folder] = cause
     logs = [folder for folder in finder.ignored if folder.endswith("/") and _may_hold_logs(folder, config)]
     for folder in sorted(logs):
         if not skipped.holds(folder):
@@ -68,7 +74,7 @@ def marked_folders(paths: Iterable[str]) -> set[str]:
 
 
 class SkippedFolders:
-    """Dependency and cache folders, judged once for all the files in each."""
+    """Dependency and cache folders and those that lie too deep, judged once for all the files in each."""
 
     def __init__(self, marked: set[str]) -> None:
         self._verdicts = {folder[:-1]: True for folder in marked} | {"": False}
@@ -76,7 +82,8 @@ class SkippedFolders:
     def holds(self, path: str) -> bool:
         folder = path.rpartition("/")[0]
         if (verdict := self._verdicts.get(folder)) is None:
-            verdict = self._verdicts[folder] = folder.rpartition("/")[2] in ALWAYS_SKIPPED or self.holds(folder)
+            is_skipped = folder.rpartition("/")[2] in ALWAYS_SKIPPED or path.count("/") > MAX_FOLDER_DEPTH
+            verdict = self._verdicts[folder] = is_skipped or self.holds(folder)
         return verdict
 
 
@@ -91,8 +98,13 @@ class _Finder:
         """Adds a repository's files, and those of the repositories in it. False when git cannot list it."""
 
         def entries(*options: str) -> list[str] | None:
-            output = run_git(self.root / folder, "ls-files", "-z", "--exclude-standard", *_SKIP_OPTIONS, *options)
-            return None if output is None else os.fsdecode(output).split("\0")[:-1]
+            try:
+                done = call_git(self.root / folder, "ls-files", "-z", "--exclude-standard", *_SKIP_OPTIONS, *options)
+                if options == ("--others",):
+                    self._note_unopened(folder, os.fsdecode(done.stderr))
+            except GitError:
+                return None
+            return os.fsdecode(done.stdout).split("\0")[:-1]
 
         with ThreadPoolExecutor(1) as beside:
             ignored = beside.submit(entries, "--others", "--ignored", "--directory")
@@ -108,13 +120,37 @@ class _Finder:
         self.ignored.update(folder + path for path in named if path not in holders)
         paths = [entry[6:] + "/" if entry.startswith(_SUBMODULE_MODE) else entry[6:] for entry in tracked] + untracked
         for path in paths:
+            if self._is_too_deep(folder + path):
+                continue
             if not path.endswith("/"):
                 self.visible.append(folder + path)
             elif not os.path.islink(self.root / folder / path):
                 self._enter(folder + path, ())
         return True
 
+    def _note_unopened(self, folder: str, warnings: str) -> None:
+        """Git goes on past such a folder, and names it from the top of the repository."""
+        if found := _UNOPENED_FOLDER.findall(warnings):
+            prefix = git_line(self.root / folder, "rev-parse", "--show-prefix")
+            for path, cause in found:
+                if path.startswith(prefix) and not self._is_too_deep(unopened := folder + path[len(prefix) :]):
+                    self._note_unreadable(unopened, cause or "a path in it is too long")
+
+    def _note_unreadable(self, folder: str, cause: str | None) -> None:
+        self.unreadable[folder or "./"] = f"the folder cannot be read: {cause}"
+
+    def _is_too_deep(self, path: str) -> bool:
+        """Notes the folder at which the limit is passed."""
+        if path.count("/") <= MAX_FOLDER_DEPTH:
+            return False
+        folder = "".join(f"{step}/" for step in path.split("/")[: MAX_FOLDER_DEPTH + 1])
+        self._note_unreadable(folder, f"it is nested past the limit of {MAX_FOLDER_DEPTH} folders")
+        self.ignored.add(folder)
+        return True
+
     def _enter(self, folder: str, rules: Rules) -> None:
+        if self._is_too_deep(folder):
+            return
         if not (os.path.exists(self.root / folder / ".git") and self.ask_git(folder)):
             self.walk(folder, rules)
 
@@ -124,7 +160,7 @@ class _Finder:
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:
-            self.unreadable[folder or "./"] = f"the folder cannot be read: {error.strerror}"
+            self._note_unreadable(folder, error.strerror)
             return
         names = {entry.name for entry in entries}
         if folder and not names.isdisjoint(FOLDER_MARKERS):
@@ -154,7 +190,8 @@ def _may_hold_logs(folder: str, config: Config) -> bool:
 def _find_logs(root: Path, top: str, config: Config, listing: Listing) -> None:
     for place, folders, names in os.walk(root / top):
         folder = f"{Path(place).relative_to(root).as_posix()}/"
-        if Path(place).name in ALWAYS_SKIPPED or "pyvenv.cfg" in names or not _may_hold_logs(folder, config):
+        is_skipped = Path(place).name in ALWAYS_SKIPPED or "pyvenv.cfg" in names or folder.count("/") > MAX_FOLDER_DEPTH
+        if is_skipped or not _may_hold_logs(folder, config):
             listing.ignored.add(folder)
             folders.clear()
             continue

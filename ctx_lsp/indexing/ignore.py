@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from ctx_lsp.config import Config, matches
 from ctx_lsp.git import run_git
 from ctx_lsp.indexing.tasks import Access
+from ctx_lsp.text.decoding import decode_text
 
 ALWAYS_SKIPPED = frozenset(
     {
@@ -20,6 +21,8 @@ ALWAYS_SKIPPED = frozenset(
 )
 FOLDER_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG")
 """A folder that holds one of these is a virtual environment or a cache, whatever its name."""
+MAX_FOLDER_DEPTH = 100
+"""Only a folder that was copied into itself is deeper."""
 _DOTENV = re.compile(r"\.env(?:[._-].*)?|.+\.env", re.IGNORECASE)
 _EDITOR_LEFTOVER = re.compile(r".*(?:~|\.sw[a-p]|\.bak|\.orig)")
 
@@ -52,31 +55,41 @@ def access_to(path: str, is_ignored: bool, config: Config) -> Access | None:
 def with_rules_of(root: Path, folder: str, rules: Rules) -> Rules:
     file = root / folder / ".gitignore"
     try:
-        lines = file.read_bytes().decode("utf-8-sig", "replace").splitlines() if os.path.isfile(file) else []
+        lines = decode_text(file.read_bytes()).splitlines() if os.path.isfile(file) else []
     except OSError:
         lines = []
-    return (*rules, (folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))) if lines else rules
+    patterns = [pattern for pattern in map(_pattern_of, lines) if pattern]
+    return (*rules, (folder, GitIgnoreSpec.from_lines(patterns))) if patterns else rules
 
 
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line, where pathspec raises."""
+def _pattern_of(line: str) -> str | None:
+    """Git judges each folder and file by itself, where pathspec lets a pattern also match all below a folder.
+
+    So patterns and paths end in a NUL, which no name holds, and a letter for the kind of entry.
+    """
+    line = re.sub(r"(?<!\\) +$", "", line)
+    stem = re.sub(r"/\*\*$", "/**/*", line.removesuffix("/"))
+    pattern = stem + ("\0d" if line.endswith("/") else "\0?")
     try:
-        GitIgnoreSpec.from_lines([line])
-    except (ValueError, re.error):
-        return False
-    return True
+        GitIgnoreSpec.from_lines([line, pattern])
+    except (ValueError, re.error):  # Git passes over a malformed line.
+        return None
+    return pattern if stem else None
 
 
 def is_ignored_by(rules: Rules, path: str) -> bool:
-    """A folder's path has a closing slash."""
+    """By a rule for the entry itself. A folder's path has a closing slash."""
+    marked = path[:-1] + "\0d" if path.endswith("/") else path + "\0f"
     for folder, spec in reversed(rules):
-        if (verdict := spec.check_file(path[len(folder) :]).include) is not None:
+        if (verdict := spec.check_file(marked[len(folder) :]).include) is not None:
             return verdict
     return False
 
 
 def is_in_skipped_folder(root: Path, path: str) -> bool:
-    return not ALWAYS_SKIPPED.isdisjoint(path.split("/")) or any(
+    if path.count("/") > MAX_FOLDER_DEPTH or not ALWAYS_SKIPPED.isdisjoint(path.split("/")):
+        return True
+    return any(
         os.path.exists(root / folder / marker) for folder in folders_above(path) if folder for marker in FOLDER_MARKERS
     )
 
@@ -89,7 +102,7 @@ def git_governs(folder: Path) -> bool:
 
 
 def _git_ignores(folder: Path, path: str) -> bool:
-    return run_git(folder, "--no-literal-pathspecs", "check-ignore", "--quiet", f"./{path}") is not None
+    return run_git(folder, "--no-literal-pathspecs", "check-ignore", "--quiet", f"./{path}".rstrip("/")) is not None
 
 
 def _git_works(folder: Path) -> bool:

@@ -1,6 +1,10 @@
 """Which files are read. Each rule holds with and without git, for a listing and for a single path."""
 
 import os
+import random
+import shutil
+import subprocess
+from contextlib import chdir
 
 import pytest
 
@@ -117,3 +121,68 @@ def test_a_private_env_file_keeps_keys_numbers_and_booleans(project):
     text = texts(project.workspace())[".env"]
     assert text.startswith("PORT=8080\nDEBUG=true\nGREETING=") and "zq7" not in text
     assert b"zq7plainword" not in cached_bytes()
+
+
+def test_an_ignore_file_that_lists_what_is_kept(tree):
+    tree.write_file(".gitignore", "*\n!*/\n!*.rs\n")
+    check(tree, {"lib.rs": "full", "net/tcp/dial.rs": "full"}, ["net/tcp/dial.o", "notes"])
+    if (tree.root / ".git").exists():
+        check(Project(tree.root / "net"), {"tcp/dial.rs": "full"})
+
+
+def test_ignore_rules_mean_the_same_without_git(project):
+    paths = [f"{folder}{name}" for folder in ("", "a/", "a/b/", "b/", "b/a/", "d.c/") for name in ("x.c", "y", "z z")]
+    stems = [
+        "*",
+        "**",
+        "a",
+        "b",
+        "/a",
+        "a/b",
+        "a/*",
+        "a/**",
+        "**/b",
+        "a/**/y",
+        "*.c",
+        "/*",
+        "y ",
+        "[xy]*",
+        "?",
+        "[",
+        "",
+    ]
+    chance, config = random.Random(3), load_config(project.root)
+    for path in paths:
+        project.write_file(path, "")
+    project.git("init")
+    plain = project.root.with_name("plain")
+    shutil.copytree(project.root, plain, ignore=shutil.ignore_patterns(".git"))
+    for _ in range(150):
+        for file in (".gitignore", "a/.gitignore"):
+            lines = [chance.choice(["", "!"]) + chance.choice(stems) + chance.choice(["", "", "/"]) for _ in range(4)]
+            for root in (project.root, plain):
+                (root / file).write_text("\n".join(lines))
+        listed = project.git("ls-files", "--others", "--exclude-standard").splitlines()
+        assert sorted(list_work_tree(plain, config).files) == sorted(listed)
+
+
+def test_a_marker_counts_only_by_its_whole_name(tree):
+    check(tree, dict.fromkeys(["tools/old-pyvenv.cfg", "tools/NOT_CACHEDIR.TAG", "tools/run.py"], "full"))
+
+
+@pytest.mark.parametrize(
+    "name, depth, cause", [("n", 1200, "limit of 100 folders"), ("w" * 200, 25, "too long")], ids=["deep", "long"]
+)
+def test_a_folder_that_cannot_be_read_is_named_and_the_rest_is_read(tree, name, depth, cause):
+    tree.write_file("kept.txt", "here")
+    with chdir(tree.root):
+        for _ in range(depth):
+            os.mkdir(name)
+            os.chdir(name)
+        open("lost.txt", "w").close()
+    try:
+        workspace = tree.workspace()
+        ((folder, message),) = skipped(workspace).items()
+        assert list(texts(workspace)) == ["kept.txt"] and folder.startswith(f"{name}/") and cause in message
+    finally:  # Python's own removal is recursive.
+        subprocess.run(["rm", "-r", tree.root / name], check=True)

@@ -19,7 +19,8 @@ from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to_path
 from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.reconcile import Progress, Reconciler
 from ctx_lsp.indexing.rereading import reread_in
-from ctx_lsp.indexing.tasks import Access
+from ctx_lsp.indexing.tasks import Access, Parsed
+from ctx_lsp.indexing.tracked import parse_tracked
 from ctx_lsp.indexing.views import Views
 from ctx_lsp.indexing.workers import Closed
 from ctx_lsp.model.errors import UserError
@@ -29,6 +30,7 @@ from ctx_lsp.store.connection import DamagedIndex, is_damage, is_unwritable, unw
 from ctx_lsp.store.database import Database
 from ctx_lsp.store.location import index_folder, mark_used, prune_beside
 from ctx_lsp.store.recent import Recent
+from ctx_lsp.store.requirements import require_capable_sqlite
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.writer import generation
 
@@ -50,6 +52,7 @@ class Workspace:
         self.root = Path(root).resolve()
         if not self.root.is_dir():
             raise UserError(f"{root} is not a folder; name the project's root")
+        require_capable_sqlite()
         commit = None if revision is None else resolve_revision(self.root, revision)
         folder = index_folder(self.root)
         self._is_temporary = commit is not None
@@ -80,7 +83,7 @@ class Workspace:
         with self._refreshing:
             wanted = None if paths is None else self._relative(paths)
             reconfigured = (wanted is None or not wanted.isdisjoint(CONFIG_FILES)) and self._reload_config()
-            if reconfigured or (wanted and any(path == "." or path.endswith(_RULE_FILES) for path in wanted)):
+            if reconfigured or (wanted and any(os.path.basename(path) in (".", *_RULE_FILES) for path in wanted)):
                 wanted = None
             changed = self._reconcile(wanted, progress or (lambda done, total: None))
             return (wanted is None and self._buffers.review()) or changed or reconfigured
@@ -205,11 +208,16 @@ class Workspace:
         listing = self._reconciler.listing
         return (listing and listing.files.get(path)) or access_to_path(self.root, path, self.config)
 
+    def parse_tracked(self, contents: Mapping[str, bytes]) -> dict[str, Parsed]:
+        return parse_tracked(self._pool, self._database.path, contents, self.config)
+
     @contextmanager
-    def snapshot(self, contents: Mapping[str, bytes | None] | None = None) -> Iterator[Snapshot]:
-        """`contents` overlays files, or hides them with None, for this snapshot alone. It waits for no pass."""
+    def snapshot(
+        self, contents: Mapping[str, bytes | None] | None = None, parsed: Mapping[str, Parsed] | None = None
+    ) -> Iterator[Snapshot]:
+        """`contents` and `parsed` overlay files, or hide them, for this snapshot alone. It waits for no pass."""
         config = self.config
-        overlaid = self._buffers.parse_contents(contents, config) if contents else {}
+        overlaid = {**(parsed or {}), **self._buffers.parse_contents(contents or {}, config)}
         with ExitStack() as stack:
             identity = self._database.identity()
             if identity is None and self._background:

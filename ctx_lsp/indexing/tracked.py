@@ -1,12 +1,18 @@
 """Reads files as git holds them, to lay them over the index. No ignore rule applies to a tracked file."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from ctx_lsp.config import Config
 from ctx_lsp.indexing.changes import is_storable
 from ctx_lsp.indexing.discovery import SkippedFolders, marked_folders
 from ctx_lsp.indexing.ignore import access_to
-from ctx_lsp.indexing.tasks import Access
+from ctx_lsp.indexing.pool import Pool, cause_of, workers_for
+from ctx_lsp.indexing.tasks import Access, Parsed, Task
+from ctx_lsp.indexing.workers import Closed, Worker
+from ctx_lsp.model.errors import UserError
+from ctx_lsp.store.writer import Source
 
 
 def readable(paths: Iterable[str], tree: Collection[str], config: Config) -> set[str]:
@@ -17,3 +23,29 @@ def readable(paths: Iterable[str], tree: Collection[str], config: Config) -> set
         for path in paths
         if is_storable(path) and not skipped.holds(path) and access_to(path, False, config) is Access.FULL
     }
+
+
+def parse_tracked(pool: Pool, database: Path, contents: Mapping[str, bytes], config: Config) -> dict[str, Parsed]:
+    """On as many cores as the work is worth."""
+    tasks = [
+        Task(Source(path, "", ""), Access.FULL, config.encoding_of(path), len(content), content)
+        for path, content in contents.items()
+    ]
+    with ThreadPoolExecutor() as threads, pool.hire(workers_for(tasks)) as hired:
+        workers = hired or [pool.resident]
+
+        def parse_share(number: int) -> dict[str, Parsed]:
+            return {task.source.path: _parse(workers[number], database, task) for task in tasks[number :: len(workers)]}
+
+        return {path: each for share in threads.map(parse_share, range(len(workers))) for path, each in share.items()}
+
+
+def _parse(worker: Worker, database: Path, task: Task) -> Parsed:
+    arguments = (database, task.source.path, task.content, task.access, task.encoding)
+    try:
+        parsed: Parsed = worker.call("indexing.jobs", "parse_unsaved", *arguments)
+    except (Closed, UserError):
+        raise
+    except Exception as error:
+        return Parsed(None, problem=cause_of(error))
+    return parsed

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from ctx_lsp.api.indexed import IndexedWorkspace
-from ctx_lsp.indexing.buffers import Buffers
+from ctx_lsp.workspace import Workspace
 from tests.cli.calls import AGREEING_UART, CODE, CONFIG, UART, call, edit, reported_values
 
 PROFILES = """
@@ -135,13 +135,13 @@ def test_only_the_changed_file_is_parsed(project, monkeypatch):
         os.utime(file, (1, 1))
     edit(project, CODE, "300", "500")
     project.git("add", CODE)
-    parsed, parse = [], Buffers.parse_contents
+    parsed, parse = [], Workspace.parse_tracked
 
-    def recording(self, contents, config):
+    def recording(self, contents):
         parsed.extend(contents)
-        return parse(self, contents, config)
+        return parse(self, contents)
 
-    monkeypatch.setattr(Buffers, "parse_contents", recording)
+    monkeypatch.setattr(Workspace, "parse_tracked", recording)
     assert staged(project) == [["300", "500"]]
     assert parsed == [CODE]
 

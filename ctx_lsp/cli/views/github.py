@@ -10,14 +10,14 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def annotations(report: CheckJson, prefix: str) -> Iterator[str]:
-    """Every place gets one, because a pull request shows only those in the files that it changes."""
-    for finding in report["findings"]:
-        for place in finding["locations"]:
-            properties = {"file": prefix + place["path"], "line": place["line"], "endLine": place["end_line"]}
-            if place["line"] == place["end_line"]:  # GitHub takes columns only within one line.
-                properties |= {"col": place["column"], "endColumn": place["end_column"]}
-            properties["title"] = f"ctx-lsp ({finding['rule']})"
-            yield _command(_COMMANDS[finding["severity"]], properties, place.get("message", finding["message"]))
+    """Every place gets one. GitHub shows only the first ten of a step, so each finding's first place leads."""
+    places = [(number, at, finding) for finding in report["findings"] for number, at in enumerate(finding["locations"])]
+    for _, place, finding in sorted(places, key=lambda each: each[0]):
+        properties = {"file": prefix + place["path"], "line": place["line"], "endLine": place["end_line"]}
+        if place["line"] == place["end_line"]:  # GitHub takes columns only within one line.
+            properties |= {"col": place["column"], "endColumn": place["end_column"]}
+        properties["title"] = f"ctx-lsp ({finding['rule']})"
+        yield _command(_COMMANDS[finding["severity"]], properties, place.get("message", finding["message"]))
     for problem in report["problems"]:
         properties = {"file": prefix + problem["path"], "title": "ctx-lsp (not fully checked)"}
         yield _command("notice", properties, problem["message"])

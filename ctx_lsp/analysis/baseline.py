@@ -12,13 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ctx_lsp.config import DEFAULT_ENCODING
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.resources import schema_text
 from ctx_lsp.model.settings import Finding, Statement
+from ctx_lsp.text.decoding import decode_text
+from ctx_lsp.writing import replace_file
 
 FORMAT = "ctx-lsp-baseline"
 VERSION = 1
+_HEAD = re.compile(rf'(?:<{{7}} .*)?\s*\{{\s*"format":\s*"{FORMAT}",\s*"version":\s*{VERSION},')
 _STYLE = re.compile(r"""[\s"'`]""")
 
 
@@ -97,7 +99,7 @@ def read_baseline(file: Path) -> list[Entry]:
 
 def _read_document(file: Path) -> dict[str, Any]:
     try:
-        document = json.loads(file.read_bytes().decode(DEFAULT_ENCODING, "replace"))
+        document = json.loads(decode_text(file.read_bytes()))
     except FileNotFoundError as error:
         raise UserError(f"{file}: no such baseline; write it with `ctx-lsp check --write-baseline`") from error
     except (ValueError, RecursionError) as error:
@@ -107,15 +109,20 @@ def _read_document(file: Path) -> dict[str, Any]:
     return document
 
 
-def write_baseline(file: Path, findings: Iterable[Finding]) -> None:
+def write_baseline(file: Path, findings: Iterable[Finding], root: Path) -> None:
     """One sorted line for each entry, so that a review and a merge are easy."""
-    if file.exists() and file.stat().st_size and FORMAT.encode() not in file.read_bytes():
-        raise UserError(f"{file}: not a ctx-lsp baseline, so it was left alone; name another file")
     # Places are arrays because objects with a name and a value would be indexed as settings.
     lines = [json.dumps(entry._asdict(), ensure_ascii=False) for entry in sorted(set(map(entry_of, findings)))]
     entries = ",".join(f"\n    {line}" for line in lines)
     text = f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n  "findings": [{entries}\n  ]\n}}\n'
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(file.name + ".tmp")
-    draft.write_bytes(text.encode())
-    draft.replace(file)
+    replace_file(file, text.encode(), root=root, kind=f"a ctx-lsp baseline of version {VERSION}", is_ours=_is_baseline)
+
+
+def _is_baseline(content: bytes) -> bool:
+    """Also one that a merge has left broken, since writing it again is how that is mended."""
+    text = decode_text(content)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError):
+        return bool(_HEAD.match(text))
+    return isinstance(document, dict) and (document.get("format"), document.get("version")) == (FORMAT, VERSION)

@@ -147,3 +147,45 @@ def test_the_pre_commit_manifest_names_a_real_call():
     (hook,) = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
     assert build_parser().parse_args(hook["entry"].split()[1:]).staged
     assert hook["pass_filenames"] is False
+
+
+MANAGERS = {
+    "by the name of a link": '#!/bin/sh\ncase $0 in */pre-commit) echo "manager says no" >&2; exit 1; esac\n',
+    "by a folder beside it": '#!/bin/sh\nfor each in "$0".d/*; do [ ! -x "$each" ] || "$each" || exit; done\n',
+    "by a file above it": '#!/bin/sh\nexec "${0%/*}/../../.git/hooks/${0##*/}.d/refuse"\n',
+    "by its real name": f"#!{sys.executable}\nimport os\nif os.path.realpath(__file__).endswith('/pre-commit'):\n"
+    "    raise SystemExit('manager says no')\n",
+}
+
+
+@pytest.mark.parametrize("way", MANAGERS)
+def test_a_hook_manager_still_finds_its_checks(repository, way):
+    if way == "by its real name":
+        write_hook(repository, ".git/hooks/pre-commit", MANAGERS[way])
+    else:
+        write_hook(repository, ".git/hooks/manager", MANAGERS[way])
+        (repository.root / ".git/hooks/pre-commit").symlink_to("manager")
+    assert call(repository, "hook", "install").status == 0
+    write_hook(repository, ".git/hooks/pre-commit.d/refuse", "#!/bin/sh\necho 'manager says no' >&2; exit 1\n")
+    assert "manager says no" in refusal(repository, "--allow-empty")
+    edit(repository, CODE, "300", "500")
+    assert "hardcoded-value" in refusal(repository, "--all")
+    call(repository, "hook", "uninstall")
+    assert "manager says no" in refusal(repository, "--all")
+    assert not list(repository.root.glob(".git/*ctx-lsp*"))
+
+
+def test_a_shell_script_that_serves_other_hooks_checks_only_before_a_commit(repository):
+    write_hook(repository, ".git/hooks/pre-commit", "#!/bin/sh\n")
+    (repository.root / ".git/hooks/prepare-commit-msg").symlink_to("pre-commit")
+    call(repository, "hook", "install")
+    edit(repository, CODE, "300", "500")
+    assert "hardcoded-value" in refusal(repository, "--all")
+    repository.git("commit", "--all", "--no-verify", "-m", "Change")
+
+
+def test_another_program_that_serves_other_hooks_is_left_alone(repository):
+    write_hook(repository, ".git/hooks/pre-commit", f"#!{sys.executable}\n")
+    (repository.root / ".git/hooks/commit-msg").symlink_to("pre-commit")
+    before, (status, _, err) = hook_files(repository), call(repository, "hook", "install")
+    assert status == 2 and "commit-msg" in err and hook_files(repository) == before

@@ -1,11 +1,13 @@
 """A graph as Mermaid, as DOT, and as a descriptor that can be indexed again."""
 
+import json
 import re
 from typing import Any
 
 from ctx_lsp.extract.links.declared import DESCRIPTOR_VERSION
 from ctx_lsp.model.contexts import Context, Graph
 from ctx_lsp.model.facts import Kind
+from ctx_lsp.text.decoding import decode_text
 
 MAX_LABEL_CHARS = 60
 CONFLICT_COLOUR = "#d1242f"
@@ -56,6 +58,20 @@ def descriptor(graph: Graph) -> dict[str, Any]:
         for link in graph.links
     ]
     return {"version": DESCRIPTOR_VERSION, "contexts": contexts, "links": links}
+
+
+def is_exported(content: bytes) -> bool:
+    """A descriptor that people wrote has the same format, but not every field in every entry."""
+    try:
+        document = json.loads(decode_text(content))
+        return (
+            document.keys() == {"version", "contexts", "links"}
+            and document["version"] == DESCRIPTOR_VERSION
+            and all(each.keys() >= {"id", "version", "source_uri", "scope", "tags"} for each in document["contexts"])
+            and bool(document["contexts"] or not document["links"])
+        )
+    except (ValueError, RecursionError, AttributeError, TypeError):
+        return False
 
 
 def _node_names(graph: Graph) -> dict[str, str]:

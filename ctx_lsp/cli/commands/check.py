@@ -44,7 +44,7 @@ def _write_baseline(arguments: argparse.Namespace) -> int:
         )
     with updated_workspace(arguments) as workspace:
         outcome = check_work_tree(workspace)
-    write_baseline(arguments.write_baseline, outcome.findings)
+    write_baseline(arguments.write_baseline, outcome.findings, workspace.root)
     accepted = report(outcome._replace(findings=[]))
     accepted["known"] = len(outcome.findings)
     _print(accepted, arguments, workspace.root)

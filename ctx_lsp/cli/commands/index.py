@@ -7,6 +7,7 @@ from ctx_lsp.cli.options import add_format, add_root
 from ctx_lsp.cli.output import json_text, print_json, print_message
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.workspace import Workspace
+from ctx_lsp.writing import replace_file
 
 _STANDARD_OUTPUT = "-"
 
@@ -35,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _export(workspace: Workspace, file: str) -> None:
-    from ctx_lsp.analysis.graph.export import descriptor
+    from ctx_lsp.analysis.graph.export import descriptor, is_exported
     from ctx_lsp.analysis.graph.walk import whole_graph
 
     with workspace.snapshot() as snapshot:
@@ -43,4 +44,5 @@ def _export(workspace: Workspace, file: str) -> None:
     if file == _STANDARD_OUTPUT:
         print_json(document)
     else:
-        Path(file).write_bytes(json_text(document).encode())
+        content = json_text(document).encode()
+        replace_file(Path(file), content, root=workspace.root, kind="an exported graph", is_ours=is_exported)

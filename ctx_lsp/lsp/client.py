@@ -28,8 +28,17 @@ class Client:
 
     @property
     def prefers_markdown(self) -> bool:
-        formats = self.capability("text_document.hover.content_format")
-        return bool(formats) and formats[0] == types.MarkupKind.Markdown
+        formats = self.capability("text_document.hover.content_format") or ()
+        return next((each for each in formats if isinstance(each, types.MarkupKind)), None) == types.MarkupKind.Markdown
+
+    @property
+    def takes_action_literals(self) -> bool:
+        return self.capability("text_document.code_action.code_action_literal_support") is not None
+
+    @property
+    def takes_related_information(self) -> bool:
+        ways = ("publish_diagnostics", "diagnostic")
+        return any(self.capability(f"text_document.{way}.related_information") for way in ways)
 
     @property
     def offers_to_pull(self) -> bool:

@@ -29,13 +29,14 @@ def diagnostic_at(view: View, finding: Finding, here: Statement) -> types.Diagno
 
 
 def _diagnostic(view: View, finding: Finding, here: Statement, message: str) -> types.Diagnostic:
+    others = _others(finding, here) if view.client.takes_related_information else ()
     return types.Diagnostic(
         range=view.text(here.path).range(here.span),
         message=one_line(message, _WIDTH),
         severity=types.DiagnosticSeverity[finding.severity.title()],
         code=str(finding.rule),
         source=SOURCE,
-        related_information=[_other_place(view, there) for there in _others(finding, here)],
+        related_information=[_other_place(view, there) for there in others] or None,
     )
 
 

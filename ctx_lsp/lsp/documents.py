@@ -17,6 +17,8 @@ class Document:
     """As the client spells it."""
     version: int
     text: Text
+    is_outdated: bool = False
+    """Whether its file has changed or gone while it had no unsaved edit. Then the file counts, and not this text."""
 
     @property
     def saved_form(self) -> str:

@@ -56,6 +56,7 @@ OWN_REQUESTS = {
 COMMANDS: dict[str, Callable[..., Awaitable[None]]] = {
     commands.OPEN_RELATED: commands.open_related,
     commands.OPEN_PLACE: commands.open_place,
+    commands.APPLY_EDIT: commands.apply_edit,
     commands.REINDEX: commands.reindex,
 }
 _OPTIONS = {

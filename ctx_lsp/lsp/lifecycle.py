@@ -15,6 +15,8 @@ def initialize(server: Server, params: types.InitializeParams) -> None:
     _set_options(server, params.initialization_options)
     if session.client.offers_to_pull and not session.client.pulls_diagnostics:
         del server.protocol.fm.features[types.TEXT_DOCUMENT_DIAGNOSTIC]
+    if not session.client.takes_action_literals:
+        del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
 
 
 def initialized(server: Server, _params: types.InitializedParams) -> None:

@@ -16,6 +16,7 @@ SWITCHES = {
     "inlayHints": "inlay_hints",
     "navigation": "navigation",
     "notifications": "notifications",
+    "showDocument": "show_document",
 }
 _SEVERITIES = (*Severity, RULE_OFF, PROJECT_SEVERITY)
 
@@ -27,6 +28,7 @@ class Options:
     inlay_hints: bool = True
     navigation: bool = True
     notifications: bool = False
+    show_document: bool = False
     severity: Mapping[str, str] = field(default_factory=dict)
 
     def updated(self, given: object) -> tuple["Options", list[str]]:

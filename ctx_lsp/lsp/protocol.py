@@ -1,6 +1,7 @@
 """pygls's protocol, with the answers that LSP 3.17 asks for where pygls stays silent."""
 
 import json
+from enum import Enum, EnumType
 from typing import Any
 
 import attrs
@@ -8,13 +9,30 @@ from cattrs import Converter
 from lsprotocol import types
 from pygls import exceptions
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, default_converter
+
+from ctx_lsp.lsp.stdio import refusal
+
+
+def tolerant_converter() -> Converter:
+    """A value that a later version of LSP has added to an enumeration stays a plain number or string."""
+
+    def member_or_value(value: Any, kind: type[Enum]) -> Any:
+        return next((member for member in kind if member.value == value), value)
+
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    for kind in types.ALL_TYPES_MAP.values():
+        if isinstance(kind, EnumType):
+            converter.register_structure_hook(kind, member_or_value)
+    return converter
 
 
 class Protocol(LanguageServerProtocol):
     def __init__(self, server: LanguageServer, converter: Converter) -> None:
-        super().__init__(server, converter)
         self._own_requests: dict[str, type] = {}
+        self._stages: set[str] = set()
+        """Which of `initialize` and `shutdown` have come."""
+        super().__init__(server, converter)  # It evaluates every property.
         # pygls's copy of a document splits lines at form feeds, and its handlers keep a future for each notification.
         kept = (types.INITIALIZE, types.SHUTDOWN, types.WORKSPACE_EXECUTE_COMMAND)
         for method in self.fm.builtin_features.keys() - kept:
@@ -22,7 +40,7 @@ class Protocol(LanguageServerProtocol):
 
     @property
     def exit_status(self) -> int:
-        return 0 if self._shutdown else 1
+        return 0 if types.SHUTDOWN in self._stages else 1
 
     def add_request_type(self, method: str, params: Any) -> None:
         """Has the parameters of one of the server's own requests checked and typed like those of LSP."""
@@ -44,12 +62,15 @@ class Protocol(LanguageServerProtocol):
         try:
             if "method" in message:
                 self._admit(message)
-            self.handle_message(self.structure_message({**message, "jsonrpc": self.VERSION}))
+            structured = self.structure_message({**message, "jsonrpc": self.VERSION})
+            if message.get("method") in (types.INITIALIZE, types.SHUTDOWN):
+                self._stages.add(message["method"])
+            self.handle_message(structured)
         except exceptions.JsonRpcException as error:
             if "id" in message and "method" in message:
                 self._refuse(message["id"], error)
             elif "id" in message:
-                self._handle_response(message["id"], error=error.to_response_error())
+                self.handle_message(types.ResponseErrorMessage(message["id"], error.to_response_error()))
         return None
 
     def _admit(self, message: dict[str, Any]) -> None:
@@ -57,13 +78,14 @@ class Protocol(LanguageServerProtocol):
         is_request = "id" in message
         if method == types.EXIT or (method == types.CANCEL_REQUEST and not is_request):
             return
-        if self._shutdown:
+        if types.SHUTDOWN in self._stages:
             raise exceptions.JsonRpcInvalidRequest("the server is shutting down")
-        if method == types.INITIALIZE and self._workspace is not None:
+        if method == types.INITIALIZE and self._stages:
             raise exceptions.JsonRpcInvalidRequest("the server is already initialized")
-        if method != types.INITIALIZE and self._workspace is None:
+        if method != types.INITIALIZE and not self._stages:
             raise exceptions.JsonRpcServerNotInitialized()
-        self._get_handler(method)
+        if method not in self.fm.features and method not in self.fm.builtin_features:
+            raise exceptions.JsonRpcMethodNotFound.of(method)
         if (kind := self.get_message_type(method)) and is_request != ("id" in attrs.fields_dict(kind)):
             raise exceptions.JsonRpcInvalidRequest()
         if method == types.WORKSPACE_EXECUTE_COMMAND and isinstance(params := message.get("params"), dict):
@@ -72,7 +94,8 @@ class Protocol(LanguageServerProtocol):
             message["params"] = message.get("params") or {}
 
     def _refuse(self, id: int | str | None, error: exceptions.JsonRpcException) -> None:
-        self._send_data({"jsonrpc": self.VERSION, "id": id, "error": error.to_response_error()})
+        if self.writer:
+            self.writer.write(refusal(id, error.code, error.message))
 
     def _handle_cancel_notification(self, msg_id: int | str) -> None:
         # A request that has just been answered is no cause for pygls's warning.

@@ -100,7 +100,8 @@ class Publisher:
         if self._published.get(file) != report:
             self._published[file] = report
             if not self._session.client.pulls_diagnostics:
-                version = report.document.version if report.document else None
+                is_versioned = self._session.client.capability("text_document.publish_diagnostics.version_support")
+                version = report.document.version if report.document and is_versioned else None
                 params = types.PublishDiagnosticsParams(report.uri, report.diagnostics, version)
                 self._session.client.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 

@@ -13,7 +13,7 @@ from ctx_lsp.lsp.client import Client
 from ctx_lsp.lsp.lanes import Lanes
 from ctx_lsp.lsp.last_changes import LastChanges
 from ctx_lsp.lsp.progress import Progress, files_indexed, percentage
-from ctx_lsp.lsp.protocol import Protocol
+from ctx_lsp.lsp.protocol import Protocol, tolerant_converter
 from ctx_lsp.lsp.publisher import Publisher
 from ctx_lsp.lsp.roots import Root, Roots
 from ctx_lsp.lsp.session import Session
@@ -31,7 +31,7 @@ class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self, roots: Roots, lanes: Lanes, warm_up: Callable[[], None]) -> None:
-        super().__init__("ctx-lsp", __version__, protocol_cls=Protocol)
+        super().__init__("ctx-lsp", __version__, protocol_cls=Protocol, converter_factory=tolerant_converter)
         client = Client(self.protocol)
         self.session = Session(client, roots, Buffers(roots, self.content_changed), lanes)
         self.progress_report = Progress(client, roots)

@@ -39,12 +39,11 @@ class Session:
 
     async def ask_root(self, root: Root, question: Callable[[View], T], *, quick: bool) -> T:
         await self.buffers.settled(hurry=quick)
-        encoding = self.client.encoding
 
         def answer() -> T:
             documents = self.buffers.read
             with root.workspace.snapshot() as snapshot:
-                return question(View(root, snapshot, documents, encoding))
+                return question(View(root, snapshot, documents, self.client))
 
         lane = self._lanes.quick if quick else self._lanes.slow
         try:

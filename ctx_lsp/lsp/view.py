@@ -7,33 +7,39 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from ctx_lsp.lsp.client import Client
 from ctx_lsp.lsp.documents import Document
 from ctx_lsp.lsp.positions import Text, ascii_range, is_ascii_at, line_start
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.uris import child_uri
 from ctx_lsp.model.facts import Span
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.decoding import decode_text
 
 
 class View:
-    def __init__(self, root: Root, snapshot: Snapshot, documents: Mapping[Path, Document], encoding: str) -> None:
+    def __init__(self, root: Root, snapshot: Snapshot, documents: Mapping[Path, Document], client: Client) -> None:
         self.root = root
         self.snapshot = snapshot
+        self.client = client
         self._documents = {root.relative(file): document for file, document in documents.items()}
-        self._encoding = encoding
         self._saved: dict[str, bytes] = {}
         self._decoded: dict[str, Text] = {}
 
     def document(self, path: str) -> Document | None:
         return self._documents.get(path)
 
+    def is_outdated(self, path: str) -> bool:
+        document = self.document(path)
+        return document is not None and document.is_outdated
+
     def text(self, path: str) -> Text:
         """The real text. The snapshot's will not do for counting bytes, since a masked secret has other ones."""
-        if document := self.document(path):
+        if (document := self.document(path)) and not document.is_outdated:
             return document.text
         if path not in self._decoded:
-            content = self._bytes(path).decode(self.snapshot.config.encoding_of(path), "replace")
-            self._decoded[path] = Text(content, self._encoding)
+            content = decode_text(self._bytes(path), self.snapshot.config.encoding_of(path))
+            self._decoded[path] = Text(content, self.client.encoding)
         return self._decoded[path]
 
     def uri(self, path: str) -> str:

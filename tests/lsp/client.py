@@ -11,7 +11,11 @@ SERVER = [sys.executable, "-m", "ctx_lsp", "serve"]
 PATIENCE = 60
 CAPABILITIES = {
     "window": {"workDoneProgress": True, "showDocument": {"support": True}},
-    "textDocument": {"hover": {"contentFormat": ["markdown"]}},
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown"]},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["", "quickfix"]}}},
+        "publishDiagnostics": {"relatedInformation": True, "versionSupport": True},
+    },
 }
 
 
@@ -37,7 +41,7 @@ class Client:
         """The server's notifications and requests, in order."""
         self.diagnostics = {}
         """The last ones pushed for each URI."""
-        self.replies = {}
+        self.replies = {"window/showDocument": lambda _: {"success": True}}
         """For a method, the function that answers the server's request. The default answer is null."""
         self._responses = {}
         self._numbers = itertools.count(1)

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
@@ -7,7 +7,7 @@ from ctx_lsp.lsp.diagnostics import diagnostic_at
 from ctx_lsp.lsp.markup import one_line
 from ctx_lsp.lsp.places import places_at
 from ctx_lsp.lsp.positions import lines_of
-from ctx_lsp.lsp.requests.commands import OPEN_PLACE
+from ctx_lsp.lsp.requests.commands import APPLY_EDIT, OPEN_PLACE
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
 from ctx_lsp.model.settings import Finding, Fix
@@ -18,14 +18,18 @@ MOST_OPEN_ACTIONS = 6
 _TITLE_WIDTH = 120
 
 
-async def code_action(server: Server, params: types.CodeActionParams) -> list[types.CodeAction] | None:
+async def code_action(
+    server: Server, params: types.CodeActionParams
+) -> Sequence[types.CodeAction | types.Command] | None:
     session, context = server.session, params.context
     is_versioned = bool(session.client.capability("workspace.workspace_edit.document_changes"))
     is_asked_for = context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    takes_literals = session.client.takes_action_literals
+    can_edit = takes_literals or session.client.capability("workspace.apply_edit")
 
     def answer(view: View, path: str) -> list[types.CodeAction]:
         actions: list[types.CodeAction] = []
-        if not context.only or types.CodeActionKind.QuickFix in context.only:
+        if can_edit and (not context.only or types.CodeActionKind.QuickFix in context.only):
             for finding in session.options.shown(findings_in_file(view.snapshot, path)):
                 actions += _quick_fixes(view, path, params.range, finding, is_versioned)
         # Editors without lenses reach the related places this way. Offered unasked, it would light a bulb on each line.
@@ -35,7 +39,12 @@ async def code_action(server: Server, params: types.CodeActionParams) -> list[ty
                 actions.append(types.CodeAction(title=command.title, command=command))
         return actions
 
-    return await session.ask_file(params.text_document.uri, answer, quick=False)
+    found = await session.ask_file(params.text_document.uri, answer, quick=False)
+    return found if takes_literals or found is None else [_as_command(action) for action in found]
+
+
+def _as_command(action: types.CodeAction) -> types.Command:
+    return action.command or types.Command(title=action.title, command=APPLY_EDIT, arguments=[action.edit])
 
 
 def _quick_fixes(
@@ -67,6 +76,8 @@ def _quick_fixes(
 
 def _is_current(view: View, fix: Fix) -> bool:
     """Whether the lines to edit are still those that the index read, which a change on disk may be ahead of."""
+    if view.is_outdated(fix.path):
+        return False
     indexed = view.snapshot.lines(fix.path)
     for number in range(fix.span.line, min(fix.span.end_line, len(indexed)) + 1):
         then, now = indexed[number - 1], view.text(fix.path).line(number)

@@ -10,6 +10,7 @@ from ctx_lsp.lsp.view import View
 
 OPEN_RELATED = "ctxLsp.openRelated"
 OPEN_PLACE = "ctxLsp.openPlace"
+APPLY_EDIT = "ctxLsp.applyEdit"
 REINDEX = "ctxLsp.reindex"
 MOST_CHOICES = 12
 
@@ -33,11 +34,25 @@ async def open_place(server: Server, location: types.Location) -> None:
     server.follow_up(_show(server, location))
 
 
+async def apply_edit(server: Server, edit: types.WorkspaceEdit) -> None:
+    """A quick fix, for a client whose code actions cannot carry one."""
+    if not server.session.client.capability("workspace.apply_edit"):
+        raise JsonRpcInvalidParams("the client did not declare workspace.applyEdit")
+    server.follow_up(_apply(server, edit))
+
+
 async def reindex(server: Server) -> None:
     server.progress_report.begin()
     for root in server.session.roots:
         root.progress(0, 0)
         server.follow_up(asyncio.to_thread(root.rebuild))
+
+
+async def _apply(server: Server, edit: types.WorkspaceEdit) -> None:
+    client = server.session.client
+    _, answer = await client.request(types.WORKSPACE_APPLY_EDIT, types.ApplyWorkspaceEditParams(edit))
+    if not (answer and answer.applied):
+        client.warn("the editor did not apply the fix")
 
 
 async def _offer(server: Server, places: dict[str, types.Location]) -> None:
@@ -55,8 +70,9 @@ async def _offer(server: Server, places: dict[str, types.Location]) -> None:
 
 async def _show(server: Server, location: types.Location) -> None:
     client = server.session.client
-    # Helix shows documents without declaring that it can, so every client is asked.
-    params = types.ShowDocumentParams(location.uri, take_focus=True, selection=location.range)
-    was_shown, _ = await client.request(types.WINDOW_SHOW_DOCUMENT, params)
-    if not was_shown and (place := server.session.locate(location.uri)):
+    answer = None
+    if client.capability("window.show_document.support") or server.session.options.show_document:
+        params = types.ShowDocumentParams(location.uri, take_focus=True, selection=location.range)
+        _, answer = await client.request(types.WINDOW_SHOW_DOCUMENT, params)
+    if not (answer and answer.success) and (place := server.session.locate(location.uri)):
         client.inform(f"See {place[1]}:{location.range.start.line + 1}")

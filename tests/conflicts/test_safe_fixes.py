@@ -106,6 +106,7 @@ def test_an_ignore_comment_never_lands_inside_a_value(snapshot_of, path, text, h
 @pytest.mark.parametrize(
     ("path", "text", "comments"),
     [
+        ("app.toml", "[lease]\n# default is 45\n@renew_after = 30\n", ("", "# ctx-lsp: ignore[hardcoded-value]\n")),
         ("app.ini", "[lease]\n; seconds\n@renew_after = 30\n", ("", "; ctx-lsp: ignore[hardcoded-value]\n")),
         (
             "app.toml",

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ctx_lsp.model.facts import Claim, Span
+from ctx_lsp.model.facts import Claim, Form, Span
 from ctx_lsp.model.readings import Reading
 from ctx_lsp.text.positions import LineIndex
 from ctx_lsp.text.secrets import MASK
@@ -22,6 +22,10 @@ class Edit(NamedTuple):
     new_text: str
     value: str | None = None
     """What the claim whose value it replaces must then hold, where that is known."""
+
+    @property
+    def adds_a_line(self) -> bool:
+        return self.span[:2] == self.span[2:] and self.new_text.endswith("\n")
 
 
 class _Splice(NamedTuple):
@@ -90,8 +94,7 @@ class Trials:
             return False  # The file holds other characters there.
         if "\n" in edit.new_text and span.line in before.enclosed_lines:
             return False
-        is_new_line = start == end and edit.new_text.endswith("\n")
-        return is_new_line or not any(shared[:2] <= span[:2] < shared[2:] for shared in before.shared)
+        return edit.adds_a_line or not any(shared[:2] <= span[:2] < shared[2:] for shared in before.shared)
 
     def _try(self, batch: list[_Splice]) -> None:
         """Settles the batch, or leaves smaller ones."""
@@ -123,6 +126,8 @@ class _Comparison:
 
     def __init__(self, old: LineIndex, new: LineIndex, batch: list[_Splice]) -> None:
         self._old, self._new, self._batch = old, new, batch
+        self._pushed_down = {splice.edit.span.line for splice in batch if splice.edit.adds_a_line}
+        """A line between a key and its comment may part them, which costs the key only that description."""
         self._ends = [splice.end for splice in batch]
         self._growth = list(accumulate((len(edit.new_text) - (end - start) for start, end, edit in batch), initial=0))
 
@@ -145,7 +150,7 @@ class _Comparison:
             elif inside and owners.get(identity[0], claim.qualifiers) == claim.qualifiers:
                 blamed.update(splice.edit for splice in inside)
                 excused.add(self._moved(name))
-            else:
+            elif claim.form != Form.DOCUMENTED or claim.name_span.line not in self._pushed_down:
                 return None
         return blamed if all(identity[0][0] in excused for identity, _ in +found) else None
 

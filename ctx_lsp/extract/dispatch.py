@@ -20,8 +20,7 @@ def extract(format: str, text: str) -> Facts:
     those inside it, and no two share a qualified name.
     """
     try:
-        is_config = FORMATS[format].type is ContextType.CONFIG
-        facts = _reader(format)(without_template_comments(text) if is_config else text)
+        facts = _reader(format)(_as_rendered(format, text))
     except Exception as error:  # A fault in one reader must cost no more than one file's structure.
         problem = f"the {format} reader failed ({type(error).__name__}); the file was read as plain text"
         facts = read_plain(text)._replace(problems=(problem,))
@@ -33,6 +32,13 @@ def extract(format: str, text: str) -> Facts:
     whole = Region(Kind.FILE, "", "", 1, max(1, text.count("\n") + (not text.endswith("\n"))), 1, 1)
     ordered = sorted(facts.regions, key=lambda region: (region.line, -region.end_line))
     return facts._replace(regions=tuple(_with_unique_names([whole, *ordered])))
+
+
+def _as_rendered(format: str, text: str) -> str:
+    """The same offsets, with plain spaces for what shows as blank."""
+    if FORMATS[format].type is ContextType.CONFIG:
+        return without_template_comments(text)
+    return text.replace("\xa0", " ") if FORMATS[format].reader.startswith("docs.") else text
 
 
 @cache

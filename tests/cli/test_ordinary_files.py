@@ -63,6 +63,19 @@ def test_every_format_gives_its_finding(project, variant):
     assert (found, report["problems"]) == (dict.fromkeys(CONFIGS | DOCS, "300"), [])
 
 
+def test_no_break_spaces_in_a_doc_are_spaces(project):
+    project.write_file("README.md", "- `queue_depth`: how deep. Defaults to 300.\n".replace(" ", "\xa0"))
+    project.write_file("main.py", 'config.get("queue_depth", 500)\n')
+    assert reported_values(call(project, "check", "--format", "json")) == [["300", "500"]]
+
+
+@pytest.mark.parametrize("header", ["config.h", "CONFIG.H", "Board_Cfg.H"])
+def test_a_config_header_in_any_letter_case(project, header):
+    project.write_file(header, "#define DRAIN_INTERVAL_MS 300\n")
+    project.write_file("main.c", "static const int drain_interval_ms = 500;\n")
+    assert reported_values(call(project, "check", "--format", "json")) == [["300", "500"]]
+
+
 def test_a_helm_template_gives_the_finding_of_its_plain_keys(project):
     project.write("""
         //- config/broker.yaml

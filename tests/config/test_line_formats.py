@@ -39,7 +39,7 @@ def test_dotenv():
 
 def test_dockerfile():
     read = Read(
-        "dockerfile", 'ARG V\nENV A=1 \\\n  B="x y"\nenv C two words\nRUN <<END\nENV D=1\nEND\nCMD a ${P:-80}\n'
+        "dockerfile", 'ARG V\nENV A=1 \\\n  B="x y"\nenv C two words\nRUN <<END\nENV D=1\nEND \nCMD a ${P:-80}\n'
     )
     assert read.values() == [("V", None), ("A", "1"), ("B", '"x y"'), ("C", "two words")]
     assert read.values("read") == [("P", "80")]

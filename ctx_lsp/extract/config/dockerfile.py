@@ -43,7 +43,7 @@ def read_dockerfile(text: str) -> Facts:
                 stage = outline.root.add(Node(Token(name[1], *name.span(1)))) if name else outline.root
                 stage.steps = (name[1],) if name else None
             if heredoc := _HEREDOC.search(instruction["rest"]):
-                closing = re.compile(rf"^[ \t]*+{heredoc[1]}$|\Z", re.MULTILINE).search(text, position)
+                closing = re.compile(rf"^[ \t]*+{heredoc[1]}[ \t]*+$|\Z", re.MULTILINE).search(text, position)
                 position = closing.end() if closing else position
             # Only what it reads with a fallback matters; a bare `${NAME}` is mostly the script's own variable.
             if ":-" in instruction["rest"]:

@@ -85,13 +85,15 @@ def _inherit_defaults(outline: Outline) -> None:
     for node in outline.root.children:
         if node.steps and node.form is Form.ENTRY:
             sections.setdefault(node.name.text, []).append(node)
-    defaults = [key for part in sections.pop("DEFAULT", ()) for key in part.children if key.form is Form.ENTRY]
+    defaults = _live_keys(sections.pop("DEFAULT", []))
     inheritance = Inheritance(outline)
     for parts in sections.values():
-        own = {key.name.text.lower() for part in parts for key in part.children if key.form is Form.ENTRY}
-        parts[0].children += inheritance.copies(
-            (key for key in defaults if key.name.text.lower() not in own), parts[0].name
-        )
+        own = _live_keys(parts)
+        parts[0].children += inheritance.copies((defaults[name] for name in defaults if name not in own), parts[0].name)
+
+
+def _live_keys(sections: list[Node]) -> dict[str, Node]:
+    return {key.name.text.lower(): key for section in sections for key in section.children if key.form is Form.ENTRY}
 
 
 class _Scanner:

@@ -54,7 +54,9 @@ def _split_assignment(item: Node) -> bool:
     if item.value is None or not (key := _ASSIGNMENT.match((written := unquoted(item.value)).text)):
         return False
     item.name = Token(key[1], written.start, written.start + key.end(1))
-    item.value = Token(written.text[key.end() :], written.start + key.end(), written.end)
+    value = written.text[key.end() :]
+    has_escapes = item.value.text[0] == '"' and "\\" in value
+    item.value = Token(f'"{value}"' if has_escapes else value, written.start + key.end(), written.end)
     item.style, item.is_pair = Style.KEY, True
     return True
 

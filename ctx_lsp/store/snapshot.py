@@ -146,7 +146,7 @@ class Snapshot:
         return self._part(path, lambda record: record.facts.references, records.load_references, ())
 
     def problems(self) -> list[Problem]:
-        """Config files that were skipped or not read in full."""
+        """Config, docs and code that were skipped or not read in full."""
         return config_problems(self.connection, self.buffers, self._view.buffer_problems)
 
     def context(self, path: str, region: Region) -> Context:

@@ -74,7 +74,7 @@ class CheckJson(TypedDict):
 
     findings: list[FindingJson]
     problems: list[ProblemJson]
-    """Config files that could not be read in full. They are not findings."""
+    """Config, docs and code that could not be read in full. They are not findings."""
     known: NotRequired[int]
     """With a baseline: the number of findings that it accepts."""
     expired: NotRequired[int]

@@ -78,7 +78,7 @@ class Revision:
         return _read(saved.read_bytes())
 
     def _check(self, project: Path, indexes: Path, timeout: float) -> bytes:
-        command = [sys.executable, "-P", "-m", "ctx_lsp", "check", "--quiet", "--format=json", f"--root={project}"]
+        command = [sys.executable, "-P", "-m", "ctx_lsp", "check", "--format=json", f"--root={project}"]
         # Without the last one, git may refresh a project's own index.
         own = {"PYTHONPATH": str(self._folder), "CTX_LSP_CACHE_DIR": str(indexes), "GIT_OPTIONAL_LOCKS": "0"}
         try:

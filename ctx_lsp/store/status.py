@@ -61,7 +61,7 @@ def config_problems(
 def _may_hide_a_conflict(format: str, problem: Problem) -> bool:
     type, reader, _ = FORMATS[format]
     is_compared = purpose_of(problem.path) not in _NEVER_COMPARED
-    if type is ContextType.CONFIG:
+    if type is ContextType.CONFIG or problem.path.endswith("/"):  # A folder may hold anything.
         return is_compared or not problem.message.endswith("not compared")
     is_video = problem.message == BINARY and problem.path.lower().endswith(_ALSO_VIDEO)
     if is_video or problem.message.startswith("minified"):

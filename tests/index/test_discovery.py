@@ -184,5 +184,6 @@ def test_a_folder_that_cannot_be_read_is_named_and_the_rest_is_read(tree, name, 
         workspace = tree.workspace()
         ((folder, message),) = skipped(workspace).items()
         assert list(texts(workspace)) == ["kept.txt"] and folder.startswith(f"{name}/") and cause in message
+        assert [problem.path for problem in tree.snapshot().problems()] == [folder]
     finally:  # Python's own removal is recursive.
         subprocess.run(["rm", "-r", tree.root / name], check=True)

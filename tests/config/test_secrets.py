@@ -54,6 +54,77 @@ HIDDEN = [
     ("log", "+ sshpass -p '§' ssh board"),
     ("shell", "redis-cli -h cache -a § ping"),
     ("log", "12:00 GET /a?access_token=§&b=1"),
+    ("dotenv", "REDIS_AUTH=§"),
+    ("dotenv", "URL=smtp://ann@example.org:§@mail.example.org:587/a@b"),
+    ("dotenv", "A=${DB_PASSWORD:-${OTHER:-§}}"),
+    ("properties", "url=jdbc:oracle:thin:ann/§@db:1521/main"),
+    ("properties", "数据库.密码=§"),
+    ("ini", "//registry.example.org/:_authToken=§"),
+    ("ini", 'db {\n  password = "§"\n}'),
+    ("ini", "[db]\npassword = §\nport = 1"),
+    ("toml", 'db = { user = "ann", password = "§" }'),
+    ("toml", "password = '''§'''"),
+    ("toml", '[[env]]\nname = "DB_PASSWORD"\nvalue = "§"\n[[env]]\nvalue = "kept"'),
+    ("toml", '"邮箱口令" = "§"'),
+    ("json", '{"password":\n  "§", "a": "kept"}'),
+    ("json", '[{"value": "§", "type": "text", "name": "DB_PASSWORD"}, {"value": "kept"}]'),
+    ("json", '{"name": "DB_PASSWORD", "tags": ["a"], "value": "§"}'),
+    ("json", '{"password": {"type": "string", "default": "§"}}'),
+    ("json", '{"args": ["--password", "§", "--port"]}'),
+    ("json", '{"kind": "Secret", "data": {"URL": "§"}}'),
+    ("json", '{"body": "{\\"password\\": \\"§\\"}"}'),
+    ("yaml", "- name: DB_PASSWORD\n  # why\n  type: text\n  value: '§'\n- value: kept"),
+    ("yaml", "- value: kept\n  name: A\n- value: §\n# why\n  name: DB_PASSWORD\n- value: kept"),
+    ("yaml", "- {name: DB_PASSWORD, value: §}"),
+    ("yaml", "password:\n  §\nport: 1"),
+    ("yaml", "password: &main !!str §"),
+    ("yaml", "password: >- # why\n  §\n\n  §\nport: 1"),
+    ("yaml", "args:\n- --password\n- §\n- --port"),
+    ("yaml", "args: [run, --password, §]"),
+    ("yaml", "command: run --requirepass § --port 1"),
+    ("yaml", "data:\n  URL: §\n  b.conf: |\n    §\nkind: Secret\n---\nkind: ConfigMap\ndata:\n  A: kept"),
+    ("yaml", "密码: §"),
+    ("xml", "<p><name>a.password</name><!-- why --><about>Ours</about><value>§</value></p><value>kept</value>"),
+    ("xml", "<p><value>§</value>\n<name>a.password</name></p>"),
+    ("xml", '<property name="password"><value>§</value></property>'),
+    ("xml", '<entry key="password">§</entry>'),
+    ("xml", "<password>\n  <![CDATA[§]]>\n</password>"),
+    ("xml", "<key>ApiToken</key>\n<string>§</string>"),
+    ("xml", "<登录密码>§</登录密码>"),
+    ("kconfig", 'config WIFI_PSK\n  default "§" if A\n  default "§"\nconfig B\n  default "kept"'),
+    ("sql", "insert into a (`name`, `password`, at) values ('x, y', '§', now()),\n('kept', md5('§'), 1);"),
+    ("python", 'PASSWORD = (\n    "§"\n    "§"\n)\nUSER = "kept"'),
+    ("python", 'password = os.environ.get("DB_PW", "§")'),
+    ("python", 'password = "§" if debug else read("kept")'),
+    ("python", 'secret_key: SecretStr = Field(default="§", title="kept")'),
+    ("python", 'add_argument("--password", "-p", help="kept, (too)", default="§")'),
+    ("python", 'A = """\nDB_PASSWORD=§\n"""'),
+    ("c", '#define WIFI_PASSWORD \\\n    "§"'),
+    ("c", 'wifi_t a = {.ssid = "kept", .password = "§"};'),
+    ("cpp", 'const char PASSWORD[] PROGMEM = R"(§)";'),
+    ("cpp", 'std::string password{"§"};'),
+    ("csharp", 'public string? Password { get; init; } = @"§";'),
+    ("csharp", 'var a = config["Db:Password"] ?? "§";'),
+    ("java", 'String password = "§"\n    + "§";'),
+    ("java", '@Value("${db.password:§}")'),
+    ("java", 'builder().apiKey("§")'),
+    ("go", 'Password string `json:"pw" default:"§"`'),
+    ("go", 'A string `env:"DB_PASSWORD,default=§"`'),
+    ("go", "const secret = `§\n§`"),
+    ("go", 'Config{Password: []byte("§"), User: "kept"}'),
+    ("rust", 'let token = env::var("T").unwrap_or_else(|_| "§".into());'),
+    ("shell", "mysql -u ann -p'§' shop"),
+    ("shell", "PGPASSWORD=§ psql"),
+    ("shell", "mosquitto_pub -u ann \\\n  -P § -t a"),
+    ("text", 'variable "api_token" {\n  validation {\n    a = b(c)\n  }\n  default = "§"\n}'),
+    ("text", "password = <<EOT\n§\nEOT"),
+    ("text", "$db['password'] = '§';"),
+    ("text", "'password' => env('DB_PW', '§'),"),
+    ("text", 'val password: String = "§"'),
+    ("text", "# Ours\nmachine a.example.org\n  login ann\n  password §\ndefault login bo password §"),
+    ("text", "# Ours\n*:*:shop:ann:§\ndb:5432:*:bo:§"),
+    ("text", '"ann" "§"'),
+    ("text", 'name,password,role\n"Ann, B",§,kept'),
 ]
 HIDDEN_WHEN_UNLIKE_A_WORD = [
     ("log", "12:00 login with password: § failed"),
@@ -64,6 +135,44 @@ HIDDEN_WHEN_UNLIKE_A_WORD = [
     ("markdown", "| `DB_PASSWORD` | `§` |"),
     ("markdown", "数据库密码：§，请保密"),
     ("yaml", "password_of_bob: §"),
+    ("markdown", "| User | Password |\n|---|---|\n| ann2024 | `§` |"),
+    ("markdown", "默认密码为 §。"),
+    ("json", '{"auths": {"a.example.org": {"auth": "§"}}}'),
+    ("yaml", "require_pass: §"),
+    ("yaml", "passwords:\n  ann: §\n  min_length: 12"),
+    ("c", 'strcpy(config.password, "§");'),
+]
+WHOLE_VALUES = [
+    "a/b+c=",
+    "p@ss#w0rd",
+    "Grüße",
+    "芝麻开门",
+    "90417263",
+    "$uper5afe",
+    "{plain}tulip",
+    "%d!tulip7",
+    "(tulip)7",
+    "tu;lip&7",
+]
+PHRASES = ["our secret tulip", "Blüte im Mai.", "tulip #7"]
+DELIMITED = [
+    ("properties", "db.password=§\na=1"),
+    ("dotenv", 'DB_PASSWORD="§" # why'),
+    ("yaml", "password: '§'"),
+    ("yaml", '- "DB_PASSWORD=§"'),
+    ("ini", "password = §\na = 1"),
+    ("toml", 'password = "§"'),
+    ("json", '{"password": "§"}'),
+    ("xml", "<password>§</password>"),
+    ("xml", '<db password="§"/>'),
+    ("python", 'PASSWORD = "§"'),
+    ("shell", "export DB_PASSWORD='§'"),
+]
+UNQUOTED = [
+    ("dotenv", "DB_PASSWORD=§"),
+    ("dotenv", "URL=postgres://ann:§@db:5432/shop"),
+    ("dotenv", "URL=redis://:§@cache"),
+    ("log", "12:00 DB_PASSWORD=§ A=1"),
 ]
 KEPT = [
     ("dotenv", "TOKEN_TTL=3600\nKEY_LENGTH=2048\nTOKEN_THROTTLE_RATE=5/min\nMAX_TOKEN=4096000"),
@@ -78,6 +187,21 @@ KEPT = [
     ("go", 'Cookie{Name: "app-token", Value: c.token}'),
     ("typescript", "interface A { password: string }\nconst type = hide ? 'password' : 'plain';"),
     ("markdown", "The password is checked first. See the secret: nothing else matters."),
+    ("toml", "token_ttl = 300\npassword_min_length = 12\nauth = true\ntoken = 300"),
+    ("yaml", "auth: keycloak\nsmtp_auth: cram-md5\nclient_auth: need\nproxy_auth: oauth2\ncredentials: a/b.json"),
+    ("yaml", "auth:\n  timeout: 30\n  method: oauth2\nsecret:\n  secretName: web-tls2\npassword: !secret db\nb: 1"),
+    ("yaml", "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {name: db, key: password}\n- name: A\n  value: b"),
+    ("yaml", "password: *shared\ntoken: '{{ a | b }}'\nimage: docker://a:1@sha256:ab\n密码长度: 12"),
+    ("properties", "error.bad.password=That password is wrong\ndb.password=@db.password@\na.token=${a}-${b}"),
+    (
+        "python",
+        'password = os.environ["S3_PASSWORD"]\ntoken = config.get("oauth2", "token")\nsecret = input("Yours: ")',
+    ),
+    ("python", 'password = Field(max_length=1280, label="Yours")\nif not token:\n    """Why."""'),
+    ("c", "#define ERR_BAD_PASSWORD 1045\n#define PASS 2\n#define PASSWORD_LENGTH 1024"),
+    ("go", 'Password string `json:"password" env:"DB_PASSWORD"`\nPort int `default:"5432"`'),
+    ("shell", 'PASSWORD=$(cat a.txt)\nTOKEN="$1"\nmysql -p shop\ndocker run -u 1000:1000 -p 80:80 a\nmkdir -p a1b2c3'),
+    ("markdown", "密码为空时，使用 `token`。See http://a.example.org:80/@ann and postgres://db:5432/a?user=b@c.org"),
     ("log", "--- PASS: TestRetry (0.01s)"),
 ]
 
@@ -85,12 +209,42 @@ KEPT = [
 @pytest.mark.parametrize(
     ("format", "text", "secret"),
     [(*case, "swordfish") for case in HIDDEN]
-    + [(*case, "zq7fake2pass91x") for case in HIDDEN + HIDDEN_WHEN_UNLIKE_A_WORD],
+    + [(*case, "zq7fake2pass91x") for case in HIDDEN + HIDDEN_WHEN_UNLIKE_A_WORD]
+    + [(*case, "Tulipan2093") for case in HIDDEN]
+    + [(*case, value) for case in DELIMITED + UNQUOTED for value in WHOLE_VALUES]
+    + [(*case, value) for case in DELIMITED for value in PHRASES],
 )
 def test_only_the_secret_is_hidden(format, text, secret):
-    assert mask_secrets("é😀İ\n" + text.replace(SECRET, secret), format) == "é😀İ\n" + text.replace(
-        SECRET, MASK * len(secret)
-    )
+    lead = "" if format == "text" and "," in text else "# é😀İ\n"
+    masked = mask_secrets(lead + text.replace(SECRET, secret), format)
+    assert masked == lead + text.replace(SECRET, MASK * len(secret))
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "masked"),
+    [
+        ("properties", "password=ab\\\n  cd\na=1", "password=••\\\n  ••\na=1"),
+        ("dotenv", 'PASSWORD="ab\ncd"\nA=1', 'PASSWORD="••\n••"\nA=1'),
+        ("dotenv", 'PASSWORD="ab\nA=1', "PASSWORD=•••\nA=1"),
+        ("yaml", "password: ab\n  cd\na: 1", "password: ••\n  ••\na: 1"),
+        ("ini", "password = ab\n  cd\na = 1", "password = ••\n  ••\na = 1"),
+        ("shell", "PASSWORD='ab'\\''cd' run", "PASSWORD=•••••••••• run"),
+        ("c", "#define WIFI_PASSWORD 90417263 // why", "#define WIFI_PASSWORD •••••••• // why"),
+        ("c", "char aes_key[8] = {1,2,3,4,5,6,7,8};", "char aes_key[8] = {•••••••••••••••};"),
+        ("python", "connect(password=904172, port=5432)", "connect(password=••••••, port=5432)"),
+        ("json", '{"password": 904172, "a": 1}', '{"password": ••••••, "a": 1}'),
+        ("json", '{"password": "' + "a b" * 3000 + '"}', '{"password": "' + MASK * 9000 + '"}'),
+        ("text", "ann:$apr1$ab$cd", "ann:•••••••••••"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_value_ends_where_its_format_ends_it(format, text, masked):
+    assert mask_secrets(text, format) == masked
+
+
+def test_a_file_of_one_line_goes_by_its_name():
+    assert mask_secrets("tulip\n", "text", "db_password.txt") == "•••••\n"
+    assert mask_secrets("tulip\n", "text", "flower.txt") == "tulip\n"
 
 
 @pytest.mark.parametrize(("format", "text"), KEPT)
@@ -102,6 +256,7 @@ def test_ordinary_text_stays(format, text):
     ("prefix", "rest"),
     [
         *[(prefix, "aB3" * 12) for prefix in ("ghp_", "glpat-", "xoxb-", "sk-", "sk_live_", "npm_", "AIza")],
+        *[(prefix, "aB3" * 12) for prefix in ("gldt-", "hvs.CAES", "SG.", "lin_api_")],
         ("AKIA", "AB12" * 4),
         ("eyJ", "abcdefgh.abcdefgh.abc"),
         ("-----BEGIN RSA PRIVATE KEY-----\n", "aB3" * 20),

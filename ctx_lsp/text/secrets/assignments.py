@@ -4,44 +4,62 @@ import re
 import string
 from collections.abc import Iterator
 
-from ctx_lsp.text.secrets.layouts import Mention, candidates
-from ctx_lsp.text.secrets.names import MAX_NAME_LENGTH, Sensitivity, is_secret, is_unlike_a_word, sensitivity_of
+from ctx_lsp.text.secrets.extents import CONFIG
+from ctx_lsp.text.secrets.layouts import Layouts
+from ctx_lsp.text.secrets.names import CHINESE_WORDS, MAX_NAME_LENGTH, Sensitivity, sensitivity_of
+from ctx_lsp.text.secrets.tables import tabled_secrets
+from ctx_lsp.text.secrets.values import secret_part
 
 _NAME_CHARACTERS = (string.ascii_lowercase + string.digits + "_.-").encode()
+_MAY_BE_RANDOM = rb"\D{0,100}+(?=\d++[^\d \n]{1,20}+\d)(?:\d++[^\d \n]{1,20}+){0,4}?\d++[a-z]"
 # Each pattern starts with a rare letter of its words and looks behind, since `re` skips quickly only to a literal.
+# The group tells whether a random value may follow. Without one, most mentions of a key can be passed over at once.
 _STEMS = [
-    re.compile(stem + rb"[\w.-]{0,80}+(?=[ \t\n:=\"'`\[(>\\<*]|\?[ \t=:?])")
+    re.compile(
+        stem
+        + rb"""[\w.-]{0,80}+(?=[ \t\n:="'`\[(){>\\<*|?,;]|!=)"""
+        + rb"(?:(?=%s)()|(?<![^\w.-]key)(?<![^\w.-]keys))" % _MAY_BE_RANDOM
+    )
     for stem in (
         rb"k(?:ey|en(?<=token)|(?<=psk))",
         rb"p(?:ass(?!(?:ed|es|ing|ive)\b)|w(?:d|\b))",
-        rb"cre(?:t(?<=secret)|dential)",
+        rb"cre(?:t(?<=secret)|d(?:ential|s))",
         rb"uth(?<=auth)(?:orization|(?![a-z]))",
     )
 ]
-_MAY_BE_RANDOM = re.compile(rb"[^0-9]{0,100}+[0-9]++[^0-9 \n]{1,20}+[0-9]")
-_CHINESE = re.compile(
-    r"(?:密[码碼钥]|秘钥|口令|令牌)[ *]*+(?:[:：=]|[为是]|改为|设为|设置为)[：: *]*+[`\"'“]?([!#-&(-+\--_a-~]++)"
+_CHINESE = re.compile(rf"(?:{CHINESE_WORDS})\d?(?=\W|.{{0,2}}[为是])")
+_NAME_BACKWARDS = re.compile(r"[\w.-]*+")
+_ONLY_WORDS_FOLLOW = re.compile(
+    rb"""; | \)(?![ ]*+(?:\|\||\?|or)) | [ ,(][a-z_ ,.();]*+(?<![(,])\n | [,(][ ]?[a-z_.]++[ ,)]
+    | [ ](?!(?:is|was|to|set|defaults|or)\b)[a-z]++[ ,.]++[a-z]""",
+    re.VERBOSE,
 )
 
 
 def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[int, int]]:
     """`lowered` is `text` in lower case, with one byte for each character."""
-    ends = {found.end(): found.start() for stem in _STEMS for found in stem.finditer(lowered)}
+    if not (names := sorted(_names(text, lowered))):
+        return
+    layouts = Layouts(text, format)
     hidden = range(0)
-    for end, start in sorted(ends.items()):
-        if start in hidden:
+    for start, end in names:
+        # In config, and after a flag, even a plain word is a value.
+        if start in hidden or (format not in CONFIG and text[start] != "-" and _ONLY_WORDS_FOLLOW.match(lowered, end)):
             continue
-        start = max(0, start - MAX_NAME_LENGTH)
+        for value in layouts.values(start, end):
+            if span := secret_part(text, value, text[start:end]):
+                hidden = range(*span)
+                yield span
+    yield from tabled_secrets(text, lowered, format)
+
+
+def _names(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
+    for end, stem in {found.end(): found for pattern in _STEMS for found in pattern.finditer(lowered)}.items():
+        start = max(0, stem.start() - MAX_NAME_LENGTH)
         start += len(lowered[start:end].rstrip(_NAME_CHARACTERS))
-        name = text[start:end]
-        if (sensitivity := sensitivity_of(name)) is Sensitivity.NONE:
-            continue
-        # Most names only mention a secret, and cannot have a random value without a digit close by.
-        if sensitivity is Sensitivity.RELATED and not _MAY_BE_RANDOM.match(lowered, end):
-            continue
-        for value in candidates(Mention(text, format, name, start, end)):
-            if is_secret(text[value.start : value.end], name, may_be_name=value.may_be_name):
-                hidden = range(value.start, value.end)
-                yield value.start, value.end
+        if sensitivity_of(text[start:end]) > (Sensitivity.NONE if stem.lastindex else Sensitivity.RELATED):
+            yield start, end
     if not text.isascii() and ("密" in text or "令" in text or "秘" in text):
-        yield from (found.span(1) for found in _CHINESE.finditer(text) if is_unlike_a_word(found[1]))
+        for found in _CHINESE.finditer(text):
+            lead = _NAME_BACKWARDS.match(text[max(0, found.start() - 20) : found.start()][::-1])
+            yield found.start() - (lead.end() if lead else 0), found.end()

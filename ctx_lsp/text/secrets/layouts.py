@@ -1,281 +1,257 @@
 """Where the value stands that belongs to a name, in code, config and prose."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
-from ctx_lsp.text.secrets.names import is_unlike_a_word, looks_random
+from ctx_lsp.text.secrets import records
+from ctx_lsp.text.secrets.expressions import literals
+from ctx_lsp.text.secrets.extents import CODE, CONFIG, content, entry, flow, quoted, shell_word, word
+from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of
+from ctx_lsp.text.secrets.values import Place, Value
 
-_CODE = frozenset({"python", "c", "cpp", "java", "go", "javascript", "typescript", "tsx", "rust", "csharp"})
-_LINE_CONFIG = frozenset({"yaml", "toml", "json", "ini", "properties", "dotenv", "dockerfile"})
 _LOOK_BEHIND = 240
-
-_STRING = r"""(?:
-    (?:[rbufLU@]|u8|rb)?(?: "{3}(?P<long>(?:[^"]|"(?!"")){1,4000}+)"{3} | "(?P<double>(?:[^"\\\n]|\\.){0,4000}+)"
-                          | '(?P<single>(?:[^'\\\n]|\\.|''){0,4000}+)' | `(?P<back>[^`\n]{0,4000}+)` )
-    | \\"(?P<escaped>[^"\\\n]{0,4000}+)\\"
-)"""
-_QUOTED = re.compile(rf"(?:(?:\[\]byte|String::from|SecretStr|new[ ]String|Some|_T|F)\()?{_STRING}", re.VERBOSE)
-_ASSIGNS = re.compile(
-    r"""(?:\\?["'`]\]?|\*\*)?(?:\[\w*+\]|\?)?
-        (?:(?:[ \t]*+:[ \t]*+[\w&'\[\]|.<> ]{1,40}+|[ ](?:string|PROGMEM))(?=[ \t]*+=[ \t]*+[rb]?["'`]))?
-        (?P<separator>[ \t]*+(?:===?|!==?|=>|[:?+]?=
-            |:(?![:/])(?!(?<=["'][ ]:)[a-z])|\)?[ ]*+(?:\|\||\?\?|or(?=[ ]["'])))(?:\*\*)?[ \t]*+)""",
+_DECLARES = re.compile(
+    r"""(?:[ ]?\[[\w ]*+\])?(?:[?!]?[ \t]*+:[ \t]*+[\w&'\[\]|.<>? ]{1,60}+|[ ]++[\w\[\]]++|[ ]*+\{[\w; ]*+\})?
+        (?P<sign>[ \t]*+=[ \t]*+)(?![=>])""",
     re.VERBOSE,
 )
-_NEXT_LINE = re.compile(r"(?:[(\\][ \t]*+)?\n[ \t]*+")
-_ARGUMENT = re.compile(r"""["'][ \t]*+,\s*+""")
-_CALL = re.compile(r"(?:[\w>][ ]?\(\s*+(?:&[\w.]++,\s*+)?|^\s*+\()[\"']$", re.IGNORECASE)
-_DEFAULT_ARGUMENT = re.compile(r"[^\n]{0,120}?\b(?:[Dd]efault(?:Value|_value)?[=:(]|unwrap_or\(|orElse\()[ ]?")
-_PAIRED = re.compile(
-    r"""(?:["']|</[\w:-]++>)?[\s,]*+(?:(?!value|default)[\w:-]++="[^"\n]*+"\s*+){0,4}+
-        (?:>\s*+)?(?:<(?:\w++[:-])?(?:value|default)[^<>]{0,80}+(?P<element>>)
-          |["']?(?:value|default(?:_?value)?)["']?[ \t]*+[:=][ \t]*+)""",
-    re.VERBOSE | re.IGNORECASE,
+_ASSIGNS = re.compile(
+    r"""(?:\\?["'`]\]?|\*\*|\[\w*+\])?
+        (?P<sign>[ \t]*+(?:(?:===?|!==?|=>)(?=[\s"'`])|[:?+]=|=|：|:(?![:/])(?!(?<=["'][ ]:)[a-z])
+            |[)\]]?[ ]*+(?:\|\|=?|\?[?:]|or)(?=\s*+["'`])|\(\)[ ]*+(?:\{\s*+return|=>))(?:\*\*(?=[ ]))?[ \t]*+)""",
+    re.VERBOSE,
 )
-_NAMES_A_PAIR = re.compile(r"""(?:name|key)["']?[ \t]*+[:=>]\s*+["']?$""", re.IGNORECASE)
-_EARLIER_VALUE = re.compile(r"""\b(?:value|default)=["']([^"'<>]*+)["'][^<>]*+$""", re.IGNORECASE)
-_CONTENT = re.compile(r"[^<>]{0,200}+>\s*+(?:<!\[CDATA\[(.*?)\]\]>|([^<]{1,4000}?))\s*+</")
-_FALLBACK = re.compile(r"\$\{[\w.-]++(?::[-=]?|=)(?![?+])([^{}\n]*+)\}")
 _STARTS_ENTRY = re.compile(
-    r"""[ \t]*+(?P<comment>[#;!]++|//++)?[ \t]*+(?:- )?(?:(?:export|ENV|ARG|set)[ \t]++)?["']?"""
+    r"""[ \t]*+(?P<comment>[\#;!]++|//++)?[ \t]*+(?:-[ ]++)*+(?:(?:export|ENV|ARG|set)[ \t]++)?
+        (?:[\w.:/\[\]-]*+(?<=[\]:/])|(?P<quote>["']))?""",
+    re.VERBOSE,
 )
-_REST_OF_ENTRY = re.compile(r"(?:&\w++[ ]++)?((?:\\\n|[^ \t\n]|[ \t]++(?![#;]|$))*+)", re.MULTILINE)
-_WORD = re.compile(r"""(?:[^\s"'`<>;&,\\\x80-\U0010ffff]|[;&,](?![\w .-]{1,40}+=|[\s"']|amp;|$))*+""", re.MULTILINE)
-_CLOSING_BRACKET = re.compile(r"[)\]}](?![A-Za-z0-9])")
-_COMMENT_MARK = re.compile(r"(?:^|\s)(?:#(?!define)|//|/?\*)")
-_EXPRESSION = re.compile(
-    r"[A-Za-z_][\w.]*+[(\[]|(?:self|this|resp\w*+|\w*(?:conf|settings|opt|arg|env|req|user)\w*+)\.[A-Za-z_]"
+_LABELLED = re.compile(r"""([\w:-]+?)["']?[ \t]*+[:=>][ \t]*+["']?$""")
+_COMMENT_MARK = re.compile(r"(?:^|\s)(?:#(?![ \t]*+define)|//|/?\*)")
+_LONG_STRING = {"python": '"""', "java": '"""', "go": "`", "javascript": "`", "typescript": "`", "tsx": "`"}
+_READS = re.compile(
+    r"[$@]?[A-Za-z_](?:[\w.]|::|->)*+[(\[]|(?:self|this|var|local|resp\w*+|\w*(?:conf|settings|opt|arg|env|req|user)\w*+)\.[A-Za-z_]"
 )
-_SENTENCE = re.compile(r"""[`"']?[ ](?:is|was|to|defaults[ ]to|(?:is[ ])?set[ ]to):?[ ]""")
+_SCHEME = re.compile(r"(?:Basic|Bearer|[Tt]oken)[ ]")
+_LINE_END = re.compile(r"[ \t]*+(?:$|#|;$)", re.MULTILINE)
+_SPACE = re.compile(r"(?:[ \t]|\\\n)*+")
+_BASE64 = re.compile(r"\w++[ ](?=.[a-z\d]*+[A-Z])[\w+/.-]{8,}+=*+")
+_COLLECTION = re.compile(r"""\[\s*+(?:"[^"\n]*+"|'[^'\n]*+')\s*+[,\]]|\{(?:\n|\s*+["']?[\w-]++["']?[ ]*+[:=][ "'])""")
+_UP_TO_A_SEMICOLON = re.compile(r"""[^;"'\n<]++(?=;)""")
+_NEXT_ITEM = re.compile(r"""["']?[ \t]*+(?:,\s*+|\n[ \t]*+-[ ]++)""")
+_OPENS_CALL = re.compile(r"(?:\(\s*+(?:&[\w.]++,\s*+)?|^\s*+)[\"']$")
+_COPIES = re.compile(r"cpy\([\w.>-]++$|cmp\([\w.>-]*pass\w*+$", re.IGNORECASE)
+_TAKES_A_SECRET = re.compile(r"(?:^|\.)(?:set|with)|^\.|\.password$", re.IGNORECASE)
+_STRUCT_TAG = re.compile(r"[ \t]++[\w.*\[\]]++[ \t]++`")
+_SENTENCE = re.compile(
+    r"""[`"']?(?:[ ](?:is|was|to|defaults[ ]to|(?:is[ ])?set[ ]to):?[ ]|[ *]*+(?:默认|[改设]置?)?[为是][：: *]*+)"""
+)
 _CHANGE = re.compile(r"set|chang|rotat|updat", re.IGNORECASE)
-_KCONFIG_DEFAULT = re.compile(r"""(?:\n(?![ \t]*+(?:menu)?config\b).*){0,8}?\n[ \t]*+default[ \t]++(?=")""")
+_KCONFIG_DEFAULT = re.compile(r"\n[ \t]*+(?:default[ \t]++|(?P<end>(?:menu)?config\b))")
 _CELL = re.compile(r"\|[ ]*+`?([^\s|`]++)`?[ ]*+(?=\|)")
-_ITEM = re.compile(r"""\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s,\]\[{}"']++))\s*+[,\]]""")
-_BLOCK_LINE = re.compile(r"\n(?:[ ]*+\n)*+([ ]*+)(?P<lead>-[ ]++|[\w-]++:(?:[ ]++|$))?.*", re.MULTILINE)
 
 
-class Mention(NamedTuple):
-    """A name that may hold a secret, at its place in a text."""
+class Layouts:
+    """Finds the values of the names in one text."""
 
-    text: str
-    format: str
-    name: str
-    start: int
-    end: int
+    def __init__(self, text: str, format: str) -> None:
+        self._text = text
+        self._format = format
+        self._sure = Place.CONFIG if format in CONFIG or format in ("xml", "kconfig") else Place.CODE
 
-
-class Candidate(NamedTuple):
-    start: int
-    end: int
-    may_be_name: bool
-
-
-def candidates(mention: Mention) -> Iterator[Candidate]:
-    text, format, name, start, end = mention
-    before = text[max(0, start - _LOOK_BEHIND) : start].rpartition("\n")[2]
-    if before.endswith("${") and (fallback := _FALLBACK.match(text, start - 2)):
-        yield _unquoted(text, *fallback.span(1))
-    elif before.endswith("<") or (before.endswith(":") and re.search(r"<\w++:$", before)):
-        yield from _paired(mention, before)
-    elif before.endswith(("? '", '? "')) or "typeof " in before[-12:]:
-        return
-    elif assigns := _ASSIGNS.match(text, end):
-        yield from _assigned(mention, before, assigns.end(), assigns["separator"])
-    elif _NAMES_A_PAIR.search(before[-16:]):
-        yield from _paired(mention, before)
-    elif argument := _ARGUMENT.match(text, end):
-        yield from _arguments(mention, before, argument.end())
-    elif text[end] == "(":
-        if re.search(r"(?:^|\.)(?:set|with)|\.password$", name, re.IGNORECASE):
-            yield from _quoted(mention, end + 1)
-    elif format == "kconfig":
-        if before.strip() == "config" and (default := _KCONFIG_DEFAULT.match(text, end)):
-            yield from _quoted(mention, default.end())
-    elif before.startswith("|"):
-        cells = _CELL.finditer(text, end, end + len(text[end : end + 400].partition("\n")[0]))
-        yield from (Candidate(*cell.span(1), True) for cell in cells if is_unlike_a_word(cell[1]))
-    elif sentence := _SENTENCE.match(text, end):
-        found = next(_quoted(mention, sentence.end()), None) or _word(text, sentence.end())
-        sets_it = sentence[0].strip("`\"' ") != "to" or _CHANGE.search(before)
-        if (
-            sets_it
-            and is_unlike_a_word(text[found.start : found.end])
-            and (format not in _CODE or _is_text_in_code(before))
-        ):
-            yield found
-    elif text[end] in " \t":
-        yield from _after_space(mention, before)
-
-
-def _assigned(mention: Mention, before: str, position: int, separator: str) -> Iterator[Candidate]:
-    text, format = mention[:2]
-    if format in _CODE and (wrapped := _NEXT_LINE.match(text, position)) and separator.strip() == "=":
-        position = wrapped.end()
-    # In `"password=" + x + "&"`, the quote after the sign closes a string.
-    is_in_string = text[mention.end] not in "\"'" and before.count(text[position : position + 1] or "\n") % 2
-    if quoted := list(_quoted(mention, position)):
-        yield from () if is_in_string else quoted
-    elif text.startswith("[", position):
-        yield from _items(mention, position + 1)
-    elif format in _CODE and not _is_text_in_code(before + text[mention.start : position]):
-        if default := _DEFAULT_ARGUMENT.match(text, position):
-            yield from _quoted(mention, default.end())
-    elif format in _LINE_CONFIG and (entry := _STARTS_ENTRY.fullmatch(before)) and not is_in_string:
-        yield from _entry(mention, before, position, is_prose=bool(entry["comment"]) and ":" in separator)
-    elif text.startswith(("Basic ", "Bearer ", "Token ", "token "), position):
-        yield from _in_sentence(text, text.index(" ", position) + 1)
-    elif separator == "=" or (format == "yaml" and "{" in before):
-        if not _EXPRESSION.match(text, position):
-            yield _word(text, position)
-    else:
-        word = _word(text, position)
-        is_sample = format not in _CODE and not before.strip() and text[word.end : word.end + 1] in ("", "\n")
-        if is_sample and mention.name != "PASS" and not _EXPRESSION.match(text, position):
-            yield word
-        else:
-            yield from _in_sentence(text, position)
-
-
-def _entry(mention: Mention, before: str, position: int, *, is_prose: bool) -> Iterator[Candidate]:
-    """The value of a key that starts its line in a config file. It may hold spaces."""
-    text, format = mention[:2]
-    found = _REST_OF_ENTRY.match(text, position)
-    value = found[1] if found else ""
-    if format == "yaml" and re.fullmatch(r"(?:[|>][+\d-]*+|#.*)?", value):
-        yield from _block(mention, len(before), text.find("\n", position), is_scalar=value[:1] in ("|", ">"))
-    elif found is None or value.startswith("{"):
-        return
-    elif format == "dockerfile" and text[position - 1] == "=":
-        yield _word(text, position)
-    elif is_prose and " " in value:
-        yield from _in_sentence(text, position)
-    elif fallback := _FALLBACK.fullmatch(text, *found.span(1)):
-        yield _unquoted(text, *fallback.span(1))
-    else:
-        closers = {"json": ",}", "ini": ";"}.get(format, "") + (before[-1] if before.endswith(("'", '"')) else "")
-        yield Candidate(found.start(1), found.start(1) + len(value.rstrip(closers)), False)
-
-
-def _block(mention: Mention, indent: int, position: int, *, is_scalar: bool) -> Iterator[Candidate]:
-    """What YAML nests below a key: a block of text, a list, or the `value` or `default` of a record."""
-    text, start = mention.text, None
-    for _ in range(200):
-        line = _BLOCK_LINE.match(text, position) if position >= 0 else None
-        if line is None or len(line[1]) < indent + (is_scalar or not (line["lead"] or "").startswith("-")):
-            break
-        position, lead = line.end(), (line["lead"] or "").strip()
-        if is_scalar:
-            start = line.end(1) if start is None else start
-        elif lead in ("", "-", "value:", "default:"):
-            found = _REST_OF_ENTRY.match(text, max(line.end(1), line.end("lead")))
-            if found and not re.search(r":(?: |$)|^#", found[1]):
-                yield _unquoted(text, *found.span(1))
-    if start is not None:
-        yield Candidate(start, position, False)
-
-
-def _paired(mention: Mention, before: str) -> Iterator[Candidate]:
-    """`<password>x</password>`, or the value beside `name="password"`, `<name>password</name>` or `name: password`."""
-    text, _, _, start, end = mention
-    paired = _PAIRED.match(text, end)
-    if paired and not paired["element"]:
-        if (quoted := list(_quoted(mention, paired.end()))) or mention.format in _CODE:
-            yield from quoted
-        else:
-            yield from _entry(mention, "", paired.end(), is_prose=False)
-    elif earlier := _EARLIER_VALUE.search(before):
-        yield Candidate(start - len(before) + earlier.start(1), start - len(before) + earlier.end(1), False)
-    elif not text.startswith("</", end) or paired:
-        content = _CONTENT.match(text, paired.end() - 1 if paired else end)
-        if content and "<" in before and not re.search(r"<(?:a|input|label|td|div|span)\s[^<]*+$", before):
-            yield _without_placeholder(text, *content.span(content.lastindex or 0), mention.format != "xml")
-
-
-def _arguments(mention: Mention, before: str, position: int) -> Iterator[Candidate]:
-    """`getenv("DB_PASSWORD", "x")`, a flag's `default="x"`, and the cells of a SQL row."""
-    text = mention.text
-    is_call = bool(_CALL.search(before)) or before.strip() in ("'", '"')
-    if mention.format == "sql":
-        cells = re.finditer(r"'([^'\s]++)'", text[position : position + 400].partition("\n")[0].partition(")")[0])
-        if is_call or before.endswith((", '", ",'")):
-            yield from (Candidate(position + c.start(1), position + c.end(1), True) for c in cells if c[1] != "default")
-    elif is_call and (default := _DEFAULT_ARGUMENT.match(text, position)):
-        yield from _quoted(mention, default.end())
-    else:
-        for found in _quoted(mention, position):
-            value = text[found.start : found.end]
-            is_sole = before.rstrip("\"' ").endswith("(") and text[found.end + 1 : found.end + 2] == ")"
-            is_fallback = is_sole and len(value) > 2 and " " not in value
-            if is_fallback or (is_call and is_unlike_a_word(value)) or looks_random(value):
-                yield found
-
-
-def _after_space(mention: Mention, before: str) -> Iterator[Candidate]:
-    """`#define PASSWORD "x"`, `--password x`, SQL's `PASSWORD 'x'`, and `requirepass x` in a config file."""
-    text, format, name, _, end = mention
-    position = end + len(text[end : end + 80]) - len(text[end : end + 80].lstrip(" \t"))
-    entry = _STARTS_ENTRY.fullmatch(before) if format in ("ini", "properties", "dockerfile") else None
-    is_flag = name.startswith("--") and text[position : position + 1] != "-"
-    quoted = list(_quoted(mention, position))
-    if quoted and (entry or is_flag or format == "sql" or before.rstrip().endswith(("define", "set", "set("))):
-        yield from quoted
-    elif entry:
-        yield from _entry(mention, before, position, is_prose=bool(entry["comment"]))
-    elif is_flag and format in ("shell", "log", "yaml", "dockerfile") and "#" not in before:
-        yield _word(text, position)
-    elif is_flag:
-        yield from _in_sentence(text, position)
-    elif format not in _CODE or _is_text_in_code(before):
-        word = quoted[0] if quoted else _word(text, position)
-        if looks_random(text[word.start : word.end]) and name.lower() != "key":
-            yield word
-
-
-def _quoted(mention: Mention, position: int) -> Iterator[Candidate]:
-    text, format = mention[:2]
-    if (found := _QUOTED.match(text, position)) and not (format == "shell" and found.lastgroup == "back"):
-        start, end = found.span(found.lastgroup or 0)
-        if scheme := re.match(r"(?:Basic|Bearer|[Tt]oken) ", text[start:end]):
-            start += scheme.end()
-        yield _without_placeholder(text, start, end, format not in _LINE_CONFIG and format != "xml")
-
-
-def _without_placeholder(text: str, start: int, end: int, may_be_name: bool) -> Candidate:
-    fallback = _FALLBACK.fullmatch(text, start, end)
-    return Candidate(*(fallback.span(1) if fallback else (start, end)), may_be_name)
-
-
-def _items(mention: Mention, position: int) -> Iterator[Candidate]:
-    while item := _ITEM.match(mention.text, position):
-        if item[3] is None or mention.format == "yaml":
-            yield Candidate(*item.span(item.lastindex or 0), True)
-        position = item.end()
-        if item[0].endswith("]"):
+    def values(self, start: int, end: int) -> Iterator[Value]:
+        """Those that may belong to the name from `start` to `end`."""
+        text = self._text
+        before = text[max(0, start - _LOOK_BEHIND) : start].rpartition("\n")[2]
+        if before.endswith("${"):
+            yield word(text, start - 2, Place.CONFIG)
+        elif before.endswith("<") or (before.endswith(":") and re.search(r"<\w++:$", before)):
+            if self._format not in CODE or not text.startswith(('>"', ">'"), end):
+                yield from records.element_content(text, end, self._sure, text[start:end])
+        elif before.endswith(("? '", '? "')) or "typeof " in before[-12:]:
             return
+        elif assigns := self._assignment(end, before):
+            yield from self._assigned(start, end, before, assigns)
+        elif sentence := _SENTENCE.match(text, end):
+            sets_it = sentence[0].strip("`\"' ") != "to" or _CHANGE.search(before)
+            if sets_it and (self._format not in CODE or self._is_text_in_code(before)):
+                yield word(text, sentence.end(), Place.PROSE)
+        elif text.startswith("</", end):
+            if (label := _LABELLED.search(before[-24:])) and records.is_name_label(label[1]):
+                opening = text.rfind("<", 0, start)
+                yield from records.sibling_elements(text, opening, text.find(">", end) + 1, self._sure)
+        elif text[end] in "\"'," or (self._format == "yaml" and _LINE_END.match(text, end)):
+            yield from self._listed(start, end, before)
+        elif text[end] in "({":
+            if text[end + 1 : end + 2] != ")" and (
+                _TAKES_A_SECRET.search(text[start:end]) or before.endswith(("string ", "String "))
+            ):
+                # A login is several arguments.
+                is_login = sensitivity_of(text[start:end]) is Sensitivity.LOGIN
+                yield from literals(text, self._format, end + (not is_login), Place.CODE, Place.STRAY)
+        else:
+            yield from self._after_space(start, end, before)
 
+    def _assignment(self, end: int, before: str) -> re.Match[str] | None:
+        """Outside code, `password: a=b` declares no type."""
+        if self._format not in CONFIG and (declares := _DECLARES.match(self._text, end)):
+            if self._format in CODE and not self._is_text_in_code(before):
+                return declares
+            if self._text[end] == ":" and declares["sign"].endswith(" ") and quoted(self._text, declares.end()):
+                return declares
+        return _ASSIGNS.match(self._text, end)
 
-def _unquoted(text: str, start: int, end: int) -> Candidate:
-    is_quoted = end - start > 1 and text[start] in "\"'" and text[end - 1] == text[start]
-    return _without_placeholder(text, start + is_quoted, end - is_quoted, False)
+    def _assigned(self, start: int, end: int, before: str, assigns: re.Match[str]) -> Iterator[Value]:
+        text, format, position, sign = self._text, self._format, assigns.end(), assigns["sign"]
+        fields = Place.PROSE if text[start:end].lower().endswith(("keys", "passwords")) else Place.STRAY
+        # The name stands inside a string with its value, as in `"password=" + x` or `- "PASSWORD=a b"`.
+        quote = "" if text[end] in "\"'" else next((mark for mark in "\"'" if before.count(mark) % 2), "")
+        if (quote and text.startswith(quote, position)) or (sign == ":" and before.endswith(":")):
+            return
+        starts = _STARTS_ENTRY.fullmatch(before) if format in CONFIG else None
+        if format in CODE and not self._is_text_in_code(before + text[start:position]):
+            is_text = format in _LONG_STRING and _STARTS_ENTRY.fullmatch(before) and self._is_in_long_string(start)
+            opens_block = format == "python" and text.startswith(":\n", end)
+            if not is_text and not opens_block:
+                yield from literals(text, format, position, Place.CODE, fields)
+            elif is_text and not text.startswith(_LONG_STRING[format], position):
+                yield from self._inline(start, before, position, sign)
+        elif format in ("json", "toml") and not quote and text[position : position + 1] in "\n[{" and sign != "=":
+            yield from literals(text, format, position, Place.CONFIG, fields)
+        elif quote and before.endswith(quote) and sign == "=" and (string := quoted(text, start - 1)):
+            whole = content(string, self._sure)
+            is_one = format in CONFIG and not re.search(r"[;& ]\w++=", text[position : whole.end])
+            yield whole._replace(start=position) if is_one else word(text, position, Place.CODE)
+        elif starts and not (format == "dockerfile" and sign == "="):
+            yield from self._entry(before, position, fields, bool(starts["comment"]), sign)
+        elif format == "yaml" and sign.strip() == ":" and before.rstrip("\"' ").endswith(("{", ",")) and "{" in before:
+            yield from flow(text, position, fields)
+        elif format in ("shell", "dockerfile") and sign == "=" and not quote and before[-1:] not in ("?", "&"):
+            yield from shell_word(text, position)
+        else:
+            yield from self._inline(start, before, position, sign)
 
+    def _entry(self, before: str, position: int, fields: Place, is_comment: bool, sign: str) -> Iterator[Value]:
+        text, format = self._text, self._format
+        if format in ("toml", "json", "ini") and _COLLECTION.match(text, position):
+            yield from literals(text, format, position, Place.CONFIG, fields)
+        elif not is_comment:
+            indent = len(before.rstrip("\"'")) if format == "yaml" else len(before) - len(before.lstrip())
+            yield from entry(text, format, position, indent, fields)
+        elif "=" in sign or quoted(text, position) or _LINE_END.match(text, word(text, position, Place.CODE).end):
+            # A setting that is commented out ends with its line.
+            line = text[position : position + 4000].partition("\n")[0]
+            for value in entry(line, format, 0, 0):
+                yield Value(position + value.start, position + value.end, value.place)
+        else:
+            yield word(text, position, Place.PROSE)
 
-def _word(text: str, position: int) -> Candidate:
-    found = _WORD.match(text, position, position + 4000)
-    word = _CLOSING_BRACKET.split(found[0], 1)[0] if found else ""
-    if fallback := _FALLBACK.match(text, position):
-        return Candidate(*fallback.span(1), False)
-    return Candidate(position, position + len(word.rstrip(".:")), True)
+    def _inline(self, start: int, before: str, position: int, sign: str) -> Iterator[Value]:
+        """In prose, a log, a comment or a string, or in a language that has no reader."""
+        text = self._text
+        if string := quoted(text, position):
+            if string.lastgroup != "back" or before.count("`") % 2 == 0:
+                yield content(string, Place.CONFIG if self._format in ("xml", "json", "toml") else Place.CODE)
+        elif _READS.match(text, position) or _COLLECTION.match(text, position):
+            yield from literals(text, self._format, position, Place.CODE, Place.STRAY)
+        elif sign == "=" and before.endswith(";") and (rest := _UP_TO_A_SEMICOLON.match(text, position)):
+            yield Value(*rest.span(), Place.CODE)
+        elif sign == "=":
+            yield word(text, position, Place.CODE)
+        else:
+            value = word(text, position, Place.PROSE)
+            is_sample = self._format not in CODE and before.strip() in ("", "-") and _LINE_END.match(text, value.end)
+            is_credential = _BASE64.fullmatch(text, value.start, value.end)
+            is_sure = is_credential or (is_sample and not text.startswith("PASS:", start) and "：" not in sign)
+            yield value._replace(place=Place.CODE) if is_sure else value
 
+    def _listed(self, start: int, end: int, before: str) -> Iterator[Value]:
+        """The name is itself a value: a record's field, a call's argument, or a flag in a list."""
+        text, format = self._text, self._format
+        after = end + (text[end] in "\"'")
+        item = _NEXT_ITEM.match(text, end)
+        lead = before.rstrip("\"' ")[-1:]
+        if text.startswith("--", start) and item and lead != "(":
+            is_value = lead in "-,[{" and not text.startswith(("-", '"-', "'-"), item.end())
+            if is_value and (format == "yaml" or quoted(text, item.end())):
+                is_block = "\n" in item[0] and "," not in item[0]
+                yield from (
+                    entry(text, format, item.end(), len(before)) if is_block else flow(text, item.end(), Place.STRAY)
+                )
+            return
+        label = _LABELLED.search(before[-24:])
+        is_name = label is not None and records.is_name_label(label[1])
+        if format == "yaml" and label and "{" not in before:
+            if is_name:
+                yield from records.sibling_lines(text, start - len(before), len(before) - len(before.lstrip(" -")))
+            return
+        block = re.match(r"[ ]*+\{", text[after : after + 8]) if after > end else None
+        found = list(records.later_fields(text, after + (block.end() if block else 0), self._sure))
+        if is_name and label and not found:
+            found += records.earlier_fields(text, start - len(label[0]), self._sure)
+            if (
+                format not in CODE
+                and "<" in before
+                and not re.search(r"<(?:a|input|label|td|div|span|h\d)\s[^<]*+$", before)
+            ):
+                found += records.element_content(text, end, self._sure)
+        yield from found
+        if format == "sql" and item and text.startswith("'default'", item.end()):
+            item = _NEXT_ITEM.match(text, item.end() + len("'default'"))
+        if item and not label and (string := quoted(text, item.end())):
+            value = content(string, Place.STRAY)
+            if _OPENS_CALL.search(before) or format == "sql" or _COPIES.search(before + text[start:end]):
+                is_last = text.startswith(")", string.end()) and before.rstrip("\"' ").endswith("(")
+                is_word = value.end - value.start > 2 and (" " not in string[0] or _SCHEME.search(string[0]))
+                is_cell = format == "sql" and string.lastgroup == "single"
+                value = value._replace(place=Place.CODE if is_word and (is_last or is_cell) else Place.PROSE)
+            yield value
 
-def _in_sentence(text: str, position: int) -> Iterator[Candidate]:
-    word = _word(text, position)
-    if is_unlike_a_word(text[word.start : word.end]) and not _EXPRESSION.match(text, position):
-        yield word
+    def _after_space(self, start: int, end: int, before: str) -> Iterator[Value]:
+        text, format = self._text, self._format
+        position = gap.end() if (gap := _SPACE.match(text, end)) else end
+        starts = _STARTS_ENTRY.fullmatch(before)
+        if format == "kconfig" and before.strip() in ("config", "menuconfig"):
+            for line in _KCONFIG_DEFAULT.finditer(text, end):
+                if line["end"]:
+                    break
+                yield from literals(text, format, line.end(), Place.CONFIG, Place.STRAY)
+        elif format == "go" and (tag := _STRUCT_TAG.match(text, end)):
+            yield from records.later_fields(text, tag.end(), Place.CODE)
+        elif before.startswith("|"):
+            cells = _CELL.finditer(text, end, end + len(text[end : end + 400].partition("\n")[0]))
+            yield from (Value(*cell.span(1), Place.PROSE) for cell in cells)
+        elif position == end:
+            return
+        elif before.rstrip().endswith(("define", "set(")):
+            yield from literals(text, format, position, Place.CODE, Place.STRAY)
+        elif starts and format in ("ini", "properties", "dockerfile"):
+            yield from self._entry(before, position, Place.STRAY, bool(starts["comment"]), " ")
+        elif format not in CODE or self._is_text_in_code(before):
+            value = word(text, position, Place.STRAY)
+            if text.startswith("--", start) and not text.startswith("-", position):
+                is_command = format in ("shell", "log", "yaml", "dockerfile") and "#" not in before
+                yield value._replace(place=Place.CODE if is_command or value.start > position else Place.PROSE)
+            elif value.start > position and (format == "sql" or before.endswith(("set ", "WITH "))):
+                yield value._replace(place=Place.CODE)
+            elif starts and format == "text" and _LINE_END.match(text, value.end):
+                yield value._replace(place=Place.PROSE)
+            elif text[start:end].lower() != "key":
+                yield value
 
+    def _is_text_in_code(self, before: str) -> bool:
+        """Whether the place is in a comment or string. A bare word elsewhere in code is a name, and must stay."""
+        if len(before) >= _LOOK_BEHIND:
+            return False
+        return any(before.count(mark) % 2 for mark in "\"'`") or bool(_COMMENT_MARK.search(before))
 
-def _is_text_in_code(before: str) -> bool:
-    """Whether the place is in a comment or string. A bare word elsewhere in code is a name, and must stay."""
-    if len(before) >= _LOOK_BEHIND:
-        return False
-    return bool(before.count('"') % 2 or before.count("'") % 2 or before.count("`") % 2 or _COMMENT_MARK.search(before))
+    def _is_in_long_string(self, position: int) -> bool:
+        return bisect(self._fences, position) % 2 == 1
+
+    @cached_property
+    def _fences(self) -> list[int]:
+        # One that stands between quotes opens nothing.
+        fence = _LONG_STRING[self._format]
+        return [found.start() for found in re.finditer(f"""{fence}(?!(?<=["']`)["'])""", self._text)]

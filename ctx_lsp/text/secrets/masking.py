@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from ctx_lsp.text.secrets.assignments import assigned_secrets
+from ctx_lsp.text.secrets.logins import login_secrets
 from ctx_lsp.text.secrets.shapes import shaped_secrets
 
 MASK = "•"
@@ -16,14 +17,18 @@ _DOTENV_LINE = re.compile(
         [ \t]*+\#?(?P<rest>.*)""",
     re.MULTILINE | re.VERBOSE,
 )
+# Indentation and the backslash that continues a line stay, because the format depends on them.
+_HIDDEN = re.compile(r"(?:\A|(?![ \t]))(?:[^\\\n]|\\(?!\n))++")
 _NUMBER_OR_BOOLEAN = re.compile(r"[-+]?\d{1,12}(?:\.\d{1,12})?|true|false|yes|no|on|off", re.IGNORECASE)
 
 
-def mask_secrets(text: str, format: str) -> str:
+def mask_secrets(text: str, format: str, file_name: str = "") -> str:
     """Hides values under secret names, passwords in URLs, and known token shapes, also inside comments."""
     # One byte for each character, so offsets agree, and bytes are searched faster than wide strings.
     narrow = text.encode("ascii", "replace")
-    return _masked(text, chain(shaped_secrets(narrow), assigned_secrets(text, narrow.lower(), format)))
+    logins = login_secrets(text, file_name) if format == "text" else ()
+    named = assigned_secrets(text, narrow.lower(), format)
+    return _masked(text, chain(shaped_secrets(text, narrow, format), named, logins))
 
 
 def mask_private_dotenv(text: str) -> str:
@@ -43,9 +48,6 @@ def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     for start, end in sorted(spans):
         start = max(start, done)
         if end > start:
-            first, *others = text[start:end].split("\n")
-            # Indentation stays, because a YAML block depends on it.
-            indented = [(MASK * len(line.lstrip(" \t"))).rjust(len(line)) for line in others]
-            parts += text[done:start], "\n".join([MASK * len(first), *indented])
+            parts += text[done:start], _HIDDEN.sub(lambda line: MASK * len(line[0]), text[start:end])
             done = end
     return "".join([*parts, text[done:]]) if parts else text

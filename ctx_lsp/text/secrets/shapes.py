@@ -1,66 +1,111 @@
-"""Secrets that can be told by their shape alone."""
+"""Secrets that can be told by their shape alone.
+
+Each pattern starts with a rare literal and looks behind for the rest, since `re` skips quickly only to a literal.
+A pass over the text is what costs, so shapes that share a character share a pattern.
+"""
 
 import re
 from collections.abc import Iterator
 
-# Each pattern starts with a literal and looks behind for the rest, since `re` skips quickly only to a literal.
-_SHAPES = [
-    re.compile(pattern, re.VERBOSE)
-    for pattern in (
-        rb"""_(?=[\w-]{20})(?:
-            (?<=\bgh[pousr]_) | (?<=\bgithub_pat_) | (?<=\b[sr]k_live_) | (?<=\b[sr]k_test_) | (?<=\bwhsec_)
-            | (?<=\bshpat_) | (?<=\bdop_v1_) | (?<=\bdckr_pat_) | (?<=\bglsa_)
-            | (?:(?<=\bnpm_)|(?<=\bgsk_)|(?<=\bhf_))(?=[A-Za-z0-9]{30})
-        )([\w-]++)""",
-        rb"""-(?:
-            (?=[\w-]{16})(?:
-                (?<=\bglpat-) | (?<=\bglrt-) | (?<=\bxox[abeprs]-) | (?<=\bxapp-) | (?<=\bpypi-)(?=AgE)
-                | (?<=\bGOCSPX-) | (?<=\bAGE-SECRET-KEY-) | (?<=\bsk-)(?=[a-z-]{0,40}+[A-Z0-9])
-            )([\w-]++)
-            | u(?:(?<=[ ]-u)|ser(?<=--user))[ =]["']?[A-Za-z][^\s:]{0,80}+:(?![$<{]|[a-z]++\s)([^\s"']++)
-            | p(?<=[ ]-p)((?=[A-Za-z]*+\d)(?=\d*+[A-Za-z])[^\s"'$:]{6,}+)(?=\s|$)
-        )""",
-        rb"""I(?:
-            (?<=\bA[KS]I)A(?=[A-Z0-9]{16}\b) | (?<=\bAI)za(?=[\w-]{30}) | (?<=\bAKI)D(?=[A-Za-z0-9]{28})
-            | (?<=\bLTAI)(?=[A-Za-z0-9]{12})
-        )([\w-]++)""",
-        rb"""B(?:
-            earer[ ]((?=[A-Za-z._~+/-]*+\d)[\w.~+/-]{12,}+=*+)
-            | Y[ ](?:(?<=IDENTIFIED[ ]BY[ ])|(?<=password[ ]BY[ ]))'(?![$<{&])([^'\n]++)
-        )""",
-        rb"J(?<=\beyJ)([\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)",
-        rb"G\.(?<=\bSG\.)([\w-]{20,}+\.[\w-]{30,}+)",
-        rb"""://(?:
-            [^\s:/@"'<>]{0,128}+:(?![$%{<*]|\d{1,5}[/?#,])([^\s/"'<>`]{1,256})@(?=[\w\[$%{<])
-            | ((?=[A-Za-z_-]*+\d)[\w-]{20,}+)@
-            | hooks\.slack\.com/services/([\w/]{20,}+)
-            | discord(?:app)?\.com/api/webhooks/([\w/-]{20,}+)
-            | open\.(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook/([\w-]{20,}+)
-        )""",
-    )
-]
-# Each is tried only in a text that holds its cue.
-_ARGUMENT = rb"""[ =]["']?(?![$%{<*-])([^\s"'`]{3,256}+)"""
-_AFTER_CUES = {
-    cue: re.compile(pattern)
-    for cue, pattern in {
-        b"@tcp(": rb""":(?![$%{<*])([^\s:"'`]{1,256})@tcp\(""",
-        b"sshpass -p": rb"sshpass -p" + _ARGUMENT,
-        b" login ": rb" login (?:[^\s|;&]{1,100}+ ){0,6}?-p" + _ARGUMENT,
-        b"redis-cli ": rb"redis-cli (?:[^\s|;&]{1,100}+ ){0,8}?-a" + _ARGUMENT,
-        b"WiFi.": rb'WiFi\.(?:begin|softAP)\([^,()\n]{1,100}+,\s{0,40}+"([^"\n]{1,256}+)"',
+from ctx_lsp.text.secrets.extents import word
+from ctx_lsp.text.secrets.values import Place, Value, secret_part
+
+_PREFIXES = """
+    ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- glft- glcbt- glffct- glimt- glptt- gloas- glsoat- glagent-
+    xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp- sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_ sk-
+    shpat_ shpca_ shppa_ shpss_ sq0atp- sq0csp- FLWSECK- doo_v1_ dop_v1_ dor_v1_ dckr_pat_ npm_ pypi-
+    rubygems_ CLOJARS_ hf_ api_org_ gsk_ pplx- GOCSPX- bedrock-api-key- AGE-SECRET-KEY- ops_ p8e- glsa_ glc_
+    duffel_test_ duffel_live_ fo1_ fm1a_ fm1r_ fm2_ fio-u- HRKU- ico- lin_api_ ntn_ PMAK- pnu_ pscale_tkn_ pscale_pw_
+    pscale_oauth_ pul- rdme_ tk-us- xkeysib- sntrys_ sntryu_ sgp_ shippo_live_ shippo_test_
+    s-s4t2ud- s-s4t2af- sha256~
+"""
+_REST = r"((?:[\w+/-]|\.(?=[\w-]{8}))++=*+)"
+_IS_RANDOM = r"(?=[\w-]{16})(?=[A-Za-z_-]{0,40}+\d|[A-Za-z]{20}|(?:[a-z_-]{0,4}+[A-Z]{1,4}+(?![A-Z])){5}[a-z])"
+
+
+def _after_prefixes(last: str) -> str:
+    behind = "|".join(rf"(?<=\b{re.escape(prefix)})" for prefix in _PREFIXES.split() if prefix.endswith(last))
+    return rf"(?=[\w-]{{20}})(?<=[^\W_].){_IS_RANDOM}(?:{behind})(?![a-z]++[_-][a-z]++[_-][a-z]++[_-]){_REST}"
+
+
+_TOKENS = {
+    first.encode(): re.compile((re.escape(first) + rest).encode(), re.VERBOSE)
+    for first, rest in {
+        "_": _after_prefixes("_"),
+        "G": rf"(?<=\bSG)\.{_IS_RANDOM}{_REST}",
+        "~": rf"(?:{_after_prefixes('~')}|(?<=\dQ~)([\w.~-]{{30,}}+))",
+        "-": rf"""(?:{_after_prefixes("-")}
+            | (?<=[ "']-)(?P<flag>(?:-user|[puaPw])(?:["'],[ ]?|[ =])?)
+            | ----(?:(?<=PRIVATE[ ]KEY-----)|(?<=KEY[ ]BLOCK-----))(?P<key>(?:[^-]|-(?!----)){{16,}}+))""",
+        "A": rf"""(?=[\w-]{{16}})(?:
+            (?<=\bA)(?:[KSB]IA|CCA|3T[A-Z0-9])([A-Z0-9]{{16}})\b
+            | (?: (?<=\bA)(?:Iza|KID|KCp|BSK) | (?<=\bLTA)I | (?<=\bEA)A[ACM] | (?<=\bEZA)K
+                | (?<=\bhvs\.CA)ES | (?<=\bhvb\.A)AAA ){_IS_RANDOM}{_REST}
+            | (?<=\d{{8}}:A)A([\w-]{{33}}))""",
+        "J": r"(?<=\beyJ)([\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+|rIjoi[\w+/]{60,}+=*+)",
     }.items()
 }
-_PRIVATE_KEY = re.compile(rb"Y(?<=PRIVATE KEY)(?: BLOCK)?-----((?:[^-]|-(?!----)){16,20000}+)")
+_PASSWORDS = {
+    first.encode(): re.compile((first + rest).encode(), re.VERBOSE)
+    for first, rest in {
+        "B": r"""(?: earer[ ]((?=[A-Za-z._~+/-]*+\d)[\w.~+/-]{12,}+=*+)
+            | Y[ ](?:(?<=IDENTIFIED[ ]BY[ ])|(?<=password[ ]BY[ ]))'((?:[^'\n]|'')++) )""",
+        ":": r"""(?://(?:
+            (?!(?:(?<=http://)|(?<=https://))[^\s:/]{0,128}+:\d{1,5}/)
+            [^\s:/"'<>?\#\[]{0,128}+:(?!\d{1,5}(?:[?\#,;]|/[\w./-]*+(?:[?;=:,\#]|(?<=/)@)))(?:
+                ([^\s"'<>`]{1,256}?)@(?=[\w-]++[.:][\w.:-]*+(?![^\s/,"']{0,256}@)) | ([^\s"'<>`]{1,256})@(?=[\w\[$%{<])
+            )(?<!/@)(?!sha256:)
+            | ((?=[A-Za-z_-]*+\d)[\w-]{20,}+)@
+            | (?: hooks\.slack\.com/(?:services|workflows|triggers) | discord(?:app)?\.com/api/webhooks
+                | open\.(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook | \w++\.webhook\.office\.com/webhookb2
+            )/([\w/@-]{20,}+)
+        ) | (?<=oracle:)\w++:[\w$]++/([^\s"'<]{1,256})@ )""",
+    }.items()
+}
+_ARDUINO_LOGIN = re.compile(rb'WiFi\.(?:begin|softAP)\([^,()\n]{1,100}+,\s{0,40}+"([^"\n]{1,256}+)"')
+_GO_ADDRESS = re.compile(rb"@(?:tcp|unix)\(")
+_GO_LOGIN = re.compile(rb"""[\w%}]:([^\s"'`]++)$""")
+_COMMANDS = re.compile(
+    rb"""(?: \b(?:mysql\w*+|mariadb[\w-]*+)\b[^|;&]*-p
+        | \b(?:sshpass|login|mongo(?:sh|dump|restore)?)\b[^|;&]*-p\W*+ | \bredis-cli\b[^|;&]*-a\W*+
+        | \b(?:mosquitto_[ps]ub|sqlcmd|ipmitool|(?:un)?zip)\b[^|;&]*-P\W*+ | \bldap[a-z]++[^|;&]*-w\W*+
+        | (?P<login>\bcurl\b[^|;]*-u|--user)\W*+ )$""",
+    re.VERBOSE,
+)
 _BASE64 = re.compile(rb"(?<!\\)[A-Za-z0-9+/]{16,}+=*+|(?<![^\s\"'])[A-Za-z0-9+/]++(?:=++|(?=\s*+\Z))")
+_LOOK_BEHIND = 300
 
 
-def shaped_secrets(narrow: bytes) -> Iterator[tuple[int, int]]:
-    """Offsets of tokens, passwords in URLs and private keys. A token's prefix stays, to show what was there."""
-    for shape in (*_SHAPES, *(shape for cue, shape in _AFTER_CUES.items() if cue in narrow)):
-        for match in shape.finditer(narrow):
-            yield match.span(match.lastindex or 0)
-    for key in _PRIVATE_KEY.finditer(narrow):
-        if b"BEGIN" in narrow[max(0, key.start() - 32) : key.start()]:
-            for run in _BASE64.finditer(narrow, *key.span(1)):
-                yield run.span()
+def shaped_secrets(text: str, narrow: bytes, format: str) -> Iterator[tuple[int, int]]:
+    """Tokens, private keys, and passwords in addresses and commands. A token's prefix stays, to show what was there."""
+    passwords = [found.span(found.lastindex or 0) for found in _matches(_PASSWORDS, narrow)]
+    if format in ("c", "cpp", "markdown", "rst", "log"):
+        passwords += [found.span(1) for found in _ARDUINO_LOGIN.finditer(narrow)]
+    for found in _matches(_TOKENS, narrow):
+        if found.lastgroup == "flag":
+            passwords += _after_flag(text, narrow, found.end())
+        elif found.lastgroup != "key":
+            yield found.span(found.lastindex or 0)
+        elif re.search(rb"BEGIN.*PRIVATE", narrow[max(0, found.start() - 48) : found.start()]):
+            yield from (run.span() for run in _BASE64.finditer(narrow, *found.span("key")))
+    for found in _matches({b"@": _GO_ADDRESS}, narrow):
+        if login := _GO_LOGIN.search(narrow, max(0, found.start() - _LOOK_BEHIND), found.start()):
+            passwords.append(login.span(1))
+    yield from filter(None, (secret_part(text, Value(*span, Place.CONFIG), "password") for span in passwords))
+
+
+def _matches(patterns: dict[bytes, re.Pattern[bytes]], narrow: bytes) -> Iterator[re.Match[bytes]]:
+    for first, pattern in patterns.items():
+        # Looking for one byte is many times quicker than `re`.
+        if (start := narrow.find(first)) >= 0:
+            yield from pattern.finditer(narrow, start)
+
+
+def _after_flag(text: str, narrow: bytes, position: int) -> Iterator[tuple[int, int]]:
+    command = narrow[max(0, position - _LOOK_BEHIND) : position].replace(b"\\\n", b"").rpartition(b"\n")[2]
+    if (program := _COMMANDS.search(command)) and not text.startswith("-", position):
+        start, end, _ = word(text, position, Place.CONFIG)
+        if not program["login"]:
+            yield start, end
+        elif (colon := text.find(":", start, end)) >= 0 and text[start].isalpha():
+            yield colon + 1, end

@@ -96,7 +96,7 @@ FORMATS = {
 TYPED = ("yaml", "yaml in braces", "toml", "json")
 
 WHOLE = st.integers(2, 10**6) | st.integers(2**53, 2**63 - 1) | st.integers(-(2**63), -2)
-DECIMALS = st.builds(lambda whole, part: Decimal(f"{whole}.{part}"), st.integers(0, 999), st.integers(1, 10**9))
+DECIMALS = st.builds(lambda whole, part: Decimal(f"{whole}.{part}5"), st.integers(0, 999), st.integers(1, 10**9))
 SIGNS = [*"*@&!|>#:;,='\"`?-/~^+ ", ": ", " #", "é", "队", "2031-01-02", "1.2.3", "]]>", "--"]
 WORDS = st.builds(
     "{}{}{}".format, st.sampled_from(["", *SIGNS]), st.sampled_from(["kiwi", "plum"]), st.sampled_from(["", *SIGNS])

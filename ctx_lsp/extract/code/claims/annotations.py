@@ -59,12 +59,20 @@ def _as_value(sheet: Sheet, where: Range) -> Range | None:
 
 
 def _annotated_name(sheet: Sheet, node: Node) -> Range | None:
-    declaration: Node | None = node
+    declaration = _after_prefixes(node) if sheet.language == "rust" else node
     while declaration and declaration.type not in _DECLARATIONS:
-        is_prefix = sheet.language == "rust" and ("attribute" in declaration.type or "comment" in declaration.type)
-        if sheet.language == "rust" and not is_prefix:
-            return None
-        declaration = declaration.next_named_sibling if is_prefix else declaration.parent
+        declaration = None if sheet.language == "rust" else declaration.parent
     declarator = declaration and (declaration.child_by_field_name("declarator") or declaration)
     name = declarator.child_by_field_name("name") if declarator else None
     return name_in(sheet, name) if name else None
+
+
+def _after_prefixes(attribute: Node) -> Node | None:
+    """What follows Rust's attributes and comments. `next_named_sibling` would pass all earlier ones at each step."""
+    cursor = (attribute.parent or attribute).walk()
+    cursor.goto_first_child_for_byte(attribute.start_byte)
+    while cursor.goto_next_sibling():
+        node = cursor.node
+        if node and node.is_named and "attribute" not in node.type and "comment" not in node.type:
+            return node
+    return None

@@ -35,14 +35,14 @@ def read_doc_comments(sheet: Sheet) -> None:
     on_line = {region.name_line: region for region in described}
     above = {line: region for region in described for line in range(region.line, region.name_line)}
     keys = {claim.name_span.line: claim.value or "" for claim in sheet.claims.values() if claim.form == Form.CONSTANT}
+    texts: dict[Range, Region] = {}  # The comments above a definition are read once, as one text.
     for node in comments:
         line = node.start_point[0] + 1
         if region := on_line.get(line):
-            text = node.byte_range
+            texts[node.byte_range] = region
         elif region := above.get(line):
-            text = (sheet.line_start(region.line), sheet.line_start(region.name_line))
-        else:
-            continue
+            texts[sheet.line_start(region.line), sheet.line_start(region.name_line)] = region
+    for text, region in texts.items():
         start = sheet.line_start(region.name_line) + len(
             sheet.parsed.lines[region.name_line - 1][: region.name_column - 1].encode()
         )

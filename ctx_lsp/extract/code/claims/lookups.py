@@ -1,6 +1,7 @@
 """Keys that the text shows without a call or a binding: `environ["X"]`, `process.env.X`, `settings.X`, `CONFIG_X`."""
 
 import re
+from bisect import bisect_left
 
 from ctx_lsp.extract.code.claims.nodes import bound_name
 from ctx_lsp.extract.code.claims.sheet import Sheet
@@ -39,9 +40,13 @@ def read_lookups(sheet: Sheet) -> None:
             match.span(1): [] for match in pattern.finditer(source) if source[match.start() - 1 : match.start()] != b"_"
         }
     seen = {claim.name for claim in sheet.claims.values() if claim.form in (Form.READ, Form.CONSTANT)}
+    # The tree finds a node in a block of comments only by passing all those before it.
+    comments = sorted(node.byte_range for node in sheet.nodes("comment")) if found else []
     for where, qualifiers in sorted(found.items()):
-        name = sheet.text(where)
-        node = None if name in seen else sheet.parsed.tree.root_node.descendant_for_byte_range(*where)
+        name, following = sheet.text(where), bisect_left(comments, where)
+        if name in seen or (following and comments[following - 1][1] >= where[1]):
+            continue
+        node = sheet.parsed.tree.root_node.descendant_for_byte_range(*where)
         if node and "comment" not in node.type:
             seen.add(name)
             target = sheet.text(bound) if (bound := bound_name(sheet, node)) else ""

@@ -6,7 +6,8 @@
 Eglot runs one server for a buffer, so it takes rass to have both."
   (cond ((not (and main (executable-find (car main)))) '("ctx-lsp" "serve"))
         ((executable-find "rass") `("rass" "--" ,@main "--" "ctx-lsp" "serve"))
-        (t main)))
+        (t (message "ctx-lsp checks nothing beside %s until rass is installed" (car main))
+           main)))
 
 (with-eval-after-load 'eglot
   (pcase-dolist (`(,modes . ,main)

@@ -10,3 +10,6 @@ vim.lsp.config("ctx_lsp", {
   end,
 })
 vim.lsp.enable("ctx_lsp")
+if vim.fn.executable("ctx-lsp") == 0 then -- Neovim would say so only in its log.
+  vim.notify("ctx-lsp is not on PATH, so nothing is checked", vim.log.levels.WARN)
+end

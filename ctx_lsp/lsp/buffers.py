@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from ctx_lsp.lsp.documents import Document
 from ctx_lsp.lsp.roots import Root, Roots
+from ctx_lsp.lsp.saved import is_indexed, is_on_disk
 from ctx_lsp.lsp.tasks import Chore
 
 TYPING_PAUSE = 0.12
@@ -24,6 +26,8 @@ class Buffers:
         self._roots = roots
         self._on_read = on_read
         self._unread: set[Path] = set()
+        self._unedited: dict[Path, Document] = {}
+        """Each file's last document whose text was seen to be saved."""
         self._settled = asyncio.Event()
         self._settled.set()
         self._reading = Chore(self._read_all)
@@ -37,6 +41,13 @@ class Buffers:
         self._unread.add(file)
         self._settled.clear()
         self._read_after(TYPING_PAUSE if typing else 0)
+
+    def compare_with_disk(self) -> None:
+        """Not every editor reloads a file that a checkout has changed, and none closes one that it has removed."""
+        if self.documents:
+            self._unread.update(self.documents)
+            self._settled.clear()
+            self._reading.ask()
 
     async def settled(self, *, hurry: bool) -> None:
         """Waits until the workspaces have every edit. With `hurry`, it does not wait for a pause in the typing."""
@@ -54,21 +65,41 @@ class Buffers:
 
     async def _read_all(self) -> None:
         files, self._unread = self._unread, set()
+        before = self.read
         for file in sorted(files):
             document = self.documents.get(file)
             try:
-                await asyncio.to_thread(_hand_over, self._roots.holding(file), document)
+                document = await asyncio.to_thread(self._hand_over, file, self._roots.holding(file), document)
             except Exception:
                 logger.exception("could not read the open file %s", file)
             others = {path: each for path, each in self.read.items() if path != file}
             self.read = {**others, file: document} if document else others
         if not self._unread:
             self._settled.set()
-        if files:
+        if self.read != before:
             self._on_read()
 
+    def _hand_over(self, file: Path, places: list[tuple[Root, str]], document: Document | None) -> Document | None:
+        """Returns the document as it counts."""
+        if document is None or not places:
+            _set_buffers(places, None)
+            self._unedited.pop(file, None)
+            return document
+        root, path = places[0]
+        was_unedited, is_saved = self._unedited.get(file) is document, is_on_disk(root, path, document)
+        if was_unedited and not is_saved and self.read[file].is_outdated:
+            return self.read[file]
+        _set_buffers(places, document)
+        # The index may be behind the disk. After an edit, its text is therefore no proof of a save.
+        if is_saved or ((was_unedited or not document.is_changed) and is_indexed(root, path)):
+            self._unedited[file] = document
+        elif was_unedited:
+            _set_buffers(places, None)
+            return replace(document, is_outdated=True)
+        return document
 
-def _hand_over(places: list[tuple[Root, str]], document: Document | None) -> None:
+
+def _set_buffers(places: list[tuple[Root, str]], document: Document | None) -> None:
     for root, path in places:
         if document:
             root.workspace.set_buffer(path, document.saved_form)

@@ -17,6 +17,8 @@ class Document:
     """As the client spells it."""
     version: int
     text: Text
+    is_changed: bool = False
+    """Since it was opened."""
     is_outdated: bool = False
     """Whether its file has changed or gone while it had no unsaved edit. Then the file counts, and not this text."""
 
@@ -35,4 +37,4 @@ class Document:
                 text = text.edited(change.range, change.text)
             else:
                 text = Text(change.text, encoding)
-        return Document(self.uri, version, text)
+        return Document(self.uri, version, text, is_changed=True)

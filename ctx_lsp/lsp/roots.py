@@ -10,6 +10,8 @@ from ctx_lsp.lsp.uris import path_of
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.workspace import Workspace
 
+_NO_FOLDER = "no folder is open, so nothing is checked"
+
 
 class Root:
     """One folder. It listens to its workspace's threads, notes what they say, and wakes whoever reads the notes."""
@@ -63,7 +65,10 @@ class Roots:
         """Called from any thread when a root has news or there is a notice."""
         self.notices: SimpleQueue[str] = SimpleQueue()
         self._by_folder: dict[Path, Root] = {}
+        self._refused: dict[str, str] = {}
+        """Why, by URI."""
         self._has_initial = False
+        self._has_said_none = False
 
     def __iter__(self) -> Iterator[Root]:
         return iter(list(self._by_folder.values()))
@@ -78,21 +83,35 @@ class Roots:
 
     def add(self, uri: str) -> None:
         folder = path_of(uri)
-        if folder is None or folder in self._by_folder:
+        if folder in self._by_folder:
             return
         try:
+            if folder is None:
+                raise UserError(f"{uri} is not a folder on this machine, so it is not indexed")
             _check_is_project(folder)
             root = Root(folder, self._wake, self._notify)
         except UserError as error:
+            self._refused[uri] = str(error)
             self._notify(str(error))
             return
+        self._refused.pop(uri, None)
         self._by_folder[folder] = root
         root.workspace.start(root)
 
     def remove(self, uri: str) -> Root | None:
         """The caller closes its workspace."""
+        self._refused.pop(uri, None)
         folder = path_of(uri)
         return self._by_folder.pop(folder, None) if folder else None
+
+    def refusals(self) -> list[str]:
+        """Why folders are not indexed."""
+        return list(self._refused.values()) if self._refused or self._by_folder else [_NO_FOLDER]
+
+    def say_if_none(self) -> None:
+        if self.refusals() == [_NO_FOLDER] and not self._has_said_none:
+            self._has_said_none = True
+            self._notify(_NO_FOLDER)
 
     def holding(self, file: Path) -> list[tuple[Root, str]]:
         """Each root around a file with the file's path in it, innermost first."""

@@ -57,6 +57,7 @@ class Server(LanguageServer):
         self.progress_report.update()
         seen, self._seen = self._seen, {root: (root.changes, root.work is None) for root in roots}
         if seen != self._seen:
+            self.session.buffers.compare_with_disk()
             self.content_changed()
         if self._warming is None and files_indexed(roots) is None:
             asyncio.get_running_loop().call_later(WARM_UP_DELAY, lambda: self.follow_up(self.warmed_up()))
@@ -85,6 +86,8 @@ class Server(LanguageServer):
             "indexing": work is not None,
             "percentage": percentage(*work) if work and work[1] else None,
             "conflicts": self.all_conflicts.count(self.publisher.checked),
+            "unchecked": self.all_conflicts.unchecked(),
+            "unreadFiles": len({(each["rootUri"], each["path"]) for each in self.all_conflicts.problems()}),
         }
 
     def _checked(self) -> None:

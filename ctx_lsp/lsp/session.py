@@ -31,11 +31,13 @@ class Session:
         return next(iter(self.roots.holding(file)), None) if file else None
 
     async def ask_file(self, uri: str, question: Callable[[View, str], T], *, quick: bool) -> T | None:
-        """None for a document outside every root."""
+        """None for a document outside every root, or one whose positions no longer fit its file."""
         if (place := self.locate(uri)) is None:
             return None
         root, path = place
-        return await self.ask_root(root, lambda view: question(view, path), quick=quick)
+        return await self.ask_root(
+            root, lambda view: None if view.is_outdated(path) else question(view, path), quick=quick
+        )
 
     async def ask_root(self, root: Root, question: Callable[[View], T], *, quick: bool) -> T:
         await self.buffers.settled(hurry=quick)

@@ -13,6 +13,9 @@ def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     if file := path_of(item.uri):
         text = Text(item.text, server.session.client.encoding)
         server.session.buffers.put(file, Document(item.uri, item.version, text))
+        # A client that takes the status shows this there.
+        if not server.session.options.notifications:
+            server.session.roots.say_if_none()
 
 
 def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
@@ -30,6 +33,7 @@ def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 def did_save(server: Server, params: types.DidSaveTextDocumentParams) -> None:
+    server.session.buffers.compare_with_disk()
     _hint(server, params.text_document.uri)
 
 

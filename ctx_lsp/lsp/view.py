@@ -1,8 +1,6 @@
 """One snapshot of one root, with the means to turn its places into the client's."""
 
-import os
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -11,6 +9,7 @@ from ctx_lsp.lsp.client import Client
 from ctx_lsp.lsp.documents import Document
 from ctx_lsp.lsp.positions import Text, ascii_range, is_ascii_at, line_start
 from ctx_lsp.lsp.roots import Root
+from ctx_lsp.lsp.saved import saved_bytes
 from ctx_lsp.lsp.uris import child_uri
 from ctx_lsp.model.facts import Span
 from ctx_lsp.store.snapshot import Snapshot
@@ -58,13 +57,5 @@ class View:
     def _bytes(self, path: str) -> bytes:
         """Empty for a file that is not indexed, which may be of any size."""
         if path not in self._saved:
-            self._saved[path] = b""
-            if self.snapshot.file(path):
-                with suppress(OSError), open(f"{self.root.folder}/{path}", "rb", 0, opener=_without_waiting) as file:
-                    self._saved[path] = file.readall() or b""
+            self._saved[path] = (self.snapshot.file(path) and saved_bytes(self.root, path)) or b""
         return self._saved[path]
-
-
-def _without_waiting(name: str, flags: int) -> int:
-    """A pipe may have taken the file's place."""
-    return os.open(name, flags | getattr(os, "O_NONBLOCK", 0))

@@ -102,12 +102,33 @@ class Terminal:
         raise AssertionError(f"{text!r} is {'not' if is_shown else 'still'} on the screen:\n{screen}")
 
 
-def test_helix(project, home):
+def in_terminal(project, home, editor):
     (home / ".config/helix").mkdir(parents=True)
     shutil.copy(CLIENTS / "helix/languages.toml", home / ".config/helix")
+    arguments = {
+        "hx": [f"{SOURCE}:1:20"],
+        "nvim": ["-u", CLIENTS / "neovim/ctx_lsp.lua", "-i", "NONE", "-n", SOURCE],
+        "emacs": ["-Q", "-nw", "-l", CLIENTS / "emacs/ctx-lsp.el", SOURCE, "--eval", "(call-interactively 'eglot)"],
+    }
     terminal = Terminal(home)
     project.callback(terminal.tmux, "kill-server")
-    terminal.tmux("new-session", "-d", "-x", "150", "-y", "45", "-c", project.root, program("hx"), f"{SOURCE}:1:20")
+    terminal.tmux("new-session", "-d", "-x", "150", "-y", "45", "-c", project.root, program(editor), *arguments[editor])
+    return terminal
+
+
+@pytest.mark.parametrize("editor", ["hx", "nvim", "emacs"])
+def test_broken_settings_are_shown(project, home, editor):
+    project.write_file(".ctx-lsp.toml", "exclude = [\n")
+    in_terminal(project, home, editor).wait_for(".ctx-lsp.toml")
+
+
+def test_neovim_says_that_the_server_is_missing(project, home):
+    (home / "bin/ctx-lsp").unlink()
+    in_terminal(project, home, "nvim").wait_for("nothing is checked")
+
+
+def test_helix(project, home):
+    terminal = in_terminal(project, home, "hx")
     terminal.wait_for(MESSAGE)
 
     project.write_file(CONFIG, FILES[CONFIG].replace("300", "320"))

@@ -1,4 +1,4 @@
-"""The packaged extension in VS Code. One window serves all tests but the last, since it takes long to open."""
+"""The packaged extension in VS Code. One window serves most tests, since it takes long to open."""
 
 import os
 import re
@@ -205,3 +205,34 @@ def test_the_program_of_a_workspace_runs_only_once_it_is_trusted(browser, projec
         code.page.get_by_role("button", name="Yes, I trust the authors").click()
         expect(code.status).to_contain_text("1 conflict")
         assert trace.exists()
+
+
+def test_a_workspace_that_was_not_checked_says_so(browser, project, tmp_path):
+    project.write_file("pump.py", "FLOW_LIMIT = 4\n")
+    project.write_file(".ctx-lsp.toml", "exclude = [\n")
+    with open_workbench(browser, project.root, tmp_path, search_path=[Path(sys.executable).parent, "/bin"]) as code:
+        sidebar = code.page.locator(".sidebar .pane", has_text="This File")
+        expect(code.status).to_contain_text("not checked")
+        code.run("Context: Focus on This File View")
+        expect(sidebar).to_contain_text(re.compile(r"was not checked: .*\.ctx-lsp\.toml"))
+        code.status.click()
+        expect(code.picks.first).to_contain_text(re.compile(r"Not checked.*\.ctx-lsp\.toml"))
+        code.page.keyboard.press("Escape")
+
+        project.write_file(".ctx-lsp.toml", "")
+        expect(code.status).to_contain_text("no conflicts")
+        expect(sidebar).not_to_contain_text("not checked")
+
+        project.write_file("ends", "#!/bin/sh\nexit 3\n")
+        project.write_file("stalls", "#!/bin/sh\nwhile read -r line; do :; done\n")
+        (project.root / "ends").chmod(0o755)
+        (project.root / "stalls").chmod(0o755)
+        for name in ("missing", "ends", "stalls"):
+            code.configure({"ctxLsp.path": str(project.root / name)})
+            expect(code.status).to_contain_text("not running")
+            expect(sidebar).to_contain_text("nothing is checked")
+            code.run("ctx-lsp: Show All Conflicts")
+            expect(code.picks.first).to_contain_text("not running")
+            code.page.keyboard.press("Escape")
+            code.configure({})
+            expect(code.status).to_contain_text("no conflicts")

@@ -7,7 +7,7 @@ import { activeFileEditor } from "./activeFile";
 import { LatestRun } from "./latest";
 import { openPlace, placeOfContext, uriOf } from "./places";
 import type { Rooted } from "./protocol";
-import { identify, type Server } from "./server";
+import { identify, NOT_RUNNING, type Server } from "./server";
 
 const DELAY_MS = 150;
 
@@ -89,7 +89,7 @@ export class GraphPanel {
   }
 
   private whyEmpty(): string {
-    if (!this.server.status) return "The server is not running.";
+    if (!this.server.status) return NOT_RUNNING;
     if (!this.file) return "Open a file of the workspace.";
     return this.server.status.indexing ? "Indexing…" : "This file is not in the index.";
   }

@@ -12,16 +12,23 @@ export interface RelatedPlace {
   location: Location;
 }
 
+interface Problem {
+  path: string;
+  message: string;
+}
+
 export interface Requests {
   overview: [{ textDocument: TextDocumentIdentifier }, Rooted<Overview>];
   related: [Cursor, Rooted<Related> & { places: RelatedPlace[] }];
   search: [{ query: string; limit: number }, { results: Rooted<Hit>[]; terms: string[] }];
   graph: [{ textDocument: TextDocumentIdentifier; depth: number }, Rooted<Graph>];
-  conflicts: [Record<string, never>, { findings: Rooted<Finding>[] }];
+  conflicts: [Record<string, never>, { findings: Rooted<Finding>[]; problems: Rooted<Problem>[]; unchecked: string[] }];
 }
 
 export interface Status {
   indexing: boolean;
   percentage: number | null;
   conflicts: number | null;
+  unchecked: string[];
+  unreadFiles: number;
 }

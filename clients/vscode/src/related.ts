@@ -3,12 +3,12 @@
 import { commands, Location, Position, Range, Uri, window, workspace } from "vscode";
 import { plainLabel } from "./plainText";
 import type { Cursor, RelatedPlace } from "./protocol";
-import type { Server } from "./server";
+import { NOT_RUNNING, type Server } from "./server";
 
 export async function showRelated(server: Server, cursor: Cursor | undefined): Promise<void> {
   const related = cursor && (await server.request("related", cursor));
   if (!cursor || !related?.places.length) {
-    window.setStatusBarMessage("ctx-lsp: nothing is related to this place", 4000);
+    window.setStatusBarMessage(server.status ? "ctx-lsp: nothing is related to this place" : NOT_RUNNING, 4000);
   } else if (workspace.getConfiguration("ctxLsp").get("openRelatedIn") === "peek") {
     const { line, character } = cursor.position;
     const anchor = [Uri.parse(cursor.textDocument.uri), new Position(line, character)];

@@ -8,7 +8,7 @@ import { LatestRun } from "./latest";
 import { openPlace, type Place, placeOfContext } from "./places";
 import { plainLabel } from "./plainText";
 import type { Rooted } from "./protocol";
-import type { Server } from "./server";
+import { NOT_RUNNING, type Server } from "./server";
 
 const LIMIT = 50;
 const DELAY_MS = 80;
@@ -71,6 +71,7 @@ function remark(text: string): Item {
 }
 
 function whyEmpty({ status }: Server): string {
-  if (!status) return "The server is not running.";
-  return status.indexing ? "Nothing found yet: the workspace is being indexed." : "Nothing found.";
+  if (!status) return NOT_RUNNING;
+  if (status.indexing) return "Nothing found yet: the workspace is being indexed.";
+  return ["Nothing found.", ...status.unchecked].join(" ");
 }

@@ -1,6 +1,7 @@
 /** Starts and stops the language server, and carries its own requests. */
 
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   type CancellationToken,
   commands,
@@ -24,7 +25,9 @@ import { plainMessage } from "./plainText";
 import { explainMissingProgram, findProgram } from "./program";
 import type { Cursor, Requests, Status } from "./protocol";
 
-const STARTING: Status = { indexing: true, percentage: null, conflicts: null };
+const STARTING: Status = { indexing: true, percentage: null, conflicts: null, unchecked: [], unreadFiles: 0 };
+const START_SECONDS = 30;
+export const NOT_RUNNING = "The server is not running, so nothing is checked.";
 
 export class Server {
   private readonly statusChanges = new EventEmitter<void>();
@@ -95,7 +98,7 @@ export class Server {
     this.log.info(`Starting ${program}`);
     const client = this.createClient(program);
     this.client = client;
-    client.onNotification("ctxLsp/statusChanged", (status: Status) => this.setStatus(status));
+    client.onNotification("ctxLsp/statusChanged", (status: Status) => this.setStatus({ ...STARTING, ...status }));
     client.onNotification("ctxLsp/changed", () => this.answerChanges.fire());
     client.onNotification(ShowMessageNotification.type, showMessage);
     client.onDidChangeState(({ newState }) => {
@@ -103,7 +106,10 @@ export class Server {
       if (newState === State.Running) this.answerChanges.fire();
       else this.setStatus(newState === State.Starting ? STARTING : undefined);
     });
-    await client.start();
+    const started = client.start().then(() => true);
+    if (!(await Promise.race([started, sleep(START_SECONDS * 1000, false, { ref: false })]))) {
+      throw new Error(`${program} did not answer within ${START_SECONDS} s`);
+    }
   }
 
   private createClient(program: string): LanguageClient {
@@ -125,7 +131,8 @@ export class Server {
   }
 
   private setStatus(status: Status | undefined): void {
-    const hasTurned = status?.indexing !== this.status?.indexing;
+    const stateOf = (each?: Status) => JSON.stringify([each?.indexing, each?.unchecked]);
+    const hasTurned = stateOf(status) !== stateOf(this.status);
     this.status = status;
     void commands.executeCommand("setContext", "ctxLsp.stopped", !status);
     this.statusChanges.fire();

@@ -1,7 +1,7 @@
 import { Disposable, StatusBarAlignment, window } from "vscode";
 import { counted } from "../../wire";
 import type { Status } from "./protocol";
-import type { Server } from "./server";
+import { NOT_RUNNING, type Server } from "./server";
 
 export function createStatusItem(server: Server): Disposable {
   const item = window.createStatusBarItem("status", StatusBarAlignment.Left);
@@ -14,17 +14,29 @@ export function createStatusItem(server: Server): Disposable {
 
 function describe(status: Status | undefined): { text: string; tooltip: string; command: string } {
   if (!status) {
-    return { text: "$(circle-slash) ctx-lsp", tooltip: "Not running. Click to start.", command: "ctxLsp.restart" };
+    return {
+      text: "$(circle-slash) ctx-lsp: not running",
+      tooltip: `${NOT_RUNNING} Click to start it.`,
+      command: "ctxLsp.restart",
+    };
   }
   if (status.indexing) {
     const text = `$(sync~spin) ctx-lsp: indexing${status.percentage === null ? "" : ` ${status.percentage}%`}`;
     return { text, tooltip: "Answers may be incomplete until this ends.", command: "ctxLsp.showLog" };
   }
+  if (status.unchecked.length) {
+    const found = status.conflicts ? `${counted(status.conflicts, "conflict")}, not all checked` : "not checked";
+    return {
+      text: `$(error) ctx-lsp: ${found}`,
+      tooltip: status.unchecked.join("\n"),
+      command: "ctxLsp.showConflicts",
+    };
+  }
   if (status.conflicts === null) {
     return { text: "$(sync~spin) ctx-lsp: checking", tooltip: "Looking for conflicts.", command: "ctxLsp.showLog" };
   }
-  const text = status.conflicts
-    ? `$(warning) ctx-lsp: ${counted(status.conflicts, "conflict")}`
-    : "$(check) ctx-lsp: no conflicts";
+  const found = status.conflicts ? counted(status.conflicts, "conflict") : "no conflicts";
+  const unread = status.unreadFiles ? `, ${counted(status.unreadFiles, "file")} not read in full` : "";
+  const text = `$(${status.conflicts || unread ? "warning" : "check"}) ctx-lsp: ${found}${unread}`;
   return { text, tooltip: "Show all conflicts in the workspace", command: "ctxLsp.showConflicts" };
 }

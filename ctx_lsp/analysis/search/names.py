@@ -9,12 +9,13 @@ from ctx_lsp.analysis.search.bm25 import inverse_frequency, length_factor, satur
 from ctx_lsp.analysis.search.forms import Form, any_of, form_of
 from ctx_lsp.analysis.search.scoring import Scored, best_first, spread_over_files, with_standing
 from ctx_lsp.analysis.search.snippets import hit_at
-from ctx_lsp.model.contexts import Hit
+from ctx_lsp.model.contexts import Context, Hit
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store import postings
-from ctx_lsp.store.postings import SavedContext
+from ctx_lsp.store.fulltext import divide_lines
+from ctx_lsp.store.postings import SavedContext, SavedText
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.symbols import name_of
@@ -62,7 +63,37 @@ def _contexts_with(snapshot: Snapshot, name: str, near: str | None) -> list[Save
         postings.few_matching(snapshot, expression, _MAX_CONTEXTS, files) for files in _ever_nearer(snapshot, near)
     )
     rowids = next((found for found in attempts if found is not None), [])
-    return postings.saved_contexts(snapshot, rowids)
+    saved = [each for each in postings.saved_contexts(snapshot, rowids) if each.path not in snapshot.buffers]
+    return saved + list(islice(_unsaved_contexts_with(snapshot, name), _MAX_CONTEXTS))
+
+
+def _unsaved_contexts_with(snapshot: Snapshot, name: str) -> Iterator[SavedContext]:
+    """The full-text index knows nothing of buffers. Their contexts have their ordinals for row ids."""
+    key, first_word = name_of(name).key, split_identifier(name)[0]
+    for record in filter(None, snapshot.buffers.values()):
+        if first_word not in record.text.lower():
+            continue
+        path, _, type, purpose, scope = record.info
+        lines = snapshot.lines(path)
+        for ordinal, (region, parts) in enumerate(zip(record.facts.regions, _own_parts(snapshot, path), strict=True)):
+            text = "\n".join([line for part in parts for line in lines[part]]).lower()
+            if first_word in text and (_whole_name(name).search(text) or name_of(region.name).key == key):
+                sizes = region.end_line - region.name_line + 1, len(text.split()), len(split_identifier(region.name))
+                yield SavedContext(ordinal, path, region.type or type, purpose, scope, region.kind, region.name, *sizes)
+
+
+@remembered
+def _own_parts(snapshot: Snapshot, path: str) -> list[list[slice]]:
+    return divide_lines([(region.line, region.end_line) for region in snapshot.regions(path)])
+
+
+def _context_and_text(snapshot: Snapshot, found: SavedContext) -> tuple[Context, SavedText]:
+    if found.path not in snapshot.buffers:
+        return snapshot.context_by_rowid(found.rowid), postings.saved_text(snapshot, found)
+    region, lines = snapshot.regions(found.path)[found.rowid], snapshot.lines(found.path)
+    parts = _own_parts(snapshot, found.path)[found.rowid]
+    own = [numbered for part in parts for numbered in enumerate(lines[part], part.start + 1)]
+    return snapshot.context(found.path, region), SavedText((region.name_line, lines[region.name_line - 1]), own)
 
 
 def _ever_nearer(snapshot: Snapshot, near: str | None) -> Iterator[list[int] | None]:
@@ -99,13 +130,13 @@ def _ranked(
 
 def _hit_if_named(snapshot: Snapshot, scored: Scored, name: str) -> Hit | None:
     """The index holds stems and parts of identifiers, so `TIMEOUT_MS` also matches `read_timeout_ms`."""
-    (number, line), own_lines = postings.saved_text(snapshot, scored.context)
+    context, ((number, line), own_lines) = _context_and_text(snapshot, scored.context)
     if name_of(scored.context.name).key == name_of(name).key:
-        return hit_at(snapshot, scored, line, number, 0, "has the same name")
+        return hit_at(context, scored, line, number, 0, "has the same name")
     first_word = split_identifier(name)[0]
     for number, line in own_lines:
         if first_word in (lower := line.lower()) and (match := _whole_name(name).search(lower)):
-            return hit_at(snapshot, scored, line, number, match.start(), f"names {name}")
+            return hit_at(context, scored, line, number, match.start(), f"names {name}")
     return None
 
 

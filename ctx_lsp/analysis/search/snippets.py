@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ctx_lsp.analysis.search.forms import Form, root_of
 from ctx_lsp.analysis.search.scoring import Scored
-from ctx_lsp.model.contexts import Hit
+from ctx_lsp.model.contexts import Context, Hit
 from ctx_lsp.model.facts import Kind
 from ctx_lsp.store import postings
 from ctx_lsp.store.snapshot import Snapshot
@@ -41,10 +41,11 @@ def hit_of(snapshot: Snapshot, scored: Scored, pattern: re.Pattern[str]) -> Hit:
     matches = [len(set(found)) if found else 0 for found in map(pattern.findall, plain)]
     best = matches.index(max(matches))
     first = pattern.search(plain[best])
-    return hit_at(snapshot, scored, lines[best][1], lines[best][0], first.start() if first else 0)
+    context = snapshot.context_by_rowid(scored.context.rowid)
+    return hit_at(context, scored, lines[best][1], lines[best][0], first.start() if first else 0)
 
 
-def hit_at(snapshot: Snapshot, scored: Scored, line: str, number: int, column: int, reason: str = "") -> Hit:
+def hit_at(context: Context, scored: Scored, line: str, number: int, column: int, reason: str = "") -> Hit:
     """A long line is cut around `column`."""
     snippet = line.strip()
     if len(snippet) > MAX_SNIPPET_LENGTH:
@@ -52,4 +53,4 @@ def hit_at(snapshot: Snapshot, scored: Scored, line: str, number: int, column: i
         end = start + MAX_SNIPPET_LENGTH - 2
         snippet = "…" * (start > 0) + line[start:end].strip() + "…" * (end < len(line))
     parts = tuple((name, value) for name, value in scored.parts if value)
-    return Hit(snapshot.context_by_rowid(scored.context.rowid), scored.score, snippet, number, reason, parts)
+    return Hit(context, scored.score, snippet, number, reason, parts)

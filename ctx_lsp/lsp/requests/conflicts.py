@@ -5,5 +5,8 @@ from ctx_lsp.lsp.server import Server
 
 
 async def conflicts(server: Server, _params: NoParams) -> dict[str, Any]:
-    await server.all_conflicts.update()
-    return {"findings": server.all_conflicts.findings(await server.publisher.settled())}
+    checks = server.all_conflicts
+    await checks.update(retry=True)
+    findings = checks.findings(await server.publisher.settled())
+    indexing = [f"{root.folder.name} is still being indexed" for root in server.session.roots if root.work]
+    return {"findings": findings, "problems": checks.problems(), "unchecked": checks.unchecked() + indexing}

@@ -20,6 +20,8 @@ interface Source {
   id: string;
   moves: Event<unknown>[];
   whenEmpty: string;
+  /** When the server has no answer at all. */
+  whenUnknown: string;
   load(cursor: Cursor, token: CancellationToken): Promise<Content | null>;
 }
 
@@ -29,6 +31,7 @@ export function createSidebar(server: Server): Disposable {
       id: "ctxLsp.file",
       moves: [],
       whenEmpty: "Nothing is linked to this file.",
+      whenUnknown: "This file is not checked: it is not in the index, or has changed on disk since it was opened.",
       async load({ textDocument }, token) {
         const overview = await server.request("overview", { textDocument }, token);
         return overview && { subject: fileName(overview.subject.path ?? ""), rows: overviewRows(overview) };
@@ -37,7 +40,8 @@ export function createSidebar(server: Server): Disposable {
     createView(server, {
       id: "ctxLsp.cursor",
       moves: [window.onDidChangeTextEditorSelection],
-      whenEmpty: "Put the cursor on a setting or a name.",
+      whenEmpty: "Nothing is related to this name.",
+      whenUnknown: "Put the cursor on a setting or a name.",
       async load(cursor, token) {
         const related = await server.request("related", cursor, token);
         return related && { subject: related.name, rows: relatedRows(related) };
@@ -62,7 +66,7 @@ function createView(server: Server, source: Source): Disposable {
   const show = (content: Content, whenEmpty: string | undefined) => {
     nameRows(content.rows, content.subject ?? "");
     view.description = content.subject;
-    view.message = content.rows.length ? undefined : whenEmpty;
+    view.message = server.status?.unchecked.join("\n") || (content.rows.length ? undefined : whenEmpty);
     if (JSON.stringify(content) === JSON.stringify(shown)) return;
     shown = content;
     changes.fire();
@@ -77,7 +81,8 @@ function createView(server: Server, source: Source): Disposable {
       if (!cursor) return show({ rows: [] }, "Open a file of the workspace.");
       const content = await source.load(cursor, token);
       if (token.isCancellationRequested) return;
-      show(content ?? { rows: [] }, server.status.indexing ? "Indexing…" : source.whenEmpty);
+      const whenEmpty = content ? source.whenEmpty : source.whenUnknown;
+      show(content ?? { rows: [] }, server.status.indexing ? "Indexing…" : whenEmpty);
     },
     (error) => show({ rows: [] }, error.message),
   );

@@ -62,5 +62,6 @@ class Progress:
                 send(types.WorkDoneProgressReport(message=f"{work[0]}/{work[1]} files", percentage=shown))
             self._news.clear()
             await self._news.wait()
-        send(types.WorkDoneProgressEnd())
+        # At an end without a message, Helix clears its status line, and with it any warning of ours.
+        send(types.WorkDoneProgressEnd(message="finished"))
         self._is_open = False

@@ -70,7 +70,9 @@ class Protocol(LanguageServerProtocol):
             if "id" in message and "method" in message:
                 self._refuse(message["id"], error)
             elif "id" in message:
-                self.handle_message(types.ResponseErrorMessage(message["id"], error.to_response_error()))
+                failure = {"code": error.code, "message": error.message}
+                response = {"jsonrpc": self.VERSION, "id": message["id"], "error": failure}
+                self.handle_message(self.structure_message(response))
         return None
 
     def _admit(self, message: dict[str, Any]) -> None:

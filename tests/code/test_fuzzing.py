@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from benchmarks.commented_texts import COMMENTED
-from benchmarks.fuzz_readers import Capped, comment_blocks, garbage, read_once
+from benchmarks.fuzz_readers import Capped, Repeated, comment_blocks, garbage, read_once, scan
 from ctx_lsp.extract.formats import FORMATS
 
 
@@ -36,6 +36,11 @@ def test_a_long_comment_about_defaults_is_read_within_the_caps(capped, format):
 def test_a_long_comment_under_an_attribute_is_read_within_the_caps(capped):
     (block,) = [each for each in comment_blocks("rust") if each.unit == "/// \n" and "#[arg" in each.head]
     assert faults_of(capped, [block._replace(length=3 * block.length)]) == []
+
+
+@pytest.mark.parametrize("format", ["python", "c", "rust"])
+def test_an_unclosed_string_of_escaped_quotes_is_scanned_within_the_caps(capped, format):
+    assert faults_of(capped, [Repeated(format, scan, 'f("', "\\\"\\'", length=100_000)]) == []
 
 
 def test_the_caps_stop_a_check_and_the_next_one_runs(capped):

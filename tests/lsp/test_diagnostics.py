@@ -140,7 +140,7 @@ def test_the_count_of_conflicts_covers_closed_files_and_follows_edits(connect, s
     client = connect(options={"notifications": True})
 
     def wait_for_count(number):
-        expected = [{"indexing": False, "percentage": None, "conflicts": number}]
+        expected = [{"indexing": False, "percentage": None, "conflicts": number, "unchecked": [], "unreadFiles": 0}]
         client.wait_for(lambda: client.params_of("ctxLsp/statusChanged")[-1:] == expected)
 
     wait_for_count(1)

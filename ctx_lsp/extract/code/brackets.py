@@ -11,9 +11,10 @@ from ctx_lsp.extract.code.preparation import TO_SPACES
 _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
 _BRACKET = re.compile(rb"[()\[\]{}]")
-_STRINGS = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+\'"""
+# An escaped quote opens nothing. Else each one in an unclosed string would be scanned to its end.
+_STRINGS = rb""""(?<!\\")(?:[^"\\\n]|\\.)*+"|'(?<!\\')(?:[^'\\\n]|\\.)*+\'"""
 _NOT_CODE_IN_PYTHON = re.compile(rb'(#[^\n]*)|""".*?"""|' + rb"'''.*?'''|" + _STRINGS, re.DOTALL)
-_NOT_CODE_IN_RUST = re.compile(rb"""(//[^\n]*|/\*.*?(?:\*/|\Z))|"(?:[^"\\]|\\.)*+"|'\\?.'""", re.DOTALL)
+_NOT_CODE_IN_RUST = re.compile(rb"""(//[^\n]*|/\*.*?(?:\*/|\Z))|"(?<!\\")(?:[^"\\]|\\.)*+"|'\\?.'""", re.DOTALL)
 _NOT_CODE = re.compile(rb"(//[^\n]*|/\*.*?(?:\*/|\Z)|\n[ \t]*#[^\n]*)|`[^`]*+`|" + _STRINGS, re.DOTALL)
 _PYTHON_BLOCK = re.compile(rb"\s*(?:async|def|class|if|elif|for|while|with|except)\b")
 _TO_FILLER = bytes(byte if byte == ord("\n") else ord("_") for byte in range(256))

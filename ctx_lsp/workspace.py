@@ -93,20 +93,23 @@ class Workspace:
         return {path.relative_to(self.root).as_posix() for path in inside if path.is_relative_to(self.root)}
 
     def _reload_config(self) -> bool:
-        """A server goes on with the last settings that worked, since the file may be half typed."""
+        """A server goes on with the last settings that worked, since the file may be half typed.
+
+        Returns whether they changed, broke or were mended.
+        """
         try:
             config = load_config(self.root)
         except UserError as error:
             if self._listener is None:
                 raise
-            if str(error) != self._config_problem:
-                self._config_problem = str(error)
-                self._notice(self._config_problem)
+            if str(error) == self._config_problem:
+                return False
+            self._config_problem = str(error)
+            self._notice(self._config_problem)
+            return True
+        if config == self.config and not self._config_problem:
             return False
-        self._config_problem = ""
-        if config == self.config:
-            return False
-        self.config = config
+        self.config, self._config_problem = config, ""
         return True
 
     def _reconcile(self, paths: set[str] | None, progress: Progress, retries: int = _RETRIES) -> bool:

@@ -146,7 +146,7 @@ def test_the_count_of_conflicts_covers_closed_files_and_follows_edits(connect, s
     wait_for_count(1)
     client.open(config, FILES[CONFIG].replace("300", "500"))
     wait_for_count(0)
-    assert client.request("ctxLsp/conflicts") == {"findings": []}
+    assert client.request("ctxLsp/conflicts") == {"findings": [], "problems": [], "unchecked": []}
     client.close(config)
     wait_for_count(1)
     assert client.params_of("ctxLsp/changed")

@@ -17,7 +17,7 @@ def status_when(client, condition):
 
 
 def test_broken_settings_are_the_status_until_they_are_mended(connect, project):
-    write_uart(project, **AGREEING, **{".ctx-lsp.toml": "exclude = [\n"})
+    write_uart(project, **AGREEING, **{".ctx-lsp.toml": "exclude = [\n", ".gitignore": ".ctx-lsp.toml\n"})
     client = connect(options=WITH_STATUS)
     status = status_when(client, lambda status: status["unchecked"])
     assert status["conflicts"] is None

@@ -64,7 +64,9 @@ def masked_text(path: str, text: str, access: Access, format: str | None = None)
     text = unify_line_ends(text)
     info = describe_file(path, text, format or _FORCED_FORMATS.get(access))
     _check_lines(info, text)
-    return info, mask_private_dotenv(text) if access is Access.PRIVATE else mask_secrets(text, info.format)
+    if access is Access.PRIVATE:
+        return info, mask_private_dotenv(text)
+    return info, mask_secrets(text, info.format, path.rpartition("/")[2])
 
 
 def _check_lines(info: FileInfo, text: str) -> None:

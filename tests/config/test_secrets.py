@@ -125,6 +125,17 @@ HIDDEN = [
     ("text", "# Ours\n*:*:shop:ann:§\ndb:5432:*:bo:§"),
     ("text", '"ann" "§"'),
     ("text", 'name,password,role\n"Ann, B",§,kept'),
+    ("yaml", "- ParameterKey: DbPassword\n  ParameterValue: §"),
+    ("ini", "password =\n  §\nport = 1"),
+    ("xml", '<Password value="§"/>'),
+    ("xml", '<db password="§\n§"/>'),
+    ("sql", "create user ann identified by §;"),
+    ("sql", "CREATE LOGIN ann WITH PASSWORD = N'§'"),
+    ("c", 'const char *password = /* why */ "§" "§";'),
+    ("csharp", 'string Password\n{\n    get; set;\n} = "§";'),
+    ("go", 'A string `envDefault:"§" env:"DB_PASSWORD"`'),
+    ("rust", '#[arg(long, default_value = "§")]\npassword: String,'),
+    ("markdown", "    machine a.example.org login ann password §"),
 ]
 HIDDEN_WHEN_UNLIKE_A_WORD = [
     ("log", "12:00 login with password: § failed"),

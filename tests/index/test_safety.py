@@ -19,6 +19,8 @@ TOKEN_TTL=3600
 //- app.yaml
 database:
   url: postgres://app:{SECRET}@db/shop
+//- deploy/db_password.txt
+{SECRET}
 //- app.xml
 <db><password>{SECRET}</password></db>
 //- app.py

@@ -50,14 +50,15 @@ def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[i
             if span := secret_part(text, value, text[start:end]):
                 hidden = range(*span)
                 yield span
-    yield from tabled_secrets(text, lowered, format)
+    yield from tabled_secrets(text, lowered, format, range(names[0][0], names[-1][1]))
 
 
 def _names(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
+    none, related = Sensitivity.NONE, Sensitivity.RELATED
     for end, stem in {found.end(): found for pattern in _STEMS for found in pattern.finditer(lowered)}.items():
-        start = max(0, stem.start() - MAX_NAME_LENGTH)
+        start = end - MAX_NAME_LENGTH if end > MAX_NAME_LENGTH else 0
         start += len(lowered[start:end].rstrip(_NAME_CHARACTERS))
-        if sensitivity_of(text[start:end]) > (Sensitivity.NONE if stem.lastindex else Sensitivity.RELATED):
+        if sensitivity_of(text[start:end]) > (none if stem.lastindex else related):
             yield start, end
     if not text.isascii() and ("密" in text or "令" in text or "秘" in text):
         for found in _CHINESE.finditer(text):

@@ -7,14 +7,14 @@ from ctx_lsp.text.secrets.values import FALLBACK, Place, Value
 
 CODE = frozenset({"python", "c", "cpp", "java", "go", "javascript", "typescript", "tsx", "rust", "csharp"})
 CONFIG = frozenset({"yaml", "toml", "json", "ini", "properties", "dotenv", "dockerfile"})
-VALUE_LABEL = re.compile(r"(?:\w++[:-]|env)?(?:value|default(?:[_-]?value)?)", re.IGNORECASE)
+VALUE_LABEL = re.compile(r"(?:\w++[:-]|env|parameter)?(?:value|default(?:[_-]?value)?)", re.IGNORECASE)
 """The field that holds the value of a record."""
 
 
 def _string(line_end: str) -> str:
     """The last group that matches is the content."""
     return rf"""(?:
-        (?:[rbufLU$]|u8|[rb][rbf])?(?: (?P<fence>"{{3}}|'{{3}})(?P<long>[\s\S]*?)(?:(?P=fence)(?!["'])|\Z)
+        (?:[rbufLUNE$]|u8|[rb][rbf])?(?: (?P<fence>"{{3}}|'{{3}})(?P<long>[\s\S]*?)(?:(?P=fence)(?!["'])|\Z)
             | "(?P<double>(?:[^"\\{line_end}]|\\[\s\S])*+)"
             | '(?P<single>(?:[^'\\{line_end}]|\\[\s\S]|'')*+|[^'{line_end}]*+)' )
         | `(?P<back>[^`{line_end}]*+)` | \\"(?P<escaped>(?:[^"\\\n]|\\[^"\n])*+)\\"
@@ -115,8 +115,9 @@ def entry(text: str, format: str, position: int, indent: int, fields: Place = Pl
         block = text[start : _end_of_deeper_lines(text, start, indent)]
         yield Value(start + len(block) - len(block.lstrip()), start + len(block), Place.CONFIG)
     elif format != "yaml" or not _YAML_POINTER.fullmatch(text, position, end):
-        if format in _STARTS_ANOTHER and end > position:
+        if format in _STARTS_ANOTHER:
             end = _end_of_deeper_lines(text, end, indent, _STARTS_ANOTHER[format])
+            position = end - len(text[position:end].lstrip())
         yield Value(position, end, Place.CONFIG)
 
 

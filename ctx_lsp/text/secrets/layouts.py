@@ -13,7 +13,7 @@ from ctx_lsp.text.secrets.values import Place, Value
 
 _LOOK_BEHIND = 240
 _DECLARES = re.compile(
-    r"""(?:[ ]?\[[\w ]*+\])?(?:[?!]?[ \t]*+:[ \t]*+[\w&'\[\]|.<>? ]{1,60}+|[ ]++[\w\[\]]++|[ ]*+\{[\w; ]*+\})?
+    r"""(?:[ ]?\[[\w ]*+\])?(?:[?!]?[ \t]*+:[ \t]*+[\w&'\[\]|.<>? ]{1,60}+|[ ]++[\w\[\]]++|\s*+\{[\w;\s]{1,80}+\})?
         (?P<sign>[ \t]*+=[ \t]*+)(?![=>])""",
     re.VERBOSE,
 )
@@ -29,7 +29,7 @@ _STARTS_ENTRY = re.compile(
     re.VERBOSE,
 )
 _LABELLED = re.compile(r"""([\w:-]+?)["']?[ \t]*+[:=>][ \t]*+["']?$""")
-_COMMENT_MARK = re.compile(r"(?:^|\s)(?:#(?![ \t]*+define)|//|/?\*)")
+_COMMENT_MARK = re.compile(r"(?:^|\s)(?:#(?![ \t]*+define|\[)|//|/\*(?!.*\*/))|^\s*+\*\s")
 _LONG_STRING = {"python": '"""', "java": '"""', "go": "`", "javascript": "`", "typescript": "`", "tsx": "`"}
 _READS = re.compile(
     r"[$@]?[A-Za-z_](?:[\w.]|::|->)*+[(\[]|(?:self|this|var|local|resp\w*+|\w*(?:conf|settings|opt|arg|env|req|user)\w*+)\.[A-Za-z_]"
@@ -44,6 +44,8 @@ _NEXT_ITEM = re.compile(r"""["']?[ \t]*+(?:,\s*+|\n[ \t]*+-[ ]++)""")
 _OPENS_CALL = re.compile(r"(?:\(\s*+(?:&[\w.]++,\s*+)?|^\s*+)[\"']$")
 _COPIES = re.compile(r"cpy\([\w.>-]++$|cmp\([\w.>-]*pass\w*+$", re.IGNORECASE)
 _TAKES_A_SECRET = re.compile(r"(?:^|\.)(?:set|with)|^\.|\.password$", re.IGNORECASE)
+_ANNOTATION = re.compile(r'[ \t]*+(?:#?\[|@).{0,200}?[dD]efault(?:_?[vV]alue)?[ ]?[(=][ ]?(?=")')
+_NETRC_LOGIN = re.compile(r"\bmachine[ ]\S++[ ]++login[ ]\S++[ ]++$")
 _STRUCT_TAG = re.compile(r"[ \t]++[\w.*\[\]]++[ \t]++`")
 _SENTENCE = re.compile(
     r"""[`"']?(?:[ ](?:is|was|to|defaults[ ]to|(?:is[ ])?set[ ]to):?[ ]|[ *]*+(?:默认|[改设]置?)?[为是][：: *]*+)"""
@@ -65,11 +67,14 @@ class Layouts:
         """Those that may belong to the name from `start` to `end`."""
         text = self._text
         before = text[max(0, start - _LOOK_BEHIND) : start].rpartition("\n")[2]
+        if self._format in CODE:
+            yield from self._annotated(start - len(before), before)
         if before.endswith("${"):
             yield word(text, start - 2, Place.CONFIG)
         elif before.endswith("<") or (before.endswith(":") and re.search(r"<\w++:$", before)):
             if self._format not in CODE or not text.startswith(('>"', ">'"), end):
                 yield from records.element_content(text, end, self._sure, text[start:end])
+                yield from records.later_fields(text, end, self._sure)
         elif before.endswith(("? '", '? "')) or "typeof " in before[-12:]:
             return
         elif assigns := self._assignment(end, before):
@@ -93,6 +98,13 @@ class Layouts:
                 yield from literals(text, self._format, end + (not is_login), Place.CODE, Place.STRAY)
         else:
             yield from self._after_space(start, end, before)
+
+    def _annotated(self, line_start: int, before: str) -> Iterator[Value]:
+        """The default in an annotation above a declaration."""
+        if self._text.endswith((")]\n", ")\n"), 0, line_start) and "(" not in before:
+            above = self._text.rfind("\n", 0, line_start - 1) + 1
+            if default := _ANNOTATION.match(self._text, above, line_start):
+                yield word(self._text, default.end(), Place.CODE)
 
     def _assignment(self, end: int, before: str) -> re.Match[str] | None:
         """Outside code, `password: a=b` declares no type."""
@@ -120,7 +132,7 @@ class Layouts:
                 yield from self._inline(start, before, position, sign)
         elif format in ("json", "toml") and not quote and text[position : position + 1] in "\n[{" and sign != "=":
             yield from literals(text, format, position, Place.CONFIG, fields)
-        elif quote and before.endswith(quote) and sign == "=" and (string := quoted(text, start - 1)):
+        elif quote and sign == "=" and (string := _string_opened_by(text, start, before, quote)):
             whole = content(string, self._sure)
             is_one = format in CONFIG and not re.search(r"[;& ]\w++=", text[position : whole.end])
             yield whole._replace(start=position) if is_one else word(text, position, Place.CODE)
@@ -151,7 +163,7 @@ class Layouts:
     def _inline(self, start: int, before: str, position: int, sign: str) -> Iterator[Value]:
         """In prose, a log, a comment or a string, or in a language that has no reader."""
         text = self._text
-        if string := quoted(text, position):
+        if string := quoted(text, position, may_span_lines=self._format == "xml" and sign == "="):
             if string.lastgroup != "back" or before.count("`") % 2 == 0:
                 yield content(string, Place.CONFIG if self._format in ("xml", "json", "toml") else Place.CODE)
         elif _READS.match(text, position) or _COLLECTION.match(text, position):
@@ -189,7 +201,7 @@ class Layouts:
             return
         block = re.match(r"[ ]*+\{", text[after : after + 8]) if after > end else None
         found = list(records.later_fields(text, after + (block.end() if block else 0), self._sure))
-        if is_name and label and not found:
+        if label and (is_name or "`" in before) and not found:
             found += records.earlier_fields(text, start - len(label[0]), self._sure)
             if (
                 format not in CODE
@@ -234,9 +246,11 @@ class Layouts:
             if text.startswith("--", start) and not text.startswith("-", position):
                 is_command = format in ("shell", "log", "yaml", "dockerfile") and "#" not in before
                 yield value._replace(place=Place.CODE if is_command or value.start > position else Place.PROSE)
-            elif value.start > position and (format == "sql" or before.endswith(("set ", "WITH "))):
+            elif _NETRC_LOGIN.search(before) or (
+                value.start > position and (format == "sql" or before.endswith(("set ", "WITH ")))
+            ):
                 yield value._replace(place=Place.CODE)
-            elif starts and format == "text" and _LINE_END.match(text, value.end):
+            elif starts and format == "text" and _LINE_END.match(text, value.end + (value.start > position)):
                 yield value._replace(place=Place.PROSE)
             elif text[start:end].lower() != "key":
                 yield value
@@ -255,3 +269,9 @@ class Layouts:
         # One that stands between quotes opens nothing.
         fence = _LONG_STRING[self._format]
         return [found.start() for found in re.finditer(f"""{fence}(?!(?<=["']`)["'])""", self._text)]
+
+
+def _string_opened_by(text: str, start: int, before: str, quote: str) -> re.Match[str] | None:
+    """The string that starts with the name at `start`."""
+    marks = len(before) - len(before.rstrip(quote))
+    return quoted(text, start - marks) if marks else None

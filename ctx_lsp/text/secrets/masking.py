@@ -4,10 +4,6 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
-from ctx_lsp.text.secrets.assignments import assigned_secrets
-from ctx_lsp.text.secrets.logins import login_secrets
-from ctx_lsp.text.secrets.shapes import shaped_secrets
-
 MASK = "•"
 
 # A long word that ends its line with `=` is the end of a Base64 text, not a key.
@@ -24,6 +20,11 @@ _NUMBER_OR_BOOLEAN = re.compile(r"[-+]?\d{1,12}(?:\.\d{1,12})?|true|false|yes|no
 
 def mask_secrets(text: str, format: str, file_name: str = "") -> str:
     """Hides values under secret names, passwords in URLs, and known token shapes, also inside comments."""
+    # Their patterns take long to compile, and most commands mask nothing.
+    from ctx_lsp.text.secrets.assignments import assigned_secrets
+    from ctx_lsp.text.secrets.logins import login_secrets
+    from ctx_lsp.text.secrets.shapes import shaped_secrets
+
     # One byte for each character, so offsets agree, and bytes are searched faster than wide strings.
     narrow = text.encode("ascii", "replace")
     logins = login_secrets(text, file_name) if format == "text" else ()

@@ -7,7 +7,7 @@ A pass over the text is what costs, so shapes that share a character share a pat
 import re
 from collections.abc import Iterator
 
-from ctx_lsp.text.secrets.extents import word
+from ctx_lsp.text.secrets.extents import CODE, word
 from ctx_lsp.text.secrets.values import Place, Value, secret_part
 
 _PREFIXES = """
@@ -63,6 +63,11 @@ _PASSWORDS = {
     }.items()
 }
 _ARDUINO_LOGIN = re.compile(rb'WiFi\.(?:begin|softAP)\([^,()\n]{1,100}+,\s{0,40}+"([^"\n]{1,256}+)"')
+_SQL_LOGIN = re.compile(
+    rb"""(?:identified\s++(?:with\s++\S++\s++)?by|set\s++password\s++for\s++\S++\s*+=)\s*+(?:password\W++)?
+        (?:'((?:[^'\n]|'')++)'|"([^"\n]++)"|([\w$\#]++))""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _GO_ADDRESS = re.compile(rb"@(?:tcp|unix)\(")
 _GO_LOGIN = re.compile(rb"""[\w%}]:([^\s"'`]++)$""")
 _COMMANDS = re.compile(
@@ -81,6 +86,8 @@ def shaped_secrets(text: str, narrow: bytes, format: str) -> Iterator[tuple[int,
     passwords = [found.span(found.lastindex or 0) for found in _matches(_PASSWORDS, narrow)]
     if format in ("c", "cpp", "markdown", "rst", "log"):
         passwords += [found.span(1) for found in _ARDUINO_LOGIN.finditer(narrow)]
+    if format == "sql":
+        passwords += [found.span(found.lastindex or 0) for found in _SQL_LOGIN.finditer(narrow)]
     for found in _matches(_TOKENS, narrow):
         if found.lastgroup == "flag":
             passwords += _after_flag(text, narrow, found.end())
@@ -88,7 +95,7 @@ def shaped_secrets(text: str, narrow: bytes, format: str) -> Iterator[tuple[int,
             yield found.span(found.lastindex or 0)
         elif re.search(rb"BEGIN.*PRIVATE", narrow[max(0, found.start() - 48) : found.start()]):
             yield from (run.span() for run in _BASE64.finditer(narrow, *found.span("key")))
-    for found in _matches({b"@": _GO_ADDRESS}, narrow):
+    for found in _matches({b"@": _GO_ADDRESS}, narrow) if format == "go" or format not in CODE else ():
         if login := _GO_LOGIN.search(narrow, max(0, found.start() - _LOOK_BEHIND), found.start()):
             passwords.append(login.span(1))
     yield from filter(None, (secret_part(text, Value(*span, Place.CONFIG), "password") for span in passwords))

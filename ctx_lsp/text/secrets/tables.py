@@ -26,9 +26,10 @@ _NEXT_OBJECT = re.compile(r"\n(?:---|```)")
 _SECRET_DATA = re.compile(r"""^([ ]*+)(?:data|stringData):[ ]*+|"(?:data|stringData)"[ ]*+:[ ]*+""", re.MULTILINE)
 
 
-def tabled_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[int, int]]:
-    named = [*_sql_rows(text, lowered)]
-    if format in ("yaml", "json", "markdown", "text") and "Secret" in text:
+def tabled_secrets(text: str, lowered: bytes, format: str, names: range) -> Iterator[tuple[int, int]]:
+    """`names` reaches from the first secret name in the text to the last."""
+    named = [*_sql_rows(text, lowered, names)]
+    if format in ("yaml", "json", "markdown", "text") and text.find("Secret", names.start, names.stop) >= 0:
         named += [("password", value) for value in _kubernetes_data(text)]
     if format == "markdown":
         named += _piped_rows(text)
@@ -47,7 +48,7 @@ def _cell(found: re.Match[str], place: Place) -> Value:
     return Value(*found.span(found.lastindex or 0), place)
 
 
-def _sql_rows(text: str, lowered: bytes) -> Iterator[tuple[str, Value]]:
+def _sql_rows(text: str, lowered: bytes, names: range) -> Iterator[tuple[str, Value]]:
     def rows(position: int) -> Iterator[_Row]:
         row = []
         while found := _SQL_CELL.match(text, position):
@@ -57,7 +58,7 @@ def _sql_rows(text: str, lowered: bytes) -> Iterator[tuple[str, Value]]:
                 yield row
                 row, position = [], more.end() if (more := _NEXT_SQL_ROW.match(text, position)) else len(text)
 
-    for insert in _INSERT.finditer(lowered):
+    for insert in _INSERT.finditer(lowered, max(0, names.start - _HEAD_LENGTH), names.stop + _HEAD_LENGTH):
         yield from _by_column(text[insert.start(1) : insert.end(1)].split(","), rows(insert.end()))
 
 

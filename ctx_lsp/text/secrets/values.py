@@ -36,8 +36,8 @@ _TEMPLATE = re.compile(
 )
 _PLACEHOLDER = re.compile(r"\{[^{}]*+\}|%[-.*\d]*+[sdvqrx]|\$[A-Za-z_]++|\\[nrt0]")
 _REFERENCE = re.compile(
-    r"""(?: \$(?:[a-z_]++|\d++|env:\w++) | \{[A-Za-z_.\[\]'-]++\} | %[sdv] | %\(\w++\)s | %\w++% | @[\w.]++@ | <.*>
-        | [\^~]?\d++\.\d++\.\d++ )$
+    r"""(?: \$(?:[a-z_]++|\d++|env:\w++) | \{[A-Za-z_.\[\]'-]++\} | %[sdv] | %\(\w++\)s | %\w++%
+        | @[\w.]++@ | <(?:\D*|.*[ ].*)> | [\^~]?\d++\.\d++\.\d++ )$
     | (?:env|file|vault|op|secret|classpath):(?!\w*\d\w*$) | process\.env | os\.environ""",
     re.VERBOSE,
 )
@@ -54,6 +54,7 @@ _WAYS_TO_LOG_IN = _KEYWORDS | word_set(
 _PATH_OR_ADDRESS = re.compile(
     r"(?:[.~]{0,2}/|[A-Za-z]:\\)[\w./\\-]*+$|[\w$\\./-]+\.(?:pem|key|p8|p12|pfx|jks|json|txt|ya?ml)$|\w++://"
 )
+_ONE_STEP = re.compile(r"/[^/]*\d[^/]*+")
 _PLAIN_WORDS = re.compile(r"[^\W\d_][a-z]*+(?:(?:[-_ .,/:]*+[A-Z]|[-_ .,/]++)[a-z]{2,}+)*+\.?|[A-Z_]++|[\d.]++\w{0,3}")
 _KEY_NAME = re.compile(r"[A-Za-z_-]++(?:[.:/][A-Za-z_-]++)++|[A-Z]++(?:_[A-Z]++)++|(?:--|[Xx]-)[A-Za-z-]++|/[\w/-]++")
 _DOTTED_KEY = re.compile(r"[a-z]++(?:\.[a-z_-]++){2,}+")
@@ -118,7 +119,7 @@ def _is_a_setting(value: str, sensitivity: Sensitivity, place: Place) -> bool:
     if sensitivity <= Sensitivity.LOGIN and _WAYS_TO_LOG_IN.issuperset(split_identifier(value)):
         return True
     if _PATH_OR_ADDRESS.match(value):
-        return "://" in value or "." in value or not looks_random(value)
+        return "://" in value or "." in value or not (looks_random(value) or _ONE_STEP.fullmatch(value))
     if sensitivity is Sensitivity.AMBIGUOUS and _PLAIN_WORDS.fullmatch(value):
         return True
     return sensitivity <= Sensitivity.LOGIN and " " in value and not any(map(is_unlike_a_word, value.split()))

@@ -1,8 +1,8 @@
 """Replaces each character of a secret by `MASK`."""
 
 import re
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable
+from functools import cache
 
 MASK = "•"
 
@@ -20,16 +20,15 @@ _NUMBER_OR_BOOLEAN = re.compile(r"[-+]?\d{1,12}(?:\.\d{1,12})?|true|false|yes|no
 
 def mask_secrets(text: str, format: str, file_name: str = "") -> str:
     """Hides values under secret names, passwords in URLs, and known token shapes, also inside comments."""
-    # Their patterns take long to compile, and most commands mask nothing.
-    from ctx_lsp.text.secrets.assignments import assigned_secrets
-    from ctx_lsp.text.secrets.logins import login_secrets
-    from ctx_lsp.text.secrets.shapes import shaped_secrets
+    return _masked(text, _finder()(text, format, file_name))
 
-    # One byte for each character, so offsets agree, and bytes are searched faster than wide strings.
-    narrow = text.encode("ascii", "replace")
-    logins = login_secrets(text, file_name) if format == "text" else ()
-    named = assigned_secrets(text, narrow.lower(), format)
-    return _masked(text, chain(shaped_secrets(text, narrow, format), named, logins))
+
+@cache
+def _finder() -> Callable[[str, str, str], Iterable[tuple[int, int]]]:
+    # Its patterns take long to compile, and most commands mask nothing.
+    from ctx_lsp.text.secrets.finding import find_secrets
+
+    return find_secrets
 
 
 def mask_private_dotenv(text: str) -> str:

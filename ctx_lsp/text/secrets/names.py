@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from string import digits
 
 from ctx_lsp.text.words import split_identifier
 
@@ -60,8 +61,7 @@ _MESSAGES = word_set(
 
 @lru_cache(maxsize=16384)
 def sensitivity_of(name: str) -> Sensitivity:
-    words = [word if word in _VARIANTS else word.rstrip("0123456789") for word in split_identifier(name)]
-    words = [word for word in words if word]
+    words = [word for part in split_identifier(name) if (word := part if part in _VARIANTS else part.rstrip(digits))]
     while len(words) > 1 and words[-1] in _VARIANTS:
         words.pop()
     before, last = ["", "", *words][-2:]

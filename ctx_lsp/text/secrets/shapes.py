@@ -104,8 +104,10 @@ def shaped_secrets(text: str, narrow: bytes, format: str) -> Iterator[tuple[int,
 def _matches(patterns: dict[bytes, re.Pattern[bytes]], narrow: bytes) -> Iterator[re.Match[bytes]]:
     for first, pattern in patterns.items():
         # Looking for one byte is many times quicker than `re`.
-        if (start := narrow.find(first)) >= 0:
-            yield from pattern.finditer(narrow, start)
+        position = narrow.find(first)
+        while position >= 0 and (found := pattern.search(narrow, position)):
+            yield found
+            position = found.end()
 
 
 def _after_flag(text: str, narrow: bytes, position: int) -> Iterator[tuple[int, int]]:

@@ -16,6 +16,7 @@ from ctx_lsp.indexing.background import Background, Listener
 from ctx_lsp.indexing.buffers import Buffers
 from ctx_lsp.indexing.changes import resolve_revision
 from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to_path
+from ctx_lsp.indexing.past import Pasts
 from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.reconcile import Progress, Reconciler
 from ctx_lsp.indexing.rereading import reread_in
@@ -24,6 +25,8 @@ from ctx_lsp.indexing.tracked import parse_tracked
 from ctx_lsp.indexing.views import Views
 from ctx_lsp.indexing.workers import Closed
 from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.files import Problem
+from ctx_lsp.model.past import Past
 from ctx_lsp.model.status import Status
 from ctx_lsp.store import status
 from ctx_lsp.store.connection import DamagedIndex, is_damage, is_unwritable, unwritable
@@ -63,6 +66,7 @@ class Workspace:
         self._generation: int | None = None
         self._recent = Recent()
         self._views = Views()
+        self._pasts = Pasts(self.root, self._report)
         self._background: Background | None = None
         self._listener: Listener | None = None
         self._is_closed = False
@@ -86,7 +90,8 @@ class Workspace:
             if reconfigured or (wanted and any(os.path.basename(path) in (".", *_RULE_FILES) for path in wanted)):
                 wanted = None
             changed = self._reconcile(wanted, progress or (lambda done, total: None))
-            return (wanted is None and self._buffers.review()) or changed or reconfigured
+            has_moved = not self._is_temporary and self._pasts.follow(self.config, wanted, changed or reconfigured)
+            return (wanted is None and self._buffers.review()) or changed or reconfigured or has_moved
 
     def _relative(self, paths: Iterable[str | Path]) -> set[str]:
         inside = (PurePath(os.path.normpath(self.root / path)) for path in paths)
@@ -173,6 +178,10 @@ class Workspace:
         else:
             _log.warning("ctx-lsp: %s", message)
 
+    def _report(self, problem: Problem) -> None:
+        if self._listener:  # A command lists it with its findings.
+            self._listener.notice(problem.message)
+
     def start(self, listener: Listener) -> None:
         """Builds the index in the background, then keeps it current."""
         self._listener = listener
@@ -200,10 +209,13 @@ class Workspace:
             self._background.wait_until_idle()
 
     def set_buffer(self, path: str, text: str) -> None:
+        if self._listener:
+            self._pasts.open(path, text, partial(self._access_to, path))
         self._buffers.set(path, text)
 
     def close_buffer(self, path: str) -> None:
         self._buffers.close(path)
+        self._pasts.close(path)
 
     def _access_to(self, path: str) -> Access | None:
         if os.path.realpath(self.root / path) != str(self.root / path):
@@ -216,10 +228,16 @@ class Workspace:
 
     @contextmanager
     def snapshot(
-        self, contents: Mapping[str, bytes | None] | None = None, parsed: Mapping[str, Parsed] | None = None
+        self,
+        contents: Mapping[str, bytes | None] | None = None,
+        parsed: Mapping[str, Parsed] | None = None,
+        past: Past | None = None,
     ) -> Iterator[Snapshot]:
-        """`contents` and `parsed` overlay files, or hide them, for this snapshot alone. It waits for no pass."""
-        config = self.config
+        """`contents` and `parsed` overlay files, or hide them, for this snapshot alone. It waits for no pass.
+
+        With `parsed` it is of another version, which has no past but the one given.
+        """
+        config, past = self.config, past or (self._pasts.current if parsed is None else None)
         overlaid = {**(parsed or {}), **self._buffers.parse_contents(contents or {}, config)}
         with ExitStack() as stack:
             identity = self._database.identity()
@@ -227,7 +245,7 @@ class Workspace:
                 self._background.hint(None)
             try:
                 index = stack.enter_context(self._database.reading())
-                view = self._views.get(index, config, self._buffers.parsed(index) | overlaid)
+                view = self._views.get(index, config, self._buffers.parsed(index) | overlaid, past)
                 yield Snapshot(self.root, index, view, self._recent, partial(reread_in, self._pool.resident))
             except sqlite3.Error as error:
                 if is_unwritable(error):

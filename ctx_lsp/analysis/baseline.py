@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.resources import schema_text
-from ctx_lsp.model.settings import Finding, Statement
+from ctx_lsp.model.settings import Finding, Rule, Statement
 from ctx_lsp.text.decoding import decode_text
 from ctx_lsp.writing import replace_file
 
@@ -59,14 +59,16 @@ def reordered(finding: Finding, key: Callable[[Statement], Any]) -> Finding:
 
 def compare(findings: Iterable[Finding], known: Sequence[Entry], exists: Callable[[str], bool]) -> Comparison:
     """A finding that lost a place is still known; one that gained a place is new, and starts at that place."""
-    by_statement: defaultdict[tuple[str, str, str], set[Entry]] = defaultdict(set)
+    by_statement: defaultdict[tuple[str, str], set[Entry]] = defaultdict(set)
     for entry in known:
         for place in entry.places:
-            by_statement[entry.rule, place.name, place.value].add(entry)
+            by_statement[place.name, place.value].add(entry)
     new, used, known_places = [], set(), {place for entry in known for place in entry.places}
     for finding in findings:
         rule, _, places = entry_of(finding)
-        candidates = by_statement[rule, places[0].name, places[0].value]
+        # A commit turns what an edit left behind into another rule's finding, and what was accepted stays so.
+        stating = by_statement[places[0].name, places[0].value]
+        candidates = [entry for entry in stating if entry.rule == rule or Rule.LEFT_BEHIND in (entry.rule, rule)]
         covering = {entry for entry in candidates if _covers(entry, places, exists)}
         used |= covering
         if not covering:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from ctx_lsp.analysis.baseline import reordered
-from ctx_lsp.analysis.conflicts.findings import findings_at
+from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
 from ctx_lsp.analysis.conflicts.queries import all_findings
+from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
 from ctx_lsp.analysis.settings.assertions import assertions_in
 from ctx_lsp.analysis.settings.constants import value_site
 from ctx_lsp.analysis.settings.queries import setting_at
@@ -33,7 +34,9 @@ def with_changed_side_first(before: Snapshot, finding: Finding, changed: Collect
     """Code scanning shows a finding in a pull request only if its first place is among the changed lines."""
 
     def is_unchanged(place: Statement) -> tuple[bool, bool]:
-        is_stated = any(claim.value == place.value and claim.name == place.name for claim in before.claims(place.path))
+        is_stated = finding.rule in COMPARING_RULES and any(
+            claim.value == place.value and claim.name == place.name for claim in before.claims(place.path)
+        )
         return place.path not in changed, is_stated
 
     return reordered(finding, is_unchanged)
@@ -57,7 +60,7 @@ def _findings_named(snapshot: Snapshot, names_by_path: Mapping[str, Collection[s
         for assertion in assertions_in(snapshot, path)
         if assertion.claim.name in names
     ]
-    return findings_at(snapshot, named)
+    return with_edit_findings(snapshot, clashes_near(snapshot, named))
 
 
 def _reached(before: Snapshot, after: Snapshot, changed: Collection[str]) -> dict[str, set[str]] | None:

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ctx_lsp.analysis import changes
 from ctx_lsp.analysis.baseline import compare, entry_of
-from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_files
+from ctx_lsp.analysis.conflicts.findings import with_edit_findings
+from ctx_lsp.analysis.conflicts.queries import all_findings, all_problems, findings_in_files
+from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
 from ctx_lsp.analysis.differences import earlier_findings, findings_near_change, with_changed_side_first
 from ctx_lsp.api.paths import is_within
 from ctx_lsp.api.versions import Versions
+from ctx_lsp.indexing import trees
 from ctx_lsp.model.files import Problem
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.snapshot import Snapshot
@@ -33,11 +35,11 @@ def check_work_tree(workspace: Workspace, places: Sequence[str] = ()) -> Outcome
 
 def check_since(workspace: Workspace, revision: str, places: Sequence[str] = ()) -> Outcome:
     root = workspace.root
-    changes.require_repository(root, "checking since a revision")
-    base = changes.commit_tree(root, changes.branch_point(root, revision))
+    trees.require_repository(root, "checking since a revision")
+    base = trees.commit_tree(root, trees.branch_point(root, revision))
     versions = Versions(workspace, only_tracked=False)
     changed = versions.changed(base, versions.present)
-    with versions.snapshot(versions.present) as now:
+    with versions.snapshot(versions.present, since=base) as now:
         outcome = _outcome_in(now, places)
         if not outcome.findings:
             return outcome
@@ -48,18 +50,21 @@ def check_since(workspace: Workspace, revision: str, places: Sequence[str] = ())
 def check_staged(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
     """A finding is new if none of the next commit's parents has it."""
     root = workspace.root
-    changes.require_repository(root, "checking the staged content")
-    head = changes.commit_named(root, "HEAD")
-    staged, base = changes.staged_tree(root), changes.commit_tree(root, head) if head else {}
+    trees.require_repository(root, "checking the staged content")
+    head = trees.commit_named(root, "HEAD")
+    staged, base = trees.staged_tree(root), trees.commit_tree(root, head) if head else {}
     versions = Versions(workspace, only_tracked=True)
     changed = versions.changed(base, staged)
-    with versions.snapshot(staged) as after:
+    with versions.snapshot(staged, since=base) as after:
         with versions.snapshot(base) as before:
             findings = _not_in(before, after, findings_near_change(before, after, changed), changed)
-        for merged in changes.merged_commits(root) if findings else ():
-            other = changes.commit_tree(root, merged)
+        for merged in trees.merged_commits(root) if findings else ():
+            other = trees.commit_tree(root, merged)
+            with versions.snapshot(staged, since=other) as merging:
+                edited = [finding.locations for finding in with_edit_findings(merging, ())]
+            findings = [each for each in findings if each.rule in COMPARING_RULES or each.locations in edited]
             with versions.snapshot(other) as before:
-                findings = _not_in(before, after, findings, changes.differing(other, staged))
+                findings = _not_in(before, after, findings, trees.differing(other, staged))
         return _outcome(after, _touching(findings, places) if places else findings, changed)
 
 
@@ -86,7 +91,11 @@ def _outcome(snapshot: Snapshot, findings: list[Finding], paths: Collection[str]
     texts = {(path, line): snapshot.lines(path)[line - 1] for path, line in lines}
     return Outcome(
         findings,
-        [problem for problem in snapshot.problems() if paths is None or problem.path in paths],
+        [
+            problem
+            for problem in all_problems(snapshot)
+            if paths is None or problem.path in paths or problem.path == "."
+        ],
         {key: text for key, text in texts.items() if len(text) <= MAX_SHOWN_LINE_LENGTH},
     )
 

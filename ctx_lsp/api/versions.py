@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager
+from functools import cache
 
-from ctx_lsp.analysis.changes import Blob, Tree, contents_of, differing, work_tree
 from ctx_lsp.git import GitError
 from ctx_lsp.indexing.buffers import HIDDEN
+from ctx_lsp.indexing.past import TreePast
 from ctx_lsp.indexing.tasks import Parsed
 from ctx_lsp.indexing.tracked import readable
+from ctx_lsp.indexing.trees import Blob, Tree, contents_of, differing, work_tree
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.workspace import Workspace
 
@@ -40,14 +42,20 @@ class Versions:
         self._require_submodules([path for path in paths if path in after], after)
         return paths
 
-    def snapshot(self, tree: Tree) -> AbstractContextManager[Snapshot]:
+    def snapshot(self, tree: Tree, since: Tree | None = None) -> AbstractContextManager[Snapshot]:
+        """Edits are seen against the tree `since`."""
         paths = differing(self._on_disk, tree)
         folders = [path for path in paths if path.endswith("/") and path in tree]
         self._require_submodules([path for path in folders if (self._workspace.root / path / ".git").exists()], tree)
         wanted = self._readable(paths.intersection(tree).difference(folders), tree)
         self._parse(sorted(path for path in wanted if (path, tree[path]) not in self._parsed), tree)
         hidden = self._hidden | dict.fromkeys(self._readable(paths, ()), HIDDEN)
-        return self._workspace.snapshot(parsed=hidden | {path: self._parsed[path, tree[path]] for path in wanted})
+        past = (
+            None if since is None else TreePast(self._workspace.config, cache(lambda: (since, differing(since, tree))))
+        )
+        return self._workspace.snapshot(
+            parsed=hidden | {path: self._parsed[path, tree[path]] for path in wanted}, past=past
+        )
 
     def _parse(self, paths: list[str], tree: Tree) -> None:
         for start in range(0, len(paths), _FILES_PER_READ):

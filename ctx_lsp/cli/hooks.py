@@ -10,8 +10,8 @@ import shlex
 import sys
 from pathlib import Path
 
-from ctx_lsp.analysis.changes import path_from_top, require_repository
 from ctx_lsp.git import git_line
+from ctx_lsp.indexing.trees import path_from_top, require_repository
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.writing import real_path, replace_file
 

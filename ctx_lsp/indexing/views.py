@@ -7,6 +7,7 @@ from typing import Any
 from ctx_lsp.config import Config
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Parsed
+from ctx_lsp.model.past import Past
 from ctx_lsp.store.snapshot import View
 from ctx_lsp.store.writer import generation, stored_files, stored_hash, stored_scopes
 
@@ -17,11 +18,11 @@ class Views:
         self._view: tuple[Any, View] | None = None
         self._scopes: tuple[Any, dict[str, str]] | None = None
 
-    def get(self, index: sqlite3.Connection, config: Config, unsaved: Mapping[str, Parsed]) -> View:
+    def get(self, index: sqlite3.Connection, config: Config, unsaved: Mapping[str, Parsed], past: Past | None) -> View:
         """Text that equals its indexed file masks nothing, so opening a file leaves every cached answer valid."""
         basis = generation(index), config
         masking = {path: unsaved[path] for path in sorted(unsaved) if stored_hash(index, path) != unsaved[path].hash}
-        key = basis, {path: (parsed.hash, parsed.problem) for path, parsed in masking.items()}
+        key = basis, past, {path: (parsed.hash, parsed.problem) for path, parsed in masking.items()}
         if (last := self._view) and last[0] == key:
             return last[1]
         saved = {path: scope for path, (_, scope) in stored_files(index, masking).items()}
@@ -33,7 +34,9 @@ class Views:
             path: record and record._replace(info=record.info._replace(scope=scopes[path]))
             for path, (record, _, _) in masking.items()
         }
-        view = View(config, records, {path: each.problem for path, each in masking.items() if each.problem}, changed)
+        view = View(
+            config, records, {path: each.problem for path, each in masking.items() if each.problem}, changed, past
+        )
         self._view = key, view
         return view
 

@@ -11,6 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ctx_lsp.children import child_group
@@ -59,7 +60,12 @@ class AllConflicts:
         """Never 0 while anything is unchecked."""
         if any(root not in self._saved for root in self._session.roots):
             return None
-        found = sum(finding["severity"] in (Severity.ERROR, Severity.WARNING) for finding in self.findings(open_files))
+        # Fixes are tried when they are first listed, which the event loop must not wait for.
+        bare = [
+            file._replace(findings=tuple(replace(finding, fixes=(), fix_all=()) for finding in file.findings))
+            for file in open_files
+        ]
+        found = sum(finding["severity"] in (Severity.ERROR, Severity.WARNING) for finding in self.findings(bare))
         return None if not found and self.unchecked() else found
 
     def unchecked(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Settings as the analysis sees them, and the conflicts among their statements."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -29,6 +30,7 @@ class Severity(StrEnum):
 
 
 class Rule(StrEnum):
+    LEFT_BEHIND = "left-behind"
     HARDCODED_VALUE = "hardcoded-value"
     DEFAULT_MISMATCH = "default-mismatch"
     STALE_FALLBACK = "stale-fallback"
@@ -77,7 +79,9 @@ class Finding:
     """One for each location, worded from where it stands."""
     reason: str
     """Why the places were taken for one setting."""
-    fixes: tuple[Fix, ...]
+    fixes: Sequence[Fix]
+    fix_all: Sequence[Fix] = ()
+    """Those of the fixes that together resolve it, where it takes several."""
 
     @property
     def message(self) -> str:

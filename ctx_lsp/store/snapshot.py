@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from ctx_lsp.config import Config
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.model.facts import Claim, Kind, Reference, Region, Span
 from ctx_lsp.model.files import COMMIT_PREFIX, FileInfo, FileRecord, Problem
+from ctx_lsp.model.past import Past
 from ctx_lsp.model.readings import Reading
 from ctx_lsp.store import records, tags
 from ctx_lsp.store.derived import ORDINAL_BITS
@@ -42,6 +43,7 @@ class View:
     """Why buffers that hide their file were skipped."""
     scopes: Mapping[str, str]
     """Where buffers make them differ from the stored ones."""
+    past: Past | None = None
     memo: dict[Any, Any] = field(default_factory=dict)
     saved: dict[str | int, _Saved] = field(default_factory=dict)
     """By path and by id."""
@@ -61,6 +63,7 @@ class Snapshot:
         self.connection = connection
         self.config = view.config
         self.buffers = view.buffers
+        self.past = view.past
         self.memo = view.memo
         self.reread = reread
         """Reads a text of some format apart from the index. It works for as long as the workspace is open."""
@@ -118,6 +121,14 @@ class Snapshot:
         if (saved := self._saved(id)) is None:
             raise KeyError(id)
         return saved.info
+
+    def files_by_ids(self, ids: Collection[int]) -> list[FileInfo]:
+        """`file_by_id` for each, in one query."""
+        known = self._view.saved
+        if unknown := [id for id in ids if id not in known]:
+            for row in self._rows_as_one(_FILE_FIELDS, "files", unknown):
+                self._remember(row)
+        return [known[id].info for id in ids]
 
     def _part(
         self, path: str, of_buffer: Callable[[FileRecord], T], load: Callable[[sqlite3.Connection, int], T], empty: T
@@ -191,10 +202,8 @@ class Snapshot:
 
     def contexts_by_rowids(self, rowids: Sequence[int]) -> list[Context]:
         """`context_by_rowid` for each, in two queries."""
+        self.files_by_ids({rowid >> ORDINAL_BITS for rowid in rowids})
         known = self._view.saved
-        if files := list({rowid >> ORDINAL_BITS for rowid in rowids if rowid >> ORDINAL_BITS not in known}):
-            for row in self._rows_as_one(_FILE_FIELDS, "files", files):
-                self._remember(row)
         rows = {row[-1]: row for row in self._rows_as_one(_REGION_FIELDS, _REGIONS, list(rowids))}
         return [
             self._context(known[rowid >> ORDINAL_BITS].info, records.region_from_row(rows[rowid]), *rows[rowid][-3:-1])

@@ -92,6 +92,10 @@ _CONFIG_MODULE = re.compile(
     r"|(?:conf(?:ig(?:uration)?)?|cfg|settings|defaults)\.h(?:pp)?$|(?:^|/)(?:config|settings)\.(?:rs|go)$",
     re.IGNORECASE,
 )
+_PROFILE = re.compile(
+    r"(?<![a-z])(?:dev|devel|development|prod|production|stag(?:e|ing)|local|qa|uat|preview|sandbox|override|debug)(?![a-z])"
+    r"|(?:^|/)(?:application|bootstrap|values)-[\w-]+\.\w+$|(?:^|/)(?:environments|envs|overlays|profiles)/"
+)
 _FOLDER_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _FOLDERS]
 _NAME_PATTERNS = [(purpose, re.compile(pattern)) for purpose, pattern in _NAMES]
 _PRECEDENCE = [purpose for purpose, _ in _FOLDERS] + [Purpose.DEPLOYMENT, Purpose.DEFAULTS, Purpose.MAIN]
@@ -127,3 +131,9 @@ def _folder_purpose(folder: str) -> Purpose:
         if any(pattern.fullmatch(step) for step in steps):
             return purpose
     return Purpose.DEPLOYMENT if _DEPLOYMENT_FOLDER.search(folder + "/") else Purpose.MAIN
+
+
+@lru_cache(maxsize=4096)
+def is_profile(path: str) -> bool:
+    """Whether a config file is for one environment among others, as `application-prod.yml` and `env/dev/` are."""
+    return bool(_PROFILE.search(path.lower()))

@@ -7,7 +7,7 @@ from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 
 from ctx_lsp import wire
-from ctx_lsp.analysis.conflicts.queries import all_findings
+from ctx_lsp.analysis.conflicts.queries import all_findings, all_problems
 from ctx_lsp.analysis.graph.walk import neighbourhood
 from ctx_lsp.analysis.related.queries import file_overview, related_to
 from ctx_lsp.analysis.settings.queries import all_settings
@@ -44,7 +44,7 @@ def query(workspace: Workspace, parameters: QueryParams) -> object:
 
 def summary(snapshot: Snapshot, _: QueryParams) -> object:
     files = Counter(file.type for file in snapshot.files())
-    return {"files": files, **wire.check_json(all_findings(snapshot), snapshot.problems())}
+    return {"files": files, **wire.check_json(all_findings(snapshot), all_problems(snapshot))}
 
 
 def details(snapshot: Snapshot, parameters: QueryParams) -> object:

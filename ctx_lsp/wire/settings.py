@@ -35,7 +35,7 @@ def _fix_json(fix: Fix) -> FixJson:
 
 
 def finding_json(finding: Finding) -> FindingJson:
-    return {
+    shown: FindingJson = {
         "rule": str(finding.rule),
         "severity": str(finding.severity),
         "setting": finding.setting,
@@ -47,6 +47,9 @@ def finding_json(finding: Finding) -> FindingJson:
         ],
         "fixes": [_fix_json(fix) for fix in finding.fixes],
     }
+    if len(finding.fix_all) > 1:
+        shown["fix_all"] = [_fix_json(fix) for fix in finding.fix_all]
+    return shown
 
 
 def problem_json(problem: Problem) -> ProblemJson:

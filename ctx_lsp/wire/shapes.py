@@ -60,6 +60,8 @@ class FindingJson(TypedDict):
     locations: list[LocationJson]
     fixes: list[FixJson]
     """Alternatives: apply those that change the wrong side, not all."""
+    fix_all: NotRequired[list[FixJson]]
+    """Edits that resolve it when they are applied together, where it takes several."""
 
 
 class ProblemJson(TypedDict):

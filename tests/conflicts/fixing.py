@@ -1,6 +1,5 @@
 """Finds and applies quick fixes on files that are laid over an empty workspace."""
 
-from ctx_lsp.analysis.conflicts.fixes import offered
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.text.positions import LineIndex
 
@@ -19,7 +18,7 @@ def fixed_texts(snapshot_of, files, path, verb):
     with snapshot_of(encoded(files)) as snapshot:
         found = all_findings(snapshot)
         assert found, "the files must be in conflict"
-        fixes = [fix for finding in found for fix in offered(snapshot, finding.fixes)]
+        fixes = [fix for finding in found for fix in finding.fixes]
     return [applied(files[path], fix) for fix in fixes if fix.path == path and fix.title.startswith(verb)]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ctx_lsp.analysis.conflicts.fixes import is_safe_edit, offered
+from ctx_lsp.analysis.conflicts.fixes import is_safe_edit
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.conflicts.trials import Edit, Trials
 from ctx_lsp.extract.rereading import reread
@@ -159,7 +159,7 @@ def test_nothing_is_read_until_someone_looks_at_the_fixes(snapshot_of):
     formats = []
     with snapshot_of(encoded(files)) as snapshot:
         snapshot.reread = lambda format, text: formats.append(format) or reread(format, text)
-        fixes = offered(snapshot, all_findings(snapshot)[0].fixes)
+        fixes = all_findings(snapshot)[0].fixes
     assert formats == []
     assert len(fixes) == 4
     assert set(formats) == {"python", "yaml"}

@@ -3,38 +3,73 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
-from ctx_lsp.analysis.conflicts.rules import Clash, clashes_of
+from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
-from ctx_lsp.analysis.conflicts.suppression import is_suppressed
-from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees
-from ctx_lsp.analysis.settings.assertions import Assertion, site_of
+from ctx_lsp.analysis.conflicts.suppression import is_silenced
+from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees, holds_a_name
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
 from ctx_lsp.analysis.settings.evidence import evidence_for
-from ctx_lsp.analysis.settings.matches import namesakes
-from ctx_lsp.config import RULE_OFF, matches
-from ctx_lsp.model.settings import Rule
+from ctx_lsp.analysis.settings.matches import matches_on, namesakes
+from ctx_lsp.model.facts import Form
+from ctx_lsp.model.settings import Role, Rule
 from ctx_lsp.store.claim_terms import Shelf, shelf_of
 from ctx_lsp.store.remembered import is_remembered, remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import setting_name
+
+_LISTS_OF_CODES = {
+    (word,) for word in ("code", "status", "error", "errno", "event", "opcode", "reg", "register", "enum")
+}
+
+
+class Clash(NamedTuple):
+    rule: Rule
+    subject: Assertion
+    other: Assertion
+    reason: str
 
 
 @remembered
 def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
     """Without those that the settings or a comment silence."""
+    if not can_be_subject(subject):
+        return []
+    stated = matches_on(snapshot, subject, Shelf.STATED)
+    if not (stated or subject.claim.form == Form.READ) or not _gives_a_value(snapshot, subject):
+        return []
     return [
-        clash
-        for clash in clashes_of(snapshot, subject)
-        if not _is_silenced(snapshot, subject, clash.rule) and not _is_silenced(snapshot, clash.other, clash.rule)
+        Clash(name, subject, other, evidence.reason)
+        for name, rule in COMPARING_RULES.items()
+        if rule.severity_under(snapshot.config)
+        for other, evidence in islice(rule.contradictions(snapshot, subject, stated), MANY_PLACES)
+        if site_of(snapshot, other) != site_of(snapshot, subject)
+        and not any(
+            is_silenced(snapshot, each, name)
+            for end in (subject, other)
+            for each in (end.placed, site_of(snapshot, end))
+        )
     ]
 
 
-@remembered
-def _is_silenced(snapshot: Snapshot, end: Assertion, rule: Rule) -> bool:
-    conflicts = snapshot.config.conflicts
-    return conflicts.severity.get(rule) == RULE_OFF or any(
-        matches(conflicts.exclude, placed.file.path) or is_suppressed(snapshot, placed, rule)
-        for placed in {end.placed, site_of(snapshot, end)}
-    )
+def _gives_a_value(snapshot: Snapshot, subject: Assertion) -> bool:
+    if value_of(snapshot, subject) is None:
+        return False
+    role = role_of(snapshot, subject)
+    if subject.is_stated or subject.claim.form == Form.READ:
+        return role is Role.DEFAULT
+    if subject.claim.form == Form.CONSTANT and not subject.key.says_default and _is_in_a_list_of_codes(subject):
+        return False
+    # A constant that a read falls back on is compared under the read's key.
+    is_read = any(user.claim.form == Form.READ for user in users(snapshot, subject))
+    return role in (Role.DEFAULT, Role.FIXED, Role.CONFIGURED) and not is_read and not holds_a_name(snapshot, subject)
+
+
+def _is_in_a_list_of_codes(constant: Assertion) -> bool:
+    """`FLUSH_TIMEOUT = 10` in `ResponseCode` is a code, not a time."""
+    owner = constant.claim.qualifiers[-1] if constant.claim.qualifiers else constant.file.path.rpartition(".")[0]
+    return setting_name(owner).words[-1:] in _LISTS_OF_CODES
 
 
 def clashes_around(snapshot: Snapshot, start: Assertion) -> set[Clash]:

@@ -2,7 +2,7 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -12,6 +12,7 @@ from ctx_lsp.analysis.conflicts.trials import Edit, Trials
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_if_written, value_of
 from ctx_lsp.analysis.settings.constants import evaluate, notation_of
 from ctx_lsp.model.facts import Form, Span
+from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.model.settings import Fix
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
@@ -88,9 +89,15 @@ def value_fixes(snapshot: Snapshot, here: Assertion, others: list[Assertion]) ->
 
 @remembered
 def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | None:
-    file, claim = site = site_of(snapshot, here)
-    span, old, target = claim.value_span, value_of(snapshot, here), _target(snapshot, here, other)
-    if claim.value is None or old is None or target is None or span is None or span.line != span.end_line:
+    target, meaning = _target(snapshot, here, other), partial(value_if_written, snapshot, here)
+    return fix_to(snapshot, site_of(snapshot, here), target, meaning) if target else None
+
+
+def fix_to(snapshot: Snapshot, site: PlacedClaim, target: Value, meaning: Callable[[str], Value | None]) -> Fix | None:
+    """The edit after which the place's value means `target`. It has yet to pass `offered`."""
+    file, claim = site
+    span, old = claim.value_span, meaning(claim.value) if claim.value else None
+    if claim.value is None or old is None or span is None or span.line != span.end_line:
         return None
     line = snapshot.lines(file.path)[span.line - 1]
     source = line[span.column - 1 : span.end_column - 1]
@@ -98,7 +105,6 @@ def _value_fix(snapshot: Snapshot, here: Assertion, other: Assertion) -> Fix | N
     is_as_written = claim.value == (html.unescape(source) if notation == "xml" and "&" in source else source)
     if not is_as_written or span in _shared_values(snapshot, file.path):
         return None
-    meaning = partial(value_if_written, snapshot, here)
     if (written := rewrite(claim.value, target, meaning, notation)) is None or written == claim.value:
         return None
     if (new := meaning(written)) is None or (glosses := remark_edits(snapshot, site, span, old, new)) is None:

@@ -2,6 +2,7 @@
 
 import re
 
+from ctx_lsp.config import matches
 from ctx_lsp.model.facts import Span
 from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.model.settings import Fix, Rule
@@ -17,6 +18,10 @@ _COMMENT_MARKS = {
     "--": "sql",
 }
 COMMENT_MARK_OF = {format: mark for mark, formats in _COMMENT_MARKS.items() for format in formats.split()}
+
+
+def is_silenced(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> bool:
+    return matches(snapshot.config.conflicts.exclude, placed.file.path) or is_suppressed(snapshot, placed, rule)
 
 
 def is_suppressed(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> bool:

@@ -11,7 +11,7 @@ _MAX_VALUE_LENGTH = 80
 _MAX_NAMED_PLACES = 3
 
 
-def message(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> str:
+def contradiction_message(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> str:
     """As in "TIMEOUT_MS is 500 ms here, but config/uart_config.xml:3 sets 300 ms"."""
     shown = [_shown(snapshot, here, other) for other in others[:_MAX_NAMED_PLACES]]
     theirs = [
@@ -21,18 +21,27 @@ def message(snapshot: Snapshot, here: Assertion, others: list[Assertion]) -> str
     if len(others) > len(theirs):
         theirs.append(f"{'many' if len(others) >= MANY_PLACES else len(others) - len(theirs)} more differ")
     name = here.key.written if site_of(snapshot, here) == here.placed else site_of(snapshot, here).claim.name
-    listed = " and ".join(filter(None, (", ".join(theirs[:-1]), theirs[-1])))
-    return f"{name} {_verbs(snapshot, here)[0]} {shown[0][0]} here, but {listed}"
+    return f"{name} {_verbs(snapshot, here)[0]} {shown[0][0]} here, but {_joined(theirs)}"
+
+
+def listed(parts: list[str]) -> str:
+    """The first few, and how many more there are."""
+    more = len(parts) - _MAX_NAMED_PLACES
+    return _joined(parts if more < 2 else [*parts[:_MAX_NAMED_PLACES], f"{more} more"])
+
+
+def _joined(parts: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
 
 
 def _shown(snapshot: Snapshot, here: Assertion, other: Assertion) -> tuple[str, str]:
     first, second = value_of(snapshot, here), value_of(snapshot, other)
     assert first and second, "only values that could be evaluated are compared"
     own, theirs = (show(value) for value in in_one_unit(first, second))
-    return _shortened(own), _shortened(theirs)
+    return shortened(own), shortened(theirs)
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _MAX_VALUE_LENGTH else text[: _MAX_VALUE_LENGTH - 1] + "…"
 
 

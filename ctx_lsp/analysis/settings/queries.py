@@ -4,20 +4,17 @@ import re
 from collections import defaultdict
 
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of, value_of
-from ctx_lsp.analysis.settings.matches import candidates
 from ctx_lsp.analysis.settings.members import ASKED_ABOUT, is_setting, members_of
-from ctx_lsp.analysis.settings.name_matching import is_called
 from ctx_lsp.analysis.settings.picture import setting_of
+from ctx_lsp.analysis.settings.seeds import seed_named
 from ctx_lsp.analysis.settings.statements import statement_of
 from ctx_lsp.model.facts import ContextType, Form, Span
 from ctx_lsp.model.files import PlacedClaim, Purpose
 from ctx_lsp.model.settings import Role, Setting, Statement, ValueHint
 from ctx_lsp.store.claim_lookup import paths_with_claims
-from ctx_lsp.store.claim_terms import SILENT_PURPOSES, Shelf
+from ctx_lsp.store.claim_terms import SILENT_PURPOSES
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.paths import shared_folders
-from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.display import show
 from ctx_lsp.text.words import compact
 
@@ -56,32 +53,7 @@ def setting_at(snapshot: Snapshot, path: str, line: int, column: int) -> tuple[S
 
 def setting_named(snapshot: Snapshot, name: str, near: str | None = None) -> Setting | None:
     """The setting of that name; of several, the one nearest to the file `near`."""
-    wanted, file = setting_name(name), snapshot.file(near) if near else None
-    if not wanted.core:
-        return None
-    found = {
-        placed
-        for shelf in (() if file and wanted.is_generic else (Shelf.STATED, Shelf.READ, Shelf.CODE))
-        for placed in candidates(snapshot, wanted, shelf, file, (), shelf is not Shelf.CODE)
-    }
-    if file:
-        own = [claim for claim in snapshot.claims(file.path) if claim.name == name]
-        found |= {PlacedClaim(file, claim) for claim in own if claim.form == Form.CONSTANT or not wanted.is_generic}
-    seeds = [seed for placed in found if (seed := resolve(snapshot, placed)) and is_called(seed, name)]
-
-    def preference(seed: Assertion) -> tuple[object, ...]:
-        nearness = shared_folders(seed.file.path, near or "")
-        is_spelled_alike = name in [each.written for each in seed.names]
-        return (
-            seed.file != file,
-            not is_spelled_alike,
-            -nearness,
-            seed.claim.value is None,
-            not seed.is_stated,
-            seed.order,
-        )
-
-    seed = next((seed for seed in sorted(seeds, key=preference)[:3] if is_setting(snapshot, seed)), None)
+    seed = seed_named(snapshot, name, near)
     return setting_of(snapshot, seed) if seed else None
 
 

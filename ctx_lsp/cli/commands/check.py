@@ -63,9 +63,9 @@ def _print(report: CheckJson, arguments: argparse.Namespace, root: Path) -> None
         only_new = arguments.staged or arguments.since is not None or "known" in report
         print_lines([*check_lines(report), *([] if arguments.quiet else [summary_line(report, only_new)])])
     else:
-        from ctx_lsp.analysis.changes import path_from_top
         from ctx_lsp.cli.views.github import annotations
         from ctx_lsp.cli.views.sarif import sarif_log
+        from ctx_lsp.indexing.trees import path_from_top
 
         if arguments.format == "sarif":
             print_json(sarif_log(report, path_from_top(root)))

@@ -5,17 +5,12 @@ import json
 from typing import Any
 from urllib.parse import quote
 
-from ctx_lsp.model.settings import Rule
+from ctx_lsp.analysis.conflicts.rules import RULES
 from ctx_lsp.version import __version__
 from ctx_lsp.wire.shapes import CheckJson, FindingJson, LocationJson
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"error": "error", "warning": "warning", "information": "note", "hint": "note"}
-_RULES = {
-    Rule.HARDCODED_VALUE: "A value fixed in code differs from the configured one",
-    Rule.DEFAULT_MISMATCH: "Two places state different defaults for one setting",
-    Rule.STALE_FALLBACK: "A fallback in code differs from a defaults file that always overrides it",
-}
 _HELP = "Correct the side that is wrong, or write `ctx-lsp: ignore[{rule}]` in a comment at the value."
 
 
@@ -23,12 +18,12 @@ def sarif_log(report: CheckJson, prefix: str) -> dict[str, Any]:
     """`prefix` leads from the top of the repository to the root, since services resolve paths from the top."""
     rules = [
         {
-            "id": rule.value,
-            "shortDescription": {"text": summary},
-            "fullDescription": {"text": summary + "."},
-            "help": {"text": _HELP.format(rule=rule.value)},
+            "id": rule.name.value,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.summary + "."},
+            "help": {"text": _HELP.format(rule=rule.name.value)},
         }
-        for rule, summary in _RULES.items()
+        for rule in RULES
     ]
     notifications = [
         {

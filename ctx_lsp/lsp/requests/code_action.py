@@ -64,13 +64,16 @@ def _quick_fixes(
     nearest_first = sorted(
         finding.fixes, key=lambda fix: (fix.path != path or fix.span.line not in lines, fix.path == path)
     )
-    for fix in nearest_first[:MOST_FIXES]:
-        if _is_current(view, fix):
+    choices: list[tuple[str, Sequence[Fix]]] = [(fix.title, [fix]) for fix in nearest_first[:MOST_FIXES]]
+    if (count := len(finding.fix_all)) > 1:
+        choices.insert(0, (f"Update {finding.setting} in the {count} places that have the old value", finding.fix_all))
+    for title, fixes in choices:
+        if all(_is_current(view, fix) for fix in fixes):
             yield types.CodeAction(
-                title=one_line(fix.title, _TITLE_WIDTH),
+                title=one_line(title, _TITLE_WIDTH),
                 kind=types.CodeActionKind.QuickFix,
                 diagnostics=diagnostics,
-                edit=_edit(view, fix, is_versioned),
+                edit=_edit(view, fixes, is_versioned),
             )
 
 
@@ -86,10 +89,20 @@ def _is_current(view: View, fix: Fix) -> bool:
     return True
 
 
-def _edit(view: View, fix: Fix, is_versioned: bool) -> types.WorkspaceEdit:
-    text, document = view.text(fix.path), view.document(fix.path)
-    edit = types.TextEdit(text.range(fix.span), fix.new_text.replace("\n", text.line_end))
+def _edit(view: View, fixes: Sequence[Fix], is_versioned: bool) -> types.WorkspaceEdit:
+    edits: dict[str, list[types.TextEdit]] = {}
+    for fix in fixes:
+        text = view.text(fix.path)
+        edits.setdefault(fix.path, []).append(
+            types.TextEdit(text.range(fix.span), fix.new_text.replace("\n", text.line_end))
+        )
     if not is_versioned:
-        return types.WorkspaceEdit(changes={view.uri(fix.path): [edit]})
-    target = types.OptionalVersionedTextDocumentIdentifier(view.uri(fix.path), document.version if document else None)
-    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(target, [edit])])
+        return types.WorkspaceEdit(changes={view.uri(path): in_file for path, in_file in edits.items()})
+
+    def target(path: str) -> types.OptionalVersionedTextDocumentIdentifier:
+        document = view.document(path)
+        return types.OptionalVersionedTextDocumentIdentifier(view.uri(path), document.version if document else None)
+
+    return types.WorkspaceEdit(
+        document_changes=[types.TextDocumentEdit(target(path), in_file) for path, in_file in edits.items()]
+    )

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from unicodedata import normalize
 
 from ctx_lsp.text.values.amounts import Amount, decimal_digits, magnitude
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
@@ -107,7 +108,10 @@ def _is_rounded(short: Amount, long: Amount) -> bool:
 
 
 def _texts_agree(first: str, second: str) -> bool | None:
-    a, b = (_SAME_HOST.sub("127.0.0.1", text.lower()).removeprefix("./").rstrip("/") for text in (first, second))
+    a, b = (
+        _SAME_HOST.sub("127.0.0.1", normalize("NFC", text).lower()).removeprefix("./").rstrip("/")
+        for text in (first, second)
+    )
     is_spelling = (_WORD.fullmatch(a) and _WORD.fullmatch(b)) or not re.search(r"\d", a)
     if a == b or (is_spelling and compact(a) and compact(a) == compact(b)):
         return True

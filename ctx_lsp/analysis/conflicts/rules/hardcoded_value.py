@@ -1,17 +1,36 @@
 """`hardcoded-value`: a value that no configuration can change differs from every profile."""
 
+from ctx_lsp.analysis.conflicts.fixes import value_fixes
+from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
 from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
+from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
 from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
-from ctx_lsp.model.settings import Role
+from ctx_lsp.model.settings import Role, Rule, Severity
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Number, Text
 
+_MANUAL = """
+```c
+#define TIMEOUT_MS 500                            // src/comm/uart.cpp
+```
+```xml
+<uart><timeout unit="ms">300</timeout></uart>     <!-- config/uart_config.xml -->
+```
+
+The fixed value is a constant, a macro, or a number given to a setter, a named argument or a struct's field. The other
+end is live config, a defaults file, or a constant of a module that is the configuration (`config.py`, `config.h`).
+It stays silent when any profile agrees, for an argument that only differs from a schema's default, and for a header
+that takes Kconfig's place by repeating ten or more of its defaults.
+
+It cannot see a positional argument, or know that the program replaces a value after it starts. A lone word such as
+`name`, `type` or `version` is never compared; `timeout`, `port` and other quantities are.
+"""
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
 _MANY_OPTIONS = 10
@@ -23,7 +42,7 @@ _QUANTITIES = frozenset(
 )
 
 
-def contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
+def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
     if not _is_fixed(snapshot, subject):
         return []
     nearest = best_of([match for match in stated if _configures(snapshot, match.other, subject)], _PROFILE_MARGIN)
@@ -113,3 +132,14 @@ def _shares_the_section(subject: Assertion, entry: Assertion) -> bool:
     """`timeout=5` is passed to all sorts of things: it counts only in code that the key's section names."""
     section = next(filter(None, map(context_words, entry.claim.qualifiers[::-1])), None)
     return section is None or bool(section & (subject.words | set(subject.key.words)))
+
+
+HARDCODED_VALUE = ComparingRule(
+    name=Rule.HARDCODED_VALUE,
+    severity=Severity.WARNING,
+    summary="A value fixed in code differs from the configured one",
+    manual=_MANUAL,
+    contradictions=_contradicted_config,
+    message=contradiction_message,
+    fixes=value_fixes,
+)

@@ -1,15 +1,18 @@
-"""`default-mismatch`: a doc states another default. Each doc is judged alone; agreement elsewhere is no excuse."""
+"""`default-mismatch`: a doc, or another reader of the key, states another default."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import inf
 
+from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
+from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
 from ctx_lsp.analysis.conflicts.standing import (
     CLEAR_LEAD,
+    OWN_PROGRAM,
     TIE,
     Certainty,
     certainty_of,
@@ -17,18 +20,43 @@ from ctx_lsp.analysis.conflicts.standing import (
     is_shipped_default,
 )
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
+from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.analysis.settings.components import nearness
-from ctx_lsp.analysis.settings.matches import Match, best_of
+from ctx_lsp.analysis.settings.matches import Match, best_of, candidates, matches_on
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
-from ctx_lsp.model.settings import Role
+from ctx_lsp.model.settings import Role, Rule, Severity
+from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Items, Number, Value
+from ctx_lsp.text.values.kinds import Flag, Items, Number, Value
 from ctx_lsp.text.words import compact
 
+_MANUAL = """
+```python
+PORT = int(os.getenv("SHOP_PORT", "8080"))
+```
+```markdown
+| `SHOP_PORT` | 3000 | The port to listen on |
+```
+
+The documented default comes from [a doc, a doc comment, a help text or a comment in a config
+file](documented-defaults.md). Each doc is judged alone, so a right English page does not excuse a wrong Chinese one;
+only a passing remark, or a doc of a common name such as `timeout`, is excused by one that agrees.
+Commented-out lines count where the file's header says that it shows the defaults, or where nearly all of them agree
+with the code.
+
+A function's docstring or comment (Sphinx, Google, NumPy, JSDoc, Doxygen, C# XML) is compared with that function's
+parameters alone. A Helm chart's values are compared only with docs in the chart or about it. A Kconfig default is
+compared unless it holds only under an `if`.
+
+It cannot see a default that a library supplies or that is computed at run time. Where code or doc gives several
+alternatives, one that agrees is enough. Two readers are compared only for a number or a switch under an environment
+variable or a dotted key, within one package, and outside scripts and separate programs.
+"""
+_MAIN_FILE = re.compile(r"(?:^|/)_*main_*\.\w+$")
 _SOMEONE_ELSES = re.compile(
     r"\b(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?: default:|'s default\b)|'s own default\b"
 )
@@ -39,7 +67,13 @@ _ENOUGH_SIGNALS = 3
 _FULL_AFFINITY = 2
 
 
-def contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterator[Match]:
+def _other_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterator[Match]:
+    yield from _contradicting_docs(snapshot, subject, stated)
+    yield from _differing_readers(snapshot, subject, stated)
+
+
+def _contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterator[Match]:
+    """Each doc is judged alone; agreement elsewhere is no excuse."""
     if subject.claim.form == Form.ARGUMENT:
         return
     docs = [
@@ -173,3 +207,47 @@ def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
     """A Helm chart's values are defaults to the chart's own docs. To the program's docs they are overrides."""
     is_beside = doc.file.path.startswith(value.file.path[: value.file.path.rfind("/") + 1])
     return is_beside or not _CHART_WORDS.isdisjoint(doc.words)
+
+
+def _differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterable[Match]:
+    """One component reads a key in two places, with two fallbacks."""
+    if not _is_plain_read(snapshot, subject) or any(is_shipped_default(snapshot, match.other) for match in stated):
+        return []
+    namesakes = candidates(snapshot, subject.key, Shelf.READ, subject.file, subject.claim.qualifiers, is_keyed=False)
+    if all(other.file == subject.file for other in namesakes):
+        return []  # Weighing them costs far more than finding them.
+    return (
+        match
+        for match in matches_on(snapshot, subject, Shelf.READ)
+        if match.evidence.is_same_key
+        and match.other.key.written == subject.key.written
+        and match.other.file.scope == subject.file.scope
+        and match.other.file != subject.file
+        and agrees(snapshot, subject, match.other) is False
+        and _is_plain_read(snapshot, match.other)
+        # Two constants side by side were chosen apart.
+        and site_of(snapshot, match.other).file != site_of(snapshot, subject).file
+    )
+
+
+def _is_plain_read(snapshot: Snapshot, read: Assertion) -> bool:
+    if read.claim.form != Form.READ or read.is_stated or read.file.purpose != Purpose.MAIN:
+        return False
+    is_special = read.has(Trait.LOOSE | Trait.PARTIAL | Trait.CONDITIONAL | Trait.FLAG | Trait.SECONDARY)
+    is_own_program = (
+        read.file.format == "shell" or OWN_PROGRAM.search(read.file.path) or _MAIN_FILE.search(read.file.path)
+    )
+    # Two texts, such as hosts or names, are mostly chosen apart on purpose.
+    value = value_of(snapshot, read)
+    return not is_special and not is_own_program and isinstance(value, Number | Flag) and not is_sentinel(value)
+
+
+DEFAULT_MISMATCH = ComparingRule(
+    name=Rule.DEFAULT_MISMATCH,
+    severity=Severity.WARNING,
+    summary="Two places state different defaults for one setting",
+    manual=_MANUAL,
+    contradictions=_other_defaults,
+    message=contradiction_message,
+    fixes=value_fixes,
+)

@@ -1,0 +1,257 @@
+"""Whether a place that holds an edit's old value is the same setting, as a sum of named evidence."""
+
+import re
+from typing import NamedTuple
+
+from ctx_lsp.analysis.edits.owners import Tie
+from ctx_lsp.analysis.edits.sightings import Sighting
+from ctx_lsp.analysis.edits.value_edits import ValueEdit
+from ctx_lsp.analysis.name_places import Likeness, likeness
+from ctx_lsp.analysis.settings.components import home_of
+from ctx_lsp.analysis.settings.name_matching import is_global
+from ctx_lsp.model.facts import ContextType, Form
+from ctx_lsp.model.settings import Role
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import (
+    DISTINCTIVE,
+    FILLER_WORDS,
+    GENERIC_WORDS,
+    UNMISTAKABLE,
+    context_words,
+    setting_name,
+)
+from ctx_lsp.text.tokens import words
+from ctx_lsp.text.values.kinds import Flag, Member, Number, Text, Value
+from ctx_lsp.text.words import compact, split_identifier
+
+ENOUGH = 1.5
+"""On the scale of `SettingName.weight`: a telling word that two names share counts 1, and a common one a half."""
+
+POINTS = {
+    "a section or file explains the longer name": 0.5,
+    "both are in a like section or file": 0.5,
+    "the names are spelled alike": 0.5,
+    "both state a unit": 0.5,
+    "one name has a further word": -0.5,
+    "they are in unlike sections": -1.0,
+    "they are in different components": -1.0,
+    "the name is only words in a sentence": -0.5,
+    "the old value is only mentioned": -0.5,
+    "the edit is in passing": -0.5,
+    "both are code": -0.5,
+    "both are code of one language, and no key": -0.5,
+    "in that code, one is no constant": -0.5,
+}
+_TRIVIAL, _COMMON, _TELLING = 0.0, 0.5, 1.0
+_WORDS_OF_A_COPY, _SHARE_OF_A_COPY = 6, 0.6
+_DIGITS_OF_AN_ID = 6
+_WELL_KNOWN = {1440, 1500, 3600, 7200, 1800, 10800, 43200, 86400, 604800, 9600, 115200, 44100, 1080, 1920, 1280}
+_ADDRESS_BEFORE = re.compile(r"(?i)(?:[\w\]}]:|\b(?:expose|listen)\b[\d ]*|port\W{0,6}|端口\D{0,4}|-p )$")
+
+
+class Link(NamedTuple):
+    name: str
+    """The place's name that matches. Empty where the value alone is the evidence."""
+    own_name: str
+    fit: float
+    """How well names and surroundings match, to choose among places."""
+    is_partial: bool
+    is_value_telling: bool
+
+
+def link_between(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> Link | None:
+    own, value_points = edit.place, _value_points(edit.old)
+    if _are_parted_by_settings(snapshot, own, other):
+        return None
+    best = None
+    for own_name in own.names:
+        for name, alike, is_phrase in _matches(own_name, other):
+            naming = _naming(own, own_name, other, name, alike) | {"the name is only words in a sentence": is_phrase}
+            fit = alike.shared.weight + sum(POINTS[feature] * count for feature, count in naming.items())
+            standing = _standing(snapshot, own, other, alike, name)
+            total = fit + value_points + sum(POINTS[feature] * holds for feature, holds in standing.items())
+            if (
+                total >= ENOUGH
+                and (other.tie is not Tie.PASSING or _is_telling_in_passing(edit.old))
+                and (best is None or fit > best.fit)
+            ):
+                best = Link(
+                    name,
+                    own_name,
+                    fit,
+                    not alike.is_whole_step and bool(naming["one name has a further word"]),
+                    value_points == _TELLING,
+                )
+    if (
+        best is None
+        and may_be_copied(edit)
+        and _is_the_same_sentence(own.sentence, other.sentence)
+        and own.file != other.file
+    ):
+        return Link("", own.names[0] if own.names else "", 0, False, True)
+    if best is None and stands_alone(edit) and _takes_a_lone_value(snapshot, edit, other):
+        return Link("", own.names[0] if own.names else "", 0, False, True)
+    return best
+
+
+def may_be_copied(edit: ValueEdit) -> bool:
+    return bool(edit.place.sentence) and isinstance(edit.old, Number) and _value_points(edit.old) == _TELLING
+
+
+def _is_the_same_sentence(one: str, other: str) -> bool:
+    """As a help text, a man page and a README often have it."""
+    first, second = (
+        {word for word in words(sentence) if len(word) > 1 and not word.isdigit()} for sentence in (one, other)
+    )
+    shared = first & second
+    return len(shared) >= _WORDS_OF_A_COPY and len(shared) >= _SHARE_OF_A_COPY * len(first | second)
+
+
+def _are_parted_by_settings(snapshot: Snapshot, own: Sighting, other: Sighting) -> bool:
+    return any(
+        _is_called(own, first) and _is_called(other, second)
+        for group in snapshot.config.conflicts.different
+        for first in group
+        for second in group
+        if first != second
+    )
+
+
+def _is_called(place: Sighting, typed: str) -> bool:
+    steps = place.claim.qualifiers if place.claim else ()
+    prefixes = [".".join(steps[start:]) for start in range(len(steps) + 1)]
+    return any(compact(typed) == compact(f"{prefix}.{name}") for name in place.names for prefix in prefixes)
+
+
+def _matches(own_name: str, other: Sighting) -> list[tuple[str, Likeness, bool]]:
+    found = [(name, alike, False) for name in other.names if (alike := likeness(own_name, name))]
+    name = setting_name(own_name)
+    if not found and other.sentence and len(name.words) > 1:
+        spoken = " ".join(setting_name(word).core for word in split_identifier(other.sentence))
+        if f" {' '.join(name.words)} " in f" {spoken} ":
+            return [(own_name, Likeness(name, (), True, False), True)]
+    return found
+
+
+def _naming(own: Sighting, own_name: str, other: Sighting, name: str, alike: Likeness) -> dict[str, int]:
+    is_own_longer = len(setting_name(own_name).core) > len(setting_name(name).core)
+    around = other.words - context_words(name) if is_own_longer else own.words - context_words(own_name)
+    leading = [word for word in alike.leading if word not in FILLER_WORDS]
+    explained = leading if "".join(leading) in around else [word for word in leading if word in around]
+    in_names = context_words(own_name) | context_words(name)
+    is_shared = bool(((own.section & other.words) | (other.section & own.words)) - in_names)
+    # A key's section is a part of its name, and the shorter the name the more it needs it.
+    unmatched = [
+        place
+        for place, rest in ((own, other), (other, own))
+        if _is_a_key(place) and place.section and not place.section & rest.words
+    ]
+    needs_its_section = alike.shared.weight < DISTINCTIVE or (bool(leading) and not explained)
+    dropped = len(leading) - len(explained)
+    return {
+        "a section or file explains the longer name": min(len(explained), 2) + bool(explained),
+        "both are in a like section or file": is_shared,
+        "one name has a further word": min(dropped, 1 - bool(explained)) if alike.is_whole_step else dropped,
+        "they are in unlike sections": not is_shared and len(unmatched) + needs_its_section > 1,
+    }
+
+
+def _is_a_key(place: Sighting) -> bool:
+    is_sample = place.file.type == ContextType.DOCUMENTATION and place.role is Role.EXAMPLE and place.is_nested
+    return not place.sentence and (is_sample or place.file.format in ("yaml", "toml", "json", "ini"))
+
+
+def _standing(snapshot: Snapshot, own: Sighting, other: Sighting, alike: Likeness, name: str) -> dict[str, bool]:
+    are_code = own.is_code and other.is_code
+    are_reads = all(place.claim and place.claim.form == Form.READ for place in (own, other))
+    is_one_language = are_code and own.file.path.rpartition(".")[2] == other.file.path.rpartition(".")[2]
+    are_constants = all(place.claim.form == Form.CONSTANT if place.claim else name.isupper() for place in (own, other))
+    is_one_key = are_reads and is_global(setting_name(name)) and not alike.leading
+    return {
+        "the names are spelled alike": not alike.leading
+        and alike.is_spelled_alike
+        and own.is_declared
+        and other.is_declared,
+        "both state a unit": all(isinstance(place.value, Number) and place.value.unit for place in (own, other)),
+        "they are in different components": alike.shared.weight < UNMISTAKABLE and _are_apart(snapshot, own, other),
+        "the old value is only mentioned": not other.is_declared,
+        "the edit is in passing": not own.is_declared,
+        "both are code": are_code,
+        "both are code of one language, and no key": is_one_language and not is_one_key,
+        "in that code, one is no constant": is_one_language and not is_one_key and not are_constants,
+    }
+
+
+def _are_apart(snapshot: Snapshot, own: Sighting, other: Sighting) -> bool:
+    return not any(
+        second.file.path.startswith(home_of(snapshot, first.file))
+        for first, second in ((own, other), (other, own))
+        if not first.is_code or second.is_code
+    )
+
+
+def _value_points(value: Value | None) -> float:
+    """How unlikely it is that two settings hold the value by chance."""
+    match value:
+        case Flag() | Number(amount=-1 | 0 | 1):
+            return _TRIVIAL
+        case Number(amount):
+            digits = str(amount.numerator).lstrip("-").rstrip("0")
+            is_round = len(digits) == 1 or amount in (12, 15, 16, 24, 25, 32, 64) or amount.denominator in (2, 10)
+            return _COMMON if is_round else _TELLING
+        case Text(text):
+            return _COMMON if text.isalpha() and len(text) < 8 else _TELLING
+    return _COMMON
+
+
+def _is_telling_in_passing(value: Value | None) -> bool:
+    """An entry mentions 0, 1, a switch and each of its choices whatever the default is."""
+    is_choice = isinstance(value, Member) or (isinstance(value, Text) and not re.search(r"[/.:]", value.text))
+    return _value_points(value) > _TRIVIAL and not is_choice
+
+
+def is_port(edit: ValueEdit) -> bool:
+    is_named = any(setting_name(name).words[-1:] == ("port",) for name in edit.place.names)
+    return (
+        isinstance(edit.old, Number) and 1024 <= edit.old.amount < 65535 and (is_named or edit.place.is_in_an_address)
+    )
+
+
+def stands_alone(edit: ValueEdit) -> bool:
+    """Whether the old value is rare enough to be followed without its name."""
+    if edit.place.sentence or not (edit.place.is_declared or is_port(edit)):
+        return False
+    match edit.old:
+        case Number(amount) if amount == int(amount) and amount > 1000:
+            whole = int(amount)
+            is_binary = any((each & -each) * 16 > each for each in (whole, whole + 1))
+            is_rare = len(str(whole).rstrip("0")) > 2 and not is_binary and whole not in _WELL_KNOWN
+            return is_port(edit) or (is_rare and not 1970 <= whole <= 2100)
+        case Text(text):
+            return len(text) >= 10 and " " not in text and bool(re.match(r"/\w|\w+://", text))
+    return False
+
+
+def _takes_a_lone_value(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> bool:
+    """An equal number under another name is a coincidence, unless both are ports."""
+    if (
+        other.written.lower().replace("_", "") != edit.old_written.lower().replace("_", "")
+        or other.file == edit.place.file
+    ):
+        return False
+    line = snapshot.lines(other.file.path)[other.span.line - 1]
+    if is_port(edit):
+        is_address = _ADDRESS_BEFORE.search(line[: other.span.column - 1]) or re.match(
+            r":\d", line[other.span.end_column - 1 :]
+        )
+        is_named = any(setting_name(name).words[-1:] == ("port",) for name in other.names)
+        return bool(is_address or is_named) and not (other.is_code and other.claim)
+    if isinstance(edit.old, Text):
+        return (
+            not other.is_code
+            and other.role is not Role.EXAMPLE
+            and (other.tie is not Tie.PASSING or "://" in edit.old.text)
+        )
+    own_words = frozenset().union(*map(context_words, edit.place.names))
+    is_unique = len(edit.old_written.strip("0")) > _DIGITS_OF_AN_ID
+    return is_unique or other.tie is not Tie.DIRECT or not own_words.isdisjoint(other.words - GENERIC_WORDS)

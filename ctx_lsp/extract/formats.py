@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ctx_lsp.extract.generated import is_bulk_code
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.purposes import purpose_of
 
 
@@ -21,17 +22,7 @@ CODE_READER = "code.source:read_source"
 PLAIN = "text"
 
 FORMATS = {
-    "python": Format(_CODE, CODE_READER, "py pyi"),
-    "c": Format(_CODE, CODE_READER, "c"),
-    "cpp": Format(_CODE, CODE_READER, "h cc cpp cxx c++ hh hpp hxx ipp inl ino cu cuh"),
-    "java": Format(_CODE, CODE_READER, "java"),
-    "go": Format(_CODE, CODE_READER, "go"),
-    "javascript": Format(_CODE, CODE_READER, "js jsx mjs cjs"),
-    "typescript": Format(_CODE, CODE_READER, "ts mts cts"),
-    "tsx": Format(_CODE, CODE_READER, "tsx"),
-    "rust": Format(_CODE, CODE_READER, "rs"),
-    "csharp": Format(_CODE, CODE_READER, "cs"),
-    "shell": Format(_CODE, CODE_READER, "sh bash zsh ksh"),
+    **{name: Format(_CODE, CODE_READER, " ".join(language.suffixes)) for name, language in LANGUAGES.items()},
     "xml": Format(_CONFIG, "config.xml:read_xml", "xml config csproj props targets launch arxml"),
     "yaml": Format(_CONFIG, "config.yaml:read_yaml", "yaml yml"),
     "toml": Format(_CONFIG, "config.toml:read_toml", "toml"),

@@ -44,7 +44,7 @@ def test_each_side_runs_its_own_readers_and_leaves_the_projects_alone(diff, prod
     Project(project.root / "modem").commit()
     untouched = contents(project.root)
     # The readers run in worker processes, which must not fall back on the installed package.
-    (product.root / "ctx_lsp/extract/code/claims/queries/c.scm").write_text("")
+    (product.root / "ctx_lsp/extract/languages/c/claims.scm").write_text("")
 
     assert diff("HEAD") == (
         1,

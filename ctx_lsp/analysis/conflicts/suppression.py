@@ -5,6 +5,7 @@ import re
 from ctx_lsp.config import matches
 from ctx_lsp.model.facts import Span
 from ctx_lsp.model.files import PlacedClaim
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.model.settings import Fix, Rule
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
@@ -12,12 +13,8 @@ from ctx_lsp.store.snapshot import Snapshot
 _MARK = r"ctx-lsp\s*:\s*ignore(?:\s*\[([^\]]*)\]|(?![\w\[-]))"
 _ANYWHERE = re.compile(_MARK, re.IGNORECASE)
 _ON_ITS_OWN_LINE = re.compile(r"\W*" + _MARK, re.IGNORECASE)
-_COMMENT_MARKS = {
-    "//": "c cpp java go javascript typescript tsx rust csharp",
-    "#": "python shell yaml toml ini properties dotenv kconfig dockerfile",
-    "--": "sql",
-}
-COMMENT_MARK_OF = {format: mark for mark, formats in _COMMENT_MARKS.items() for format in formats.split()}
+COMMENT_MARK_OF = {name: language.comment for name, language in LANGUAGES.items()} | {"sql": "--"}
+COMMENT_MARK_OF |= dict.fromkeys(("yaml", "toml", "ini", "properties", "dotenv", "kconfig", "dockerfile"), "#")
 
 
 def is_silenced(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 
-from ctx_lsp.extract.formats import CODE_READER, FORMATS
+from ctx_lsp.extract.formats import FORMATS
 from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
+from ctx_lsp.model.languages import LANGUAGES, languages_where
 from ctx_lsp.store.claim_lookup import claims_named, claims_using
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.remembered import remembered
@@ -19,16 +20,17 @@ from ctx_lsp.text.words import compact
 
 _MAX_STEPS = 8
 _MAX_LOOKUPS = 200
+_WITH_EXPRESSIONS = languages_where(lambda language: language.has_expressions)
 _OWN_FILE = ("", "self", "Self", "cls", "this")
 _ARITHMETIC = re.compile(r"[\w)] ?(?:\*|<<) ?[\w(]|^[\w.:]+\(\d[^()]*\)$|^time\.[A-Z]")
 
 
 def is_code(file: FileInfo) -> bool:
-    return FORMATS[file.format].reader == CODE_READER
+    return file.format in LANGUAGES
 
 
 def is_expression(placed: PlacedClaim) -> bool:
-    return is_code(placed.file) and placed.file.format != "shell" and placed.claim.form != Form.DOCUMENTED
+    return placed.file.format in _WITH_EXPRESSIONS and placed.claim.form != Form.DOCUMENTED
 
 
 def notation_of(placed: PlacedClaim) -> str:
@@ -112,7 +114,10 @@ def constant_named(snapshot: Snapshot, file: FileInfo, dotted: str) -> PlacedCla
             placed
             for shelf in (Shelf.CODE, Shelf.STATED)
             for placed in claims_named(snapshot, shelf, core, file)
-            if placed.claim.name == name and placed.claim.form == Form.CONSTANT and _is_visible(placed, file, owner)
+            if placed.claim.name == name
+            and placed.claim.form == Form.CONSTANT
+            and is_code(placed.file)
+            and _is_visible(placed, file, owner)
         ]
     if not candidates:
         return None
@@ -124,10 +129,7 @@ def constant_named(snapshot: Snapshot, file: FileInfo, dotted: str) -> PlacedCla
 
 
 def _is_visible(constant: PlacedClaim, file: FileInfo, owner: str) -> bool:
-    if constant.file.path.rpartition(".")[2][:1] != file.path.rpartition(".")[2][:1] and not {
-        constant.file.format,
-        file.format,
-    } <= {"c", "cpp"}:
+    if LANGUAGES[constant.file.format].queries[0] != LANGUAGES[file.format].queries[0]:
         return False
     if owner in _OWN_FILE:
         is_private = constant.file.path.endswith((".c", ".cc", ".cpp"))

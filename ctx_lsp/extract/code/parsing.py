@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import takewhile
 from operator import eq
-from pathlib import Path
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
@@ -15,22 +14,7 @@ from ctx_lsp.extract.code.brackets import with_brackets_closed
 from ctx_lsp.extract.code.preparation import prepare
 from ctx_lsp.extract.code.suites import holds_tests
 from ctx_lsp.model.facts import Span
-
-_QUERIES = Path(__file__).parent
-GRAMMARS = {
-    "python": ("tree_sitter_python", "language", "python"),
-    "c": ("tree_sitter_c", "language", "c"),
-    "cpp": ("tree_sitter_cpp", "language", "c cpp"),
-    "java": ("tree_sitter_java", "language", "java"),
-    "go": ("tree_sitter_go", "language", "go"),
-    "javascript": ("tree_sitter_javascript", "language", "ecmascript javascript"),
-    "typescript": ("tree_sitter_typescript", "language_typescript", "ecmascript typescript"),
-    "tsx": ("tree_sitter_typescript", "language_tsx", "ecmascript typescript"),
-    "rust": ("tree_sitter_rust", "language", "rust"),
-    "csharp": ("tree_sitter_c_sharp", "language", "csharp"),
-    "shell": ("tree_sitter_bash", "language", "shell"),
-}
-"""For each language: the grammar's module and function, and its files in `queries/` and `claims/queries/`."""
+from ctx_lsp.model.languages import LANGUAGES, LANGUAGES_DIR
 
 PARSE_SECONDS = 1.0
 PARSE_SECONDS_PER_MEGABYTE = 2.0
@@ -119,7 +103,7 @@ def _named(parsed: Parsed) -> int:
 def _parse(language: str, source: bytes, lines: list[str], deadline: float) -> Parsed:
     prepared, problems = prepare(language, source)
     is_test = holds_tests(language, source)
-    is_shallow = is_test and "ecmascript" not in GRAMMARS[language][2]  # There, tests are nested callbacks.
+    is_shallow = is_test and not LANGUAGES[language].nests_tests
     tree, matches = _parse_and_query(language, prepared, deadline, MAX_DEPTH_IN_TESTS if is_shallow else MAX_DEPTH)
     definitions, imports = [], []
     captures: dict[str, list[Node]] = defaultdict(list)
@@ -161,9 +145,8 @@ def _parse_and_query(language: str, source: bytes, deadline: float, depth: int) 
 
 @cache
 def _grammar(language: str) -> tuple[Parser, Query]:
-    module, function, query_names = GRAMMARS[language]
+    module, function = LANGUAGES[language].grammar.split(":")
     grammar = Language(getattr(importlib.import_module(module), function)())
-    paths = [
-        _QUERIES / folder / f"{name}.scm" for folder in ("queries", "claims/queries") for name in query_names.split()
-    ]
+    folders = [LANGUAGES_DIR / name for name in LANGUAGES[language].queries]
+    paths = [folder / name for name in ("symbols.scm", "claims.scm") for folder in folders]
     return Parser(grammar), Query(grammar, "\n".join(path.read_text("utf-8") for path in paths if path.exists()))

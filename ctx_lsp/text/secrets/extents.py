@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ctx_lsp.model.languages import languages_where
 from ctx_lsp.text.secrets.values import FALLBACK, Place, Value
 
-CODE = frozenset({"python", "c", "cpp", "java", "go", "javascript", "typescript", "tsx", "rust", "csharp"})
+CODE = frozenset(languages_where(lambda language: language.has_expressions))
 CONFIG = frozenset({"yaml", "toml", "json", "ini", "properties", "dotenv", "dockerfile"})
 VALUE_LABEL = re.compile(r"(?:\w++[:-]|env|parameter)?(?:value|default(?:[_-]?value)?)", re.IGNORECASE)
 """The field that holds the value of a record."""

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
 
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.secrets import records
 from ctx_lsp.text.secrets.expressions import literals
 from ctx_lsp.text.secrets.extents import CODE, CONFIG, content, entry, flow, quoted, shell_word, word
@@ -30,7 +31,7 @@ _STARTS_ENTRY = re.compile(
 )
 _LABELLED = re.compile(r"""([\w:-]+?)["']?[ \t]*+[:=>][ \t]*+["']?$""")
 _COMMENT_MARK = re.compile(r"(?:^|\s)(?:#(?![ \t]*+define|\[)|//|/\*(?!.*\*/))|^\s*+\*\s")
-_LONG_STRING = {"python": '"""', "java": '"""', "go": "`", "javascript": "`", "typescript": "`", "tsx": "`"}
+_LONG_STRING = {name: language.long_string for name, language in LANGUAGES.items() if language.long_string}
 _READS = re.compile(
     r"[$@]?[A-Za-z_](?:[\w.]|::|->)*+[(\[]|(?:self|this|var|local|resp\w*+|\w*(?:conf|settings|opt|arg|env|req|user)\w*+)\.[A-Za-z_]"
 )

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from ctx_lsp.model.languages import languages_where
 from ctx_lsp.text.values.amounts import amount_of, divided, is_in_range, magnitude, simplest
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
 from ctx_lsp.text.values.literals import MAX_VALUE_LENGTH, numeral, read_literal, read_string
@@ -19,7 +20,7 @@ Resolver = Callable[[str], Value | None]
 """The value of a constant, given its name with any owner: `Limits.MAX_SIZE`."""
 
 _MAX_EXPONENT = 128
-_DIVIDES_WHOLE_NUMBERS = ("c", "cpp", "java", "go", "rust", "csharp")
+_DIVIDES_WHOLE_NUMBERS = languages_where(lambda language: language.fixed_types)
 _WHOLE_NUMBERS_ALONE = re.compile(r"(?:\d++[uUlL]*+|[-+*/<>()\s])++")
 _PLAIN = re.compile(r"""-?[1-9]\d{0,30}(?:\.\d+)?|0|"[^"\\\n]*"|'[^'\\\n]*'|[Tt]rue|[Ff]alse""")
 _KEYWORDS: dict[str, Value] = {"true": Flag(True), "false": Flag(False)}

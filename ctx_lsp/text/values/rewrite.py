@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from ctx_lsp.model.languages import LANGUAGES, languages_where
 from ctx_lsp.text.values.amounts import decimal_digits, magnitude
 from ctx_lsp.text.values.compare import agree
 from ctx_lsp.text.values.display import show
@@ -13,12 +14,12 @@ from ctx_lsp.text.values.strings import PROSE, ascii_escaped, spelled
 
 _QUOTED = re.compile(r"""(?<![\w@])(?:[uLb]|u8|(?P<raw>[r@]))?(?P<whole>(?P<quote>["'`]).*(?P=quote))""")
 _LIST = re.compile(r"(?P<opening>(?:[^\s\"'(\[{]|\[\]|new |\] )*?[\[({] ?)(?!\]\S)(?P<inner>.*?)(?P<closing> ?[\])}])")
-_FIXED_TYPES = ("c", "cpp", "java", "go", "rust", "csharp")
-_CODE = (*_FIXED_TYPES, "python", "javascript", "typescript", "tsx")
+_FIXED_TYPES = languages_where(lambda language: language.fixed_types)
+_CODE = languages_where(lambda language: language.has_expressions)
 _TYPED = (*_CODE, "yaml", "toml", "json", "sql")
 """Formats in which a number is not a string."""
-_OCTAL_AFTER_ZERO = ("c", "cpp", "java", "go", "javascript", "yaml")
-_LARGEST_LITERAL = {"java": 2**31 - 1, **dict.fromkeys(("javascript", "typescript", "tsx"), 2**53)}
+_OCTAL_AFTER_ZERO = (*languages_where(lambda language: language.leading_zero == "octal"), "yaml")
+_LARGEST_LITERAL = {name: language.largest_literal for name, language in LANGUAGES.items()}
 """Without a suffix."""
 
 

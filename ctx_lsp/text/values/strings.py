@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 
+from ctx_lsp.model.languages import languages_where
+
 PROSE = ""
 """Docs, comments and placeholders: text inside other text, where nothing can be escaped."""
 
@@ -11,7 +13,7 @@ _ESCAPE = re.compile(r"\\(?:u([dD][89abAB]\w\w)\\u(\w{4})|u(\w{4})|U(\w{8})|u\{(
 _DOUBLES_SINGLE_QUOTES = ("yaml", "sql")
 _RAW_IN_SINGLE_QUOTES = ("toml", "shell", "dockerfile")
 _ESCAPES = ("yaml", "toml", "json", "dotenv", "shell", "dockerfile", "kconfig")
-_SINGLE_QUOTES_A_CHARACTER = ("c", "cpp", "java", "go", "rust", "csharp")
+_SINGLE_QUOTES_A_CHARACTER = languages_where(lambda language: language.fixed_types)
 _WITHOUT_ESCAPES = (PROSE, "ini", "properties", "xml")
 _WORD = re.compile(r"[\w./:@,+=-]+")
 _WORDS = re.compile(r"[\w./:@,+=*-]+(?: [\w./:@,+=*-]+)*")

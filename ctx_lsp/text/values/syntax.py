@@ -3,12 +3,13 @@
 import ast
 import re
 
+from ctx_lsp.model.languages import languages_where
 from ctx_lsp.text.values.strings import unescaped
 
 _STRING = re.compile(r"""(?:\b(?:[rbLu]|u8)|@)?("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)""")
 _DIGIT_QUOTE = re.compile(r"(?<=\d)'(?=\d{3}\b)")
 _LEADING_ZERO = re.compile(r"(?<![\w.])(?<![eE][-+])0[0_]*(\d[\d_]*)\b(?!\.)")
-_WITHOUT_OCTAL_ZERO = ("rust", "csharp")
+_WITHOUT_OCTAL_ZERO = languages_where(lambda language: language.leading_zero == "decimal")
 _SLOT = re.compile(r"__(\d+)__")
 _CAST_TYPE = (
     r"(?:(?:const|unsigned|signed|long|short|char|int|float|double|byte|bool|[ui]?int\d*|u?long|\w+_t)\s*\*?\s*){1,4}"

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ctx_lsp.extract.code.claims.nodes import name_in
+from ctx_lsp.extract.code.claims.nodes import ANNOTATED, name_in
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import KEY, is_key, speaks_of_settings
 from ctx_lsp.model.facts import Form, Trait
@@ -17,7 +17,6 @@ _KEY = re.compile(
     rb"""(?:\b(?:env|envconfig|mapstructure|koanf|yaml|toml|ini|json|flag|long|names?|key|rename|value)\s*[:=]\s*\{?"""
     rb"""|(?:Option|Key|KeyName|Property)\((?:'\w',\s*)?)(?:"-\w",\s*)?"(?:--)?(""" + KEY.encode() + rb')[",]'
 )
-_DECLARATIONS = ("field_declaration", "property_declaration", "formal_parameter", "method_declaration", "parameter")
 
 
 def read_annotations(sheet: Sheet) -> None:
@@ -60,7 +59,7 @@ def _as_value(sheet: Sheet, where: Range) -> Range | None:
 
 def _annotated_name(sheet: Sheet, node: Node) -> Range | None:
     declaration = _after_prefixes(node) if sheet.language == "rust" else node
-    while declaration and declaration.type not in _DECLARATIONS:
+    while declaration and declaration.type not in ANNOTATED:
         declaration = None if sheet.language == "rust" else declaration.parent
     declarator = declaration and (declaration.child_by_field_name("declarator") or declaration)
     name = declarator.child_by_field_name("name") if declarator else None

@@ -6,17 +6,23 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from ctx_lsp.extract.code.claims.nodes import labels_of, name_in, parts, receiver_of, unwrap
+from ctx_lsp.extract.code.claims.nodes import BRANCHES, NULLS, labels_of, name_in, parts, receiver_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import MAX_VALUE_BYTES, Sheet
-from ctx_lsp.extract.code.claims.vocabulary import is_constant_name, is_key, speaks_of_defaults, speaks_of_settings
+from ctx_lsp.extract.code.claims.vocabulary import (
+    MAY_BE_A_CONSTANT,
+    is_constant_name,
+    is_key,
+    speaks_of_defaults,
+    speaks_of_settings,
+)
 from ctx_lsp.model.facts import Form, Kind, Region, Trait
+from ctx_lsp.model.languages import LANGUAGES
 
 _IMMUTABLE = re.compile(r"\b(?:const|constexpr|final|readonly)\b")
 _MACRO_VALUE = re.compile(rb"""\s*((?:"(?:[^"\\\n]|\\.)*"|[^/\n"\\]|\\\n|/(?![/*]))*)""")
 _UNLESS_DEFINED = re.compile(r"#\s*(?:ifndef\s+|if\s+!\s*defined\W+)(\w+)")
 _DEFINITION = re.compile(r"#\s*define\s+(\w+)(.*)")
 _OPTION = re.compile(r"\bCONFIG_\w+")
-_BRANCHES = ("if_statement", "if_expression", "elif_clause", "else_clause", "except_clause", "catch_clause")
 _CASES = ("case", "switch_section", "switch_block_statement_group", "match_arm", "switch_rule")
 # In these two, § stands for the variable that is assigned.
 _LIMIT = re.compile(r"§\)?\s*[<>]=?\s*(-?[\w.]+)")
@@ -67,7 +73,7 @@ def _add_if_static(sheet: Sheet, form: Form, target: Node, value: Node, traits: 
 
 
 def _says_something(sheet: Sheet, value: Node) -> bool:
-    return value.type not in ("none", "null", "nil", "null_literal", "undefined") and sheet.is_static(value)
+    return value.type not in NULLS and sheet.is_static(value)
 
 
 def _macro(sheet: Sheet, node: Node) -> None:
@@ -107,8 +113,7 @@ def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
     line = node.start_point[0] + 1
     owner = sheet.owner(line)
     is_local = owner is not None and owner.kind != Kind.TYPE
-    head = sheet.source[node.start_byte : node.start_byte + 2]
-    if is_local and not is_constant and head.islower() and head != b"de":
+    if is_local and not is_constant and not MAY_BE_A_CONSTANT.match(sheet.source, node.start_byte):
         return
     if (found := parts(node)) is None or (name := name_in(sheet, found[0])) is None:
         return
@@ -150,7 +155,7 @@ def _assignment(sheet: Sheet, node: Node) -> None:
         return
     target, value = found
     written, receiver = sheet.text(name), receiver_of(sheet, target, name)
-    is_member = name[0] > target.start_byte or sheet.language in ("java", "csharp") or written.endswith("_")
+    is_member = name[0] > target.start_byte or LANGUAGES[sheet.language].implicit_this or written.endswith("_")
     form, traits = _meaning_of_assignment(sheet, node, written, value)
     if form is Form.INITIAL and (is_member or traits & Trait.GUARDED or written in sheet.keys_of_variable):
         sheet.add(form, name, value, qualifiers=receiver, traits=traits)
@@ -192,7 +197,7 @@ def _condition_around(node: Node) -> Node | None:
     for _ in range(4):
         if parent is None or "function" in parent.type or "method" in parent.type:
             return None
-        if parent.type in _BRANCHES or any(word in parent.type for word in _CASES):
+        if parent.type in BRANCHES or any(word in parent.type for word in _CASES):
             return parent
         parent = parent.parent
     return None

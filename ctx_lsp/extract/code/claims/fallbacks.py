@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, unwrap
+from ctx_lsp.extract.code.claims.nodes import CHAIN_LINKS, bound_name, labels_of, unwrap
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import (
     CONSTRUCTORS,
@@ -25,10 +25,6 @@ _KEY_IN_TEXT = re.compile(
 )
 _NAMES_THE_KEY = re.compile(r"(?i)(?:^|[.:_])(?:name|long|envar|key|new|with_name|alias|builder|named)$")
 _MEMBER = re.compile(rb"(?:(\w+)(?:\?\.|\.|->))?([A-Za-z_]\w*)(?:\.(?:as_ref|clone|as_deref)\(\))?\W*$")
-_CHAIN_LINKS = frozenset(
-    "call call_expression method_invocation invocation_expression attribute member_expression field_expression"
-    " selector_expression member_access_expression try_expression".split()
-)
 _CLOSURE_HEAD = re.compile(rb"\|\w*\|\s*|\(\)\s*[-=]>\s*|lambda:\s*")
 
 
@@ -62,7 +58,7 @@ def read_chain(sheet: Sheet, arguments: Node, value: Node, declares: bool) -> No
     chain = arguments.parent
     if chain is None or not sheet.is_static((start, end)):
         return
-    while chain.parent and chain.parent.type in _CHAIN_LINKS and chain.parent.start_byte == chain.start_byte:
+    while chain.parent and chain.parent.type in CHAIN_LINKS and chain.parent.start_byte == chain.start_byte:
         chain = chain.parent
     callee_start = sheet.source.rfind(b".", chain.start_byte, arguments.start_byte)
     before = (chain.start_byte, max(chain.start_byte, callee_start))

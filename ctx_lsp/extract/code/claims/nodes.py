@@ -5,19 +5,25 @@ import re
 from tree_sitter import Node
 
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.model.languages import LANGUAGES
+
+
+def _named_in_any_grammar(kind: str) -> frozenset[str]:
+    return frozenset(name for language in LANGUAGES.values() for name in language.nodes.get(kind, ()))
+
 
 _NAME_FIELDS = ("name", "left", "key", "declarator", "designator", "field", "pattern", "property")
 _VALUE_FIELDS = ("value", "right", "default_value")
-_WRAPPERS = frozenset(
-    "parenthesized_expression expression_list literal_element argument attribute_argument arrow_expression_clause"
-    " as_expression satisfies_expression".split()
-)
-PAIRS = frozenset({"pair", "keyed_element", "initializer_pair", "field_initializer", "keyword_argument"})
-BINDINGS = PAIRS | frozenset(
-    "assignment assignment_expression assignment_statement short_var_declaration variable_declarator init_declarator"
-    " var_spec const_spec let_declaration const_item static_item field_declaration public_field_definition"
-    " field_definition property_declaration default_parameter typed_default_parameter".split()
-)
+_WRAPPERS = _named_in_any_grammar("wrappers")
+"""They add nothing to the expression inside."""
+PAIRS = _named_in_any_grammar("pairs")
+BINDINGS = PAIRS | _named_in_any_grammar("bindings")
+CHAIN_LINKS = _named_in_any_grammar("chain_links")
+"""The calls and members of `a.b().c()`."""
+BRANCHES = _named_in_any_grammar("branches")
+ANNOTATED = _named_in_any_grammar("annotated")
+"""The declarations that a tag or an annotation may belong to."""
+NULLS = _named_in_any_grammar("nulls")
 _BOUNDARIES = ("block", "statement", "body", "program", "module", "unit", "source_file")
 _TARGET = re.compile(rb"""^this\[(k[A-Z]\w+)\]$|(?:^|[^\w$])([A-Za-z_$][\w$]*)(?:\[\w*\])?$|^["'`]([^"'`\s]+)["'`]$""")
 _RECEIVER_STEP = re.compile(r"[A-Za-z_]\w+")

@@ -40,6 +40,8 @@ _CHAIN_DEFAULT = re.compile(
     r"|must(?:u?int\d*|bool|string|float\d*|duration)|as(?:int|long|boolean|double|text)|valueor|getvalueordefault"
 )
 _CONSTANT = re.compile(r"_*[A-Z][A-Z\d_]+|k[A-Z]\w+|_*(?:[dD]efault|def[A-Z])\w*|\w+(?:Default|_default)")
+MAY_BE_A_CONSTANT = re.compile(rb"[^a-z]|.[A-Z]|def")
+"""A quick test of a declaration's first letters."""
 
 
 class Callee(Enum):

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from ctx_lsp.analysis.baseline import reordered
+from ctx_lsp.analysis.catalog.queries import setting_at
 from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
 from ctx_lsp.analysis.settings.assertions import assertions_in
 from ctx_lsp.analysis.settings.constants import value_site
-from ctx_lsp.analysis.settings.queries import setting_at
 from ctx_lsp.model.facts import Claim, Form, Span
 from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.model.settings import Finding, Statement

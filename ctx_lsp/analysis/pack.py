@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ctx_lsp.analysis.catalog.queries import settings_in_file
 from ctx_lsp.analysis.conflicts.queries import findings_in_file
 from ctx_lsp.analysis.passages import PassageSheet, Wanted, estimate_tokens
 from ctx_lsp.analysis.related.queries import related_to
 from ctx_lsp.analysis.search.engine import search
-from ctx_lsp.analysis.settings.queries import settings_in_file
 from ctx_lsp.model.contexts import Hit
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.packs import Pack, Passage

@@ -93,8 +93,8 @@ class IndexedWorkspace:
     @_rebuilding_if_damaged
     def setting(self, name: str, *, near: StrPath | None = None) -> SettingJson | None:
         """All that is known of one key. The file `near` chooses among settings of the same name."""
+        from ctx_lsp.analysis.catalog.queries import setting_named
         from ctx_lsp.analysis.related.subjects import subject_named
-        from ctx_lsp.analysis.settings.queries import setting_named
 
         path = None if near is None else required_path(self.root, near, self._folder)
         with self._workspace.snapshot() as snapshot:

@@ -23,6 +23,10 @@ def searchable(text: str) -> str:
     """`text` with the same lines, without accents, and with a space wherever a word ends unmarked."""
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda run: _spaced(run[0]), text)
+    return spaced_at_humps(text)
+
+
+def spaced_at_humps(text: str) -> str:
     return " ".join(_UP_TO_A_HUMP.findall(text))
 
 

@@ -3,13 +3,18 @@
 import re
 from functools import lru_cache
 
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+|[^\W\d_A-Za-z]+")
+from ctx_lsp.text.tokens import CJK, spaced_at_humps
+
+_WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 
 
 @lru_cache(maxsize=32768)
 def split_identifier(name: str) -> tuple[str, ...]:
-    """Lower-case words in any case style: `vhostHTTPTimeout` and `vhost_http.timeout` give the same three."""
-    return tuple([word.lower() for word in _WORD.findall(name)])
+    """Lower-case words in any case style: `vhostHTTPTimeout` and `vhost_http.timeout` give the same three.
+
+    They end where those of the full-text index do, so `i2c` and `log4j` are one word each.
+    """
+    return tuple(_WORD.findall(spaced_at_humps(name).lower()))
 
 
 def compact(name: str) -> str:

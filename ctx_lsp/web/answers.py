@@ -7,10 +7,10 @@ from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 
 from ctx_lsp import wire
+from ctx_lsp.analysis.catalog.queries import all_settings
 from ctx_lsp.analysis.conflicts.queries import all_findings, all_problems
 from ctx_lsp.analysis.graph.walk import neighbourhood
 from ctx_lsp.analysis.related.queries import file_overview, related_to
-from ctx_lsp.analysis.settings.queries import all_settings
 from ctx_lsp.api.indexed import IndexedWorkspace
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.model.errors import UserError

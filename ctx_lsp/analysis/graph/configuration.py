@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from ctx_lsp.analysis.catalog.queries import settings_in_file
 from ctx_lsp.analysis.graph.edges import Edge, place_at
 from ctx_lsp.analysis.graph.naming import is_telling
 from ctx_lsp.analysis.graph.pointers import is_used, pointers_from
-from ctx_lsp.analysis.settings.queries import settings_in_file
 from ctx_lsp.extract.links.keys import Way
 from ctx_lsp.model.contexts import LinkType, UsedSetting
 from ctx_lsp.model.facts import ContextType

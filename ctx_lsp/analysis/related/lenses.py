@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from ctx_lsp.analysis.catalog.queries import settings_in_file
 from ctx_lsp.analysis.graph.edges import places_in
 from ctx_lsp.analysis.related.leads import Lead, Subject, best_leads, hit_of
 from ctx_lsp.analysis.related.linked import leads_to_tests, written_leads
-from ctx_lsp.analysis.settings.queries import settings_in_file
 from ctx_lsp.model.contexts import Lens, Related
 from ctx_lsp.model.facts import ContextType, Kind, Span
 from ctx_lsp.model.files import FileInfo, Purpose

@@ -2,6 +2,7 @@
 
 import re
 
+from ctx_lsp.analysis.catalog.queries import setting_at, setting_named
 from ctx_lsp.analysis.graph.edges import place_at, place_named, places_in
 from ctx_lsp.analysis.graph.naming import (
     FEW_NAMESAKES,
@@ -15,7 +16,6 @@ from ctx_lsp.analysis.graph.naming import (
 from ctx_lsp.analysis.graph.pointers import pointers_from
 from ctx_lsp.analysis.related.cursor import Word, word_at
 from ctx_lsp.analysis.related.leads import Subject, nearness
-from ctx_lsp.analysis.settings.queries import setting_at, setting_named
 from ctx_lsp.extract.links.imports import LANGUAGES
 from ctx_lsp.model.facts import ContextType, Kind, ReferenceKind, Span
 from ctx_lsp.model.files import FileInfo

@@ -1,6 +1,6 @@
 from lsprotocol import types
 
-from ctx_lsp.analysis.settings.queries import value_hints
+from ctx_lsp.analysis.catalog.queries import value_hints
 from ctx_lsp.lsp.labels import place_label
 from ctx_lsp.lsp.markup import one_line
 from ctx_lsp.lsp.positions import lines_of

@@ -15,6 +15,7 @@ from ctx_lsp.config import CONFIG_FILES, Config, load_config
 from ctx_lsp.indexing.background import Background, Listener
 from ctx_lsp.indexing.buffers import Buffers
 from ctx_lsp.indexing.changes import resolve_revision
+from ctx_lsp.indexing.history import GitHistory
 from ctx_lsp.indexing.ignore import FOLDER_MARKERS, access_to_path
 from ctx_lsp.indexing.past import Pasts
 from ctx_lsp.indexing.pool import Pool
@@ -24,12 +25,14 @@ from ctx_lsp.indexing.tasks import Access, Parsed
 from ctx_lsp.indexing.tracked import parse_tracked
 from ctx_lsp.indexing.views import Views
 from ctx_lsp.indexing.workers import Closed
+from ctx_lsp.model.cancelling import Cancelled, Checkpoint
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.files import Problem
+from ctx_lsp.model.history import History
 from ctx_lsp.model.past import Past
 from ctx_lsp.model.status import Status
 from ctx_lsp.store import status
-from ctx_lsp.store.connection import DamagedIndex, is_damage, is_unwritable, unwritable
+from ctx_lsp.store.connection import DamagedIndex, is_damage, is_interrupt, is_unwritable, unwritable
 from ctx_lsp.store.database import Database
 from ctx_lsp.store.location import index_folder, mark_used, prune_beside
 from ctx_lsp.store.recent import Recent
@@ -60,8 +63,8 @@ class Workspace:
         folder = index_folder(self.root)
         self._is_temporary = commit is not None
         self._database = Database(folder.with_name(f"{folder.name}.{os.urandom(4).hex()}") if commit else folder)
-        self._pool = Pool(self.root, self._database.path)
-        self._buffers = Buffers(self._database, self._pool.resident, self._access_to)
+        self._pool = Pool(self.root, self._database.path, facts_from=Database(folder).path)
+        self._buffers = Buffers(self._database, self._pool, self._access_to)
         self._reconciler = Reconciler(self.root, self._database, self._pool, commit, self._buffers.paths)
         self._generation: int | None = None
         self._recent = Recent()
@@ -224,7 +227,11 @@ class Workspace:
         return (listing and listing.files.get(path)) or access_to_path(self.root, path, self.config)
 
     def parse_tracked(self, contents: Mapping[str, bytes]) -> dict[str, Parsed]:
-        return parse_tracked(self._pool, self._database.path, contents, self.config)
+        return parse_tracked(self._pool, contents, self.config)
+
+    @property
+    def history(self) -> History:
+        return GitHistory(self.root, self.config)
 
     @contextmanager
     def snapshot(
@@ -232,6 +239,7 @@ class Workspace:
         contents: Mapping[str, bytes | None] | None = None,
         parsed: Mapping[str, Parsed] | None = None,
         past: Past | None = None,
+        checkpoint: Checkpoint | None = None,
     ) -> Iterator[Snapshot]:
         """`contents` and `parsed` overlay files, or hide them, for this snapshot alone. It waits for no pass.
 
@@ -246,8 +254,11 @@ class Workspace:
             try:
                 index = stack.enter_context(self._database.reading())
                 view = self._views.get(index, config, self._buffers.parsed(index) | overlaid, past)
-                yield Snapshot(self.root, index, view, self._recent, partial(reread_in, self._pool.resident))
+                reread = partial(reread_in, self._pool.resident)
+                yield Snapshot(self.root, index, view, self._recent, reread, self.history, checkpoint)
             except sqlite3.Error as error:
+                if is_interrupt(error):  # SQLite has swallowed what the checkpoint raised.
+                    raise Cancelled from None
                 if is_unwritable(error):
                     raise unwritable(self._database.path.parent, error) from error
                 if not is_damage(error):

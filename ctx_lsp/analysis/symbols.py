@@ -20,13 +20,12 @@ _QUALIFIED = re.compile(r"(.*\w)\s*(?:[\s./#]|::|->)\s*(\w+)\W*")
 def find_symbols(snapshot: Snapshot, query: str, limit: int = 100) -> list[Context]:
     """Best first. Case style and accents do not matter."""
     require_within_limit(query)
-    found: dict[tuple[int, str], Symbol] = {}
+    found: dict[int, None] = {}
     for tier in _tiers(snapshot, query.strip()[:_LONGEST_NAME], limit):
-        for symbol in tier:
-            found.setdefault((symbol.id, symbol.buffer), symbol)
+        found |= dict.fromkeys(symbol.id for symbol in tier)
         if len(found) >= limit:
             break
-    return symbols.contexts_of(snapshot, list(found.values())[:limit])
+    return snapshot.contexts_by_rowids(list(found)[:limit])
 
 
 def _tiers(snapshot: Snapshot, query: str, limit: int) -> Iterator[list[Symbol]]:

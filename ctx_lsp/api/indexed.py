@@ -107,8 +107,9 @@ class IndexedWorkspace:
         self, *paths: StrPath, staged: bool = False, since: str | None = None, baseline: StrPath | None = None
     ) -> CheckJson:
         """The conflicts that touch `paths`, or all. The options leave out those that are not new."""
-        from ctx_lsp.analysis.baseline import compare, read_baseline
+        from ctx_lsp.analysis.baseline import compare
         from ctx_lsp.api import checking
+        from ctx_lsp.api.baseline_file import read_baseline
 
         if staged and since is not None:
             raise UserError("staged and since each say what is new; give one of them")

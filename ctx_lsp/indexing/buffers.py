@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ctx_lsp.config import DEFAULT_ENCODING, Config
 from ctx_lsp.indexing.changes import is_storable, way_of_reading
-from ctx_lsp.indexing.pool import cause_of
+from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.tasks import Access, Parsed
-from ctx_lsp.indexing.workers import Closed, Worker
+from ctx_lsp.indexing.workers import Closed
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.store.database import Database
 from ctx_lsp.store.writer import hash_if_same, stored_hash
@@ -28,9 +28,9 @@ class _Buffer(NamedTuple):
 
 
 class Buffers:
-    def __init__(self, database: Database, worker: Worker, access_to: Callable[[str], Access | None]) -> None:
+    def __init__(self, database: Database, pool: Pool, access_to: Callable[[str], Access | None]) -> None:
         self._database = database
-        self._worker = worker
+        self._pool = pool
         self._access_to = access_to
         self._open: dict[str, _Buffer] = {}
         """Replaced, never changed, so that readers need no lock."""
@@ -110,12 +110,6 @@ class Buffers:
 
     def _parse(self, path: str, content: str | bytes, access: Access, encoding: str = "") -> Parsed:
         try:
-            arguments = (self._database.path, path, content, access, encoding)
-            parsed: Parsed = self._worker.call("indexing.jobs", "parse_unsaved", *arguments)
+            return self._pool.parse(self._pool.resident, path, content, access, encoding)
         except Closed:
             return HIDDEN
-        except UserError:
-            raise
-        except Exception as error:
-            return Parsed(None, problem=cause_of(error))
-        return parsed

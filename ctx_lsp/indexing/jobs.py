@@ -2,30 +2,50 @@
 
 import sqlite3
 import zlib
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from ctx_lsp.indexing.reading import Skipped, check_size, decode, masked_text, read_regular_file, record_of
+from ctx_lsp.indexing.reading import KnownFacts, Skipped, check_size, decode, masked_text, read_regular_file, record_of
 from ctx_lsp.indexing.tasks import Access, Parsed, Task
 from ctx_lsp.indexing.worker_main import cpu_limit
-from ctx_lsp.model.files import COMMIT_PREFIX, FileRecord
+from ctx_lsp.model.facts import Facts
+from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.store.batch import Batch
 from ctx_lsp.store.connection import connect
+from ctx_lsp.store.known_facts import known_facts
 from ctx_lsp.store.records import load_record
 
 
-def prepare_batch(root: Path, database: Path, tasks: list[Task]) -> bytes:
+def prepare_batch(root: Path, database: Path, facts_from: Path, tasks: list[Task]) -> bytes:
     """The rows that bring these files up to date."""
     batch = Batch()
-    with closing(connect(database)) as index:
+    with closing(connect(database)) as index, _known_facts_in(facts_from) as known:
         index.execute("BEGIN")
         for task in tasks:
             with cpu_limit():
-                _prepare(root, index, task, batch)
+                _prepare(root, index, known if task.may_be_known or facts_from != database else None, task, batch)
     return batch.packed()
 
 
-def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) -> None:
+@contextmanager
+def _known_facts_in(database: Path) -> Iterator[KnownFacts]:
+    """An index that is missing or damaged knows none."""
+
+    def known(hash: str) -> Facts | None:
+        with suppress(sqlite3.Error):
+            return known_facts(index, hash) if index else None
+        return None
+
+    with ExitStack() as stack:
+        index = None
+        with suppress(sqlite3.Error):
+            index = stack.enter_context(closing(connect(database)))
+            index.execute("BEGIN")
+        yield known
+
+
+def _prepare(root: Path, index: sqlite3.Connection, known: KnownFacts | None, task: Task, batch: Batch) -> None:
     source, made, exists = task.source, None, task.access is not None
     if task.access and not source.problem:
         try:
@@ -39,7 +59,7 @@ def _prepare(root: Path, index: sqlite3.Connection, task: Task, batch: Batch) ->
                 text, problem = decode(data, task.encoding)
                 source = source._replace(problem=problem)
             format = "commit" if source.path.startswith(COMMIT_PREFIX) else None
-            made = record_of(*masked_text(source.path, text, task.access, format), index if task.may_be_known else None)
+            made = record_of(*masked_text(source.path, text, task.access, format), known)
         except Skipped as cause:
             source = source._replace(problem=str(cause))
         except FileNotFoundError:
@@ -63,16 +83,8 @@ def parse_unsaved(database: Path, path: str, content: str | bytes, access: Acces
         # An editor can send half of a surrogate pair, which no file can hold.
         data = content.encode("utf-8", "replace") if isinstance(content, str) else content
         check_size(len(data))
-        with cpu_limit():
+        with cpu_limit(), _known_facts_in(database) as known:
             text, _ = decode(data, "utf-8" if isinstance(content, str) else encoding)
-            return Parsed(*_record_with_or_without_index(database, path, text, access))
+            return Parsed(*record_of(*masked_text(path, text, access), known))
     except Skipped as cause:
         return Parsed(None, problem=str(cause))
-
-
-def _record_with_or_without_index(database: Path, path: str, text: str, access: Access) -> tuple[FileRecord, str]:
-    info, masked = masked_text(path, text, access)
-    with suppress(sqlite3.Error), closing(connect(database)) as index:
-        index.execute("BEGIN")
-        return record_of(info, masked, index)
-    return record_of(info, masked, None)

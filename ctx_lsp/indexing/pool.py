@@ -11,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ctx_lsp.indexing.tasks import Task
+from ctx_lsp.indexing.tasks import Access, Parsed, Task
 from ctx_lsp.indexing.workers import Closed, Worker, WorkerDied
 from ctx_lsp.model import limits
 from ctx_lsp.model.errors import UserError
@@ -37,8 +37,10 @@ def _cores() -> int:
 
 
 class Pool:
-    def __init__(self, root: Path, database: Path) -> None:
+    def __init__(self, root: Path, database: Path, facts_from: Path) -> None:
+        """`facts_from` is the index that is asked for a text's facts before the text is parsed."""
         self._root = root
+        self._facts_from = facts_from
         self._database = database
         self.resident = Worker(root, is_background=False)
         """Stays warm, for buffers and small passes. Large passes get workers of their own."""
@@ -115,11 +117,23 @@ class Pool:
 
     def _call(self, worker: Worker, tasks: list[Task]) -> bytes:
         try:
-            return bytes(worker.call("indexing.jobs", "prepare_batch", self._root, self._database, tasks))
+            arguments = (self._root, self._database, self._facts_from, tasks)
+            return bytes(worker.call("indexing.jobs", "prepare_batch", *arguments))
         except (Closed, UserError, sqlite3.Error, ImportError, SyntaxError):
             raise
         except Exception as error:
-            raise _Failed(cause_of(error)) from error
+            raise _Failed(_cause_of(error)) from error
+
+    def parse(self, worker: Worker, path: str, content: str | bytes, access: Access, encoding: str = "") -> Parsed:
+        """Text that is not saved. What it does to the worker becomes its problem."""
+        try:
+            arguments = (self._facts_from, path, content, access, encoding)
+            parsed: Parsed = worker.call("indexing.jobs", "parse_unsaved", *arguments)
+        except (Closed, UserError):
+            raise
+        except Exception as error:
+            return Parsed(None, problem=_cause_of(error))
+        return parsed
 
     def close(self) -> None:
         with self._guard:
@@ -133,7 +147,7 @@ class _Failed(Exception):
     """A failure that some file's content may have caused."""
 
 
-def cause_of(error: Exception) -> str:
+def _cause_of(error: Exception) -> str:
     """Never the error's own message, which may quote a secret."""
     if isinstance(error, WorkerDied):
         return str(error)

@@ -2,8 +2,8 @@
 
 import os
 import re
-import sqlite3
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from ctx_lsp.extract.config.spring import with_signed_fallbacks
@@ -11,9 +11,8 @@ from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.extract.formats import FORMATS, describe_file
 from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.model import limits
-from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.facts import ContextType, Facts
 from ctx_lsp.model.files import FileInfo, FileRecord
-from ctx_lsp.store.known_facts import known_facts
 from ctx_lsp.store.records import content_hash
 from ctx_lsp.store.status import BINARY
 from ctx_lsp.text.decoding import decode_text
@@ -25,6 +24,8 @@ _SPACED_BY_NULS = re.compile(r"\0{0,3}(?:[\t\n\r -~]\0{1,3}){4}")
 _UNMARKED_WIDE_TEXT = 'it looks like UTF-16 or UTF-32; set its encoding, such as "utf-16-le", under [encodings]'
 _OPEN_FLAGS = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
 _FORCED_FORMATS = {Access.PRIVATE: "dotenv", Access.LOG: "log"}
+KnownFacts = Callable[[str], Facts | None]
+"""By the hash of a text."""
 
 
 class Skipped(Exception):
@@ -83,9 +84,9 @@ def _check_lines(info: FileInfo, text: str) -> None:
         start = end + 1
 
 
-def record_of(info: FileInfo, text: str, index: sqlite3.Connection | None) -> tuple[FileRecord, str]:
-    """The record and its hash. A text that `index` knows is not parsed."""
+def record_of(info: FileInfo, text: str, known: KnownFacts | None) -> tuple[FileRecord, str]:
+    """The record and its hash. A text whose facts are `known` is not parsed."""
     hash = content_hash(info.format, text)
-    facts = known_facts(index, hash) if index else None
+    facts = known(hash) if known else None
     facts = with_signed_fallbacks(info.path, info.format, text, facts or extract(info.format, text))
     return FileRecord(info, text, facts), hash

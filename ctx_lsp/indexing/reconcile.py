@@ -14,7 +14,7 @@ from ctx_lsp.indexing.discovery import Listing, list_work_tree
 from ctx_lsp.indexing.ignore import access_to_path, folders_above
 from ctx_lsp.indexing.order import in_chunks
 from ctx_lsp.indexing.pool import Pool, workers_for
-from ctx_lsp.indexing.remote_writer import remote_writer
+from ctx_lsp.indexing.remote_writer import RemoteWriter
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.model.files import COMMIT_PREFIX
@@ -136,13 +136,17 @@ class Reconciler:
         return files
 
     @contextmanager
-    def _remote_or(self, local: Writer, is_remote: bool) -> Iterator[Writer]:
+    def _remote_or(self, local: Writer, is_remote: bool) -> Iterator[Writer | RemoteWriter]:
         with self._pool.hire(int(is_remote)) as workers:
-            yield remote_writer(workers[0], self._database.path) if workers else local
+            yield RemoteWriter(workers[0], self._database.path) if workers else local
 
 
 def _write(
-    writer: Writer, batches: Iterator[tuple[int, list[bytes]]], total: int, was_complete: bool, progress: Progress
+    writer: Writer | RemoteWriter,
+    batches: Iterator[tuple[int, list[bytes]]],
+    total: int,
+    was_complete: bool,
+    progress: Progress,
 ) -> None:
     """Only a first build is seen before it is whole, so that answers come early and an interrupt does not lose all."""
     done, began, commit_after = 0, time.monotonic(), _FIRST_COMMIT_SECONDS

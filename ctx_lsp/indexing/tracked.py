@@ -2,16 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from ctx_lsp.config import Config
 from ctx_lsp.indexing.changes import is_storable
 from ctx_lsp.indexing.discovery import SkippedFolders, marked_folders
 from ctx_lsp.indexing.ignore import access_to
-from ctx_lsp.indexing.pool import Pool, cause_of, workers_for
+from ctx_lsp.indexing.pool import Pool, workers_for
 from ctx_lsp.indexing.tasks import Access, Parsed, Task
-from ctx_lsp.indexing.workers import Closed, Worker
-from ctx_lsp.model.errors import UserError
 from ctx_lsp.store.writer import Source
 
 
@@ -25,27 +22,17 @@ def readable(paths: Iterable[str], tree: Collection[str], config: Config) -> set
     }
 
 
-def parse_tracked(pool: Pool, database: Path, contents: Mapping[str, bytes], config: Config) -> dict[str, Parsed]:
+def parse_tracked(pool: Pool, contents: Mapping[str, bytes], config: Config) -> dict[str, Parsed]:
     """On as many cores as the work is worth."""
-    tasks = [
-        Task(Source(path, "", ""), Access.FULL, config.encoding_of(path), len(content), content)
-        for path, content in contents.items()
-    ]
+    tasks = [Task(Source(path, "", ""), Access.FULL, size=len(content)) for path, content in contents.items()]
     with ThreadPoolExecutor() as threads, pool.hire(workers_for(tasks)) as hired:
         workers = hired or [pool.resident]
 
         def parse_share(number: int) -> dict[str, Parsed]:
-            return {task.source.path: _parse(workers[number], database, task) for task in tasks[number :: len(workers)]}
+            share = list(contents)[number :: len(workers)]
+            return {
+                path: pool.parse(workers[number], path, contents[path], Access.FULL, config.encoding_of(path))
+                for path in share
+            }
 
         return {path: each for share in threads.map(parse_share, range(len(workers))) for path, each in share.items()}
-
-
-def _parse(worker: Worker, database: Path, task: Task) -> Parsed:
-    arguments = (database, task.source.path, task.content, task.access, task.encoding)
-    try:
-        parsed: Parsed = worker.call("indexing.jobs", "parse_unsaved", *arguments)
-    except (Closed, UserError):
-        raise
-    except Exception as error:
-        return Parsed(None, problem=cause_of(error))
-    return parsed

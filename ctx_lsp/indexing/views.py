@@ -8,24 +8,28 @@ from ctx_lsp.config import Config
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Parsed
 from ctx_lsp.model.past import Past
-from ctx_lsp.store.snapshot import View
+from ctx_lsp.store.snapshot import Shared
+from ctx_lsp.store.unsaved import Unsaved
 from ctx_lsp.store.writer import generation, stored_files, stored_hash, stored_scopes
 
 
 class Views:
     def __init__(self) -> None:
         # Each is a key with its value, replaced as one, so that threads need no lock.
-        self._view: tuple[Any, View] | None = None
+        self._view: tuple[Any, Shared] | None = None
         self._scopes: tuple[Any, dict[str, str]] | None = None
 
-    def get(self, index: sqlite3.Connection, config: Config, unsaved: Mapping[str, Parsed], past: Past | None) -> View:
+    def get(
+        self, index: sqlite3.Connection, config: Config, unsaved: Mapping[str, Parsed], past: Past | None
+    ) -> Shared:
         """Text that equals its indexed file masks nothing, so opening a file leaves every cached answer valid."""
         basis = generation(index), config
         masking = {path: unsaved[path] for path in sorted(unsaved) if stored_hash(index, path) != unsaved[path].hash}
         key = basis, past, {path: (parsed.hash, parsed.problem) for path, parsed in masking.items()}
         if (last := self._view) and last[0] == key:
             return last[1]
-        saved = {path: scope for path, (_, scope) in stored_files(index, masking).items()}
+        stored = stored_files(index, masking)
+        saved = {path: scope for path, (_, scope) in stored.items()}
         added = {path for path, parsed in masking.items() if parsed.record and path not in saved}
         hidden = {path for path in saved if not masking[path].record}
         changed = self._changed_scopes(index, basis, added, hidden) if added or hidden else {}
@@ -34,9 +38,9 @@ class Views:
             path: record and record._replace(info=record.info._replace(scope=scopes[path]))
             for path, (record, _, _) in masking.items()
         }
-        view = View(
-            config, records, {path: each.problem for path, each in masking.items() if each.problem}, changed, past
-        )
+        overlay = Unsaved(records, {path: each.hash for path, each in masking.items()})
+        problems = {path: each.problem for path, each in masking.items() if each.problem}
+        view = Shared(config, records, overlay, [id for id, _ in stored.values()], problems, changed, past)
         self._view = key, view
         return view
 

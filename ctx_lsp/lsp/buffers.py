@@ -1,4 +1,4 @@
-"""Hands the open documents to the workspaces, without parsing one for every keystroke."""
+"""Hands the open documents to the workspaces, one read at a time: keystrokes during a read share the next."""
 
 import asyncio
 import logging
@@ -9,15 +9,12 @@ from pathlib import Path
 from ctx_lsp.lsp.documents import Document
 from ctx_lsp.lsp.roots import Root, Roots
 from ctx_lsp.lsp.saved import is_indexed, is_on_disk
-from ctx_lsp.lsp.tasks import Chore
-
-TYPING_PAUSE = 0.12
-"""Seconds without a keystroke after which a document is read."""
+from ctx_lsp.lsp.tasks import Chore, Restarts
 
 logger = logging.getLogger(__name__)
 
 
-class Buffers:
+class OpenDocuments:
     def __init__(self, roots: Roots, on_read: Callable[[], None]) -> None:
         self.documents: dict[Path, Document] = {}
         """The editor's newest text, with the document that changed last at the end."""
@@ -31,16 +28,19 @@ class Buffers:
         self._settled = asyncio.Event()
         self._settled.set()
         self._reading = Chore(self._read_all)
-        self._timer: asyncio.TimerHandle | None = None
+        self.edits = Restarts()
+        """Each edit of a document outdates what runs in it."""
 
-    def put(self, file: Path, document: Document | None, *, typing: bool = False) -> None:
+    def put(self, file: Path, document: Document | None, *, is_edit: bool = False) -> None:
         """None closes the file."""
         self.documents.pop(file, None)
         if document:
             self.documents[file] = document
         self._unread.add(file)
         self._settled.clear()
-        self._read_after(TYPING_PAUSE if typing else 0)
+        self._reading.ask()
+        if is_edit:
+            self.edits.outdate()
 
     def compare_with_disk(self) -> None:
         """Not every editor reloads a file that a checkout has changed, and none closes one that it has removed."""
@@ -49,19 +49,9 @@ class Buffers:
             self._settled.clear()
             self._reading.ask()
 
-    async def settled(self, *, hurry: bool) -> None:
-        """Waits until the workspaces have every edit. With `hurry`, it does not wait for a pause in the typing."""
-        if hurry and self._unread:
-            self._read_after(0)
+    async def settled(self) -> None:
+        """Waits until the workspaces have every edit."""
         await self._settled.wait()
-
-    def _read_after(self, seconds: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        if seconds:
-            self._timer = asyncio.get_running_loop().call_later(seconds, self._reading.ask)
-        else:
-            self._reading.ask()
 
     async def _read_all(self) -> None:
         files, self._unread = self._unread, set()

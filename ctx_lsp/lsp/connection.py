@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import sys
 import threading
 
 from ctx_lsp.lsp.features import build_server
@@ -16,7 +17,7 @@ EXIT_GRACE = 2.0
 
 
 def run(stdio: Stdio, first_message: bytes, roots: Roots) -> int:
-    """One thread reads messages, one owns the server's state, and the main thread is the slow lane."""
+    """One thread reads messages, the main thread owns the server's state, and the lanes do the analysis."""
     loop = asyncio.new_event_loop()
     lanes = Lanes()
     server = build_server(roots, lanes)
@@ -30,21 +31,19 @@ def run(stdio: Stdio, first_message: bytes, roots: Roots) -> int:
         loop.call_soon_threadsafe(server.finished.set)
         _end_after_grace(server)
 
-    def own_state() -> None:
-        try:
-            loop.run_until_complete(server.finished.wait())
-            _end_after_grace(server)
-            loop.run_until_complete(_cancel_other_tasks())
-            roots.close()
-        finally:
-            lanes.stop()
-
     for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, lambda *_: loop.call_soon_threadsafe(server.finished.set))
+        if sys.platform == "win32":
+            signal.signal(ending, lambda *_: loop.call_soon_threadsafe(server.finished.set))
+        else:  # It wakes the loop whichever thread the signal reaches.
+            loop.add_signal_handler(ending, server.finished.set)
     roots.wake = lambda: loop.call_soon_threadsafe(server.read_news)
     threading.Thread(target=read_messages, name="reader", daemon=True).start()
-    threading.Thread(target=own_state, name="protocol", daemon=True).start()
-    lanes.run_slow_jobs()
+    try:
+        loop.run_until_complete(server.finished.wait())
+        _end_after_grace(server)
+        loop.run_until_complete(_cancel_other_tasks())
+    finally:
+        lanes.stop()
     return server.protocol.exit_status
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lsprotocol import types
 
-from ctx_lsp.lsp.positions import BYTE_ORDER_MARK, Text
+from ctx_lsp.lsp.positions import BYTE_ORDER_MARK, DocumentText
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -16,7 +16,7 @@ class Document:
     uri: str
     """As the client spells it."""
     version: int
-    text: Text
+    text: DocumentText
     is_changed: bool = False
     """Since it was opened."""
     is_outdated: bool = False
@@ -36,5 +36,5 @@ class Document:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 text = text.edited(change.range, change.text)
             else:
-                text = Text(change.text, encoding)
+                text = DocumentText(change.text, encoding)
         return Document(self.uri, version, text, is_changed=True)

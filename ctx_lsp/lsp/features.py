@@ -1,7 +1,6 @@
 """Which handler serves which method."""
 
-from collections.abc import Awaitable, Callable
-from importlib import import_module
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from lsprotocol import types
@@ -28,24 +27,17 @@ _IN_ORDER: dict[str, Callable[[Server, Any], None]] = {
     types.TEXT_DOCUMENT_DID_SAVE: synchronization.did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: synchronization.did_close,
 }
-_REQUESTS = {
-    types.TEXT_DOCUMENT_HOVER: "hover:hover",
-    types.TEXT_DOCUMENT_CODE_LENS: "code_lens:code_lens",
-    types.TEXT_DOCUMENT_INLAY_HINT: "inlay_hint:inlay_hint",
-    types.TEXT_DOCUMENT_CODE_ACTION: "code_action:code_action",
-    types.TEXT_DOCUMENT_DEFINITION: "navigation:definition",
-    types.TEXT_DOCUMENT_REFERENCES: "navigation:references",
-    types.TEXT_DOCUMENT_DIAGNOSTIC: "diagnostic:diagnostic",
-    types.WORKSPACE_SYMBOL: "workspace_symbol:workspace_symbol",
-    "ctxLsp/overview": "overview:overview",
-    "ctxLsp/related": "related:related",
-    "ctxLsp/search": "search:search",
-    "ctxLsp/graph": "graph:graph",
-    "ctxLsp/conflicts": "conflicts:conflicts",
-    "ctxLsp/status": "status:status",
-}
-"""`module:function` below requests/. They import the analysis, which `initialize` should not wait for."""
-OWN_REQUESTS = {
+LSP_REQUESTS = (
+    types.TEXT_DOCUMENT_HOVER,
+    types.TEXT_DOCUMENT_CODE_LENS,
+    types.TEXT_DOCUMENT_INLAY_HINT,
+    types.TEXT_DOCUMENT_CODE_ACTION,
+    types.TEXT_DOCUMENT_DEFINITION,
+    types.TEXT_DOCUMENT_REFERENCES,
+    types.TEXT_DOCUMENT_DIAGNOSTIC,
+    types.WORKSPACE_SYMBOL,
+)
+OWN_REQUESTS: dict[str, type] = {
     "ctxLsp/overview": params.OverviewParams,
     "ctxLsp/related": types.TextDocumentPositionParams,
     "ctxLsp/search": params.SearchParams,
@@ -70,11 +62,11 @@ _OPTIONS = {
 
 
 def build_server(roots: Roots, lanes: Lanes) -> Server:
-    server = Server(roots, lanes, warm_up=_import_requests)
+    server = Server(roots, lanes, warm_up=_handlers)
     for method, handler in _IN_ORDER.items():
         server.feature(method)(handler)
-    for method, name in _REQUESTS.items():
-        server.feature(method, _OPTIONS.get(method))(_request(name))
+    for method in (*LSP_REQUESTS, *OWN_REQUESTS):
+        server.feature(method, _OPTIONS.get(method))(_request(method))
     for method, kind in OWN_REQUESTS.items():
         server.protocol.add_request_type(method, kind)
     for name, command in COMMANDS.items():
@@ -82,21 +74,17 @@ def build_server(roots: Roots, lanes: Lanes) -> Server:
     return server
 
 
-def _imported(name: str) -> Any:
-    module, _, function = name.partition(":")
-    return getattr(import_module(f"ctx_lsp.lsp.requests.{module}"), function)
+def _handlers() -> Mapping[str, Callable[[Server, object], Awaitable[object]]]:
+    from ctx_lsp.lsp.requests.handlers import HANDLERS
+
+    return HANDLERS
 
 
-def _import_requests() -> None:
-    for name in _REQUESTS.values():
-        _imported(name)
-
-
-def _request(name: str) -> Callable[[Server, Any], Awaitable[Any]]:
-    async def answer(server: Server, params: Any) -> Any:
+def _request(method: str) -> Callable[[Server, object], Awaitable[object]]:
+    async def answer(server: Server, params: object) -> object:
         await server.warmed_up()
         try:
-            return await _imported(name)(server, params)
+            return await _handlers()[method](server, params)
         except UserError as error:
             raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
 

@@ -1,67 +1,60 @@
 """Two threads for analysis: a quick lane for what a person waits for, and a slow lane that stands still meanwhile.
 
 Two busy Python threads are much worse than half as fast each: every SQLite step gives up the interpreter lock and
-then waits a whole switch interval for it. Python runs signal handlers in the main thread between any two
-instructions, so the slow lane is the main thread, and a simulated signal pauses it wherever it is.
+then waits a whole switch interval for it. A job stands still, and ends when it is cancelled, at its checkpoints.
 """
 
-import _thread
 import asyncio
-import signal
-import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from queue import SimpleQueue
-from typing import Any, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from ctx_lsp.model.cancelling import Cancelled, Checkpoint
 
 LONGEST_PAUSE = 0.05
-"""Seconds. The paused job may hold a lock that the quick one needs."""
-
-if sys.platform == "win32":
-    _PAUSE_SIGNAL = signal.SIGBREAK
-else:
-    _PAUSE_SIGNAL = signal.SIGUSR1
+"""Seconds at one checkpoint, so that a stream of quick jobs cannot keep the slow lane from ever ending."""
 
 T = TypeVar("T")
+Job = Callable[[Checkpoint], T]
 
 
 class Lanes:
-    """Create it in the main thread. Cancelling a caller drops its job, unless that has started."""
+    """Cancelling a caller drops its job, or ends it at its next checkpoint."""
 
     def __init__(self) -> None:
         self._quick = ThreadPoolExecutor(1, "quick")
-        self._slow: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
-        self._quick_turn = threading.Lock()
-        signal.signal(_PAUSE_SIGNAL, self._pause)
+        self._slow = ThreadPoolExecutor(1, "slow")
+        self._quick_is_idle = threading.Event()
+        self._quick_is_idle.set()
 
-    async def quick(self, job: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._quick.submit(self._run_alone, job))
+    async def quick(self, job: Job[T]) -> T:
+        def run_alone(checkpoint: Checkpoint) -> T:
+            self._quick_is_idle.clear()
+            try:
+                return job(checkpoint)
+            finally:
+                self._quick_is_idle.set()
 
-    async def slow(self, job: Callable[[], T]) -> T:
-        future: Future[T] = Future()
-        self._slow.put((job, future))
-        return await asyncio.wrap_future(future)
+        return await self._run(self._quick, run_alone, gives_way=False)
 
-    def run_slow_jobs(self) -> None:
-        """Occupies the main thread until `stop`."""
-        while entry := self._slow.get():
-            job, future = entry
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(job())
-                except Exception as error:
-                    future.set_exception(error)
+    async def slow(self, job: Job[T]) -> T:
+        return await self._run(self._slow, job, gives_way=True)
+
+    async def _run(self, lane: ThreadPoolExecutor, job: Job[T], gives_way: bool) -> T:
+        is_wanted, idle = True, self._quick_is_idle
+
+        def checkpoint() -> None:
+            if gives_way and not idle.is_set():
+                idle.wait(LONGEST_PAUSE)
+            if not is_wanted:
+                raise Cancelled
+
+        try:
+            return await asyncio.wrap_future(lane.submit(job, checkpoint))
+        finally:
+            is_wanted = False
 
     def stop(self) -> None:
-        self._quick.shutdown(wait=False, cancel_futures=True)
-        self._slow.put(None)
-
-    def _run_alone(self, job: Callable[[], T]) -> T:
-        with self._quick_turn:
-            _thread.interrupt_main(_PAUSE_SIGNAL)
-            return job()
-
-    def _pause(self, *_: object) -> None:
-        if self._quick_turn.acquire(timeout=LONGEST_PAUSE):
-            self._quick_turn.release()
+        for lane in (self._quick, self._slow):
+            lane.shutdown(wait=False, cancel_futures=True)

@@ -34,12 +34,6 @@ class LastChanges:
         while self._waiting:
             root, _, statement = key = self._waiting.pop()
             if key not in self._known:
-                self._known[key] = await asyncio.to_thread(_ask_git, root, statement)
+                self._known[key] = await asyncio.to_thread(root.workspace.history.last_change, statement)
             if len(self._known) > MOST_KEPT:
                 del self._known[next(iter(self._known))]
-
-
-def _ask_git(root: Root, statement: Statement) -> Commit | None:
-    from ctx_lsp.analysis.history import last_change
-
-    return last_change(root.workspace.root, statement)

@@ -11,7 +11,7 @@ from ctx_lsp.lsp.server import Server
 def initialize(server: Server, params: types.InitializeParams) -> None:
     session = server.session
     folders = [folder.uri for folder in params.workspace_folders or ()]
-    session.roots.add_initial(folders, params.root_uri, params.root_path)
+    session.roots.add_initial(folders, params.root_uri)
     _set_options(server, params.initialization_options)
     if session.client.offers_to_pull and not session.client.pulls_diagnostics:
         del server.protocol.fm.features[types.TEXT_DOCUMENT_DIAGNOSTIC]

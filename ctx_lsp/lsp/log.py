@@ -9,8 +9,14 @@ _METHOD_OR_ID = re.compile(r"[A-Za-z$]+(?:/\w+)+|initialized?|\d{1,9}")
 
 def start_logging() -> None:
     handler = logging.StreamHandler()
+    handler.addFilter(_is_no_late_cancellation)
     handler.addFilter(_without_message_contents)
     logging.basicConfig(level=logging.WARNING, format="ctx-lsp: %(message)s", handlers=[handler])
+
+
+def _is_no_late_cancellation(record: logging.LogRecord) -> bool:
+    """pygls warns when a request is cancelled just after its answer, which happens all the time."""
+    return not (record.name.startswith("pygls") and str(record.msg).startswith("Cancel notification"))
 
 
 def _without_message_contents(record: logging.LogRecord) -> bool:

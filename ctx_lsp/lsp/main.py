@@ -35,7 +35,7 @@ def serve() -> int:
             if message["method"] == "initialize":
                 params = message["params"]
                 folders = [folder["uri"] for folder in params.get("workspaceFolders") or ()]
-                roots.add_initial(folders, params.get("rootUri"), params.get("rootPath"))
+                roots.add_initial(folders, params.get("rootUri"))
 
         from ctx_lsp.lsp.connection import run
 

@@ -14,7 +14,7 @@ _DETAIL_WIDTH = 60
 
 
 @attrs.frozen
-class Place:
+class Destination:
     label: str
     detail: str
     location: types.Location
@@ -24,7 +24,7 @@ class Place:
         return f"{self.label} ({self.detail})"
 
 
-def places_at(view: View, path: str, position: types.Position) -> list[Place]:
+def places_at(view: View, path: str, position: types.Position) -> list[Destination]:
     """What a lens counts, else what hover shows. Most useful first, without the line that was asked about."""
     line, column = view.text(path).cursor(position)
     related = linked_at(view.snapshot, path, line, column) or related_at(view.snapshot, path, line, column)
@@ -42,7 +42,7 @@ def places_at(view: View, path: str, position: types.Position) -> list[Place]:
         if (there := hit.context.path)
     ]
     return [
-        Place(place_label(there, number), one_line(detail, _DETAIL_WIDTH), location)
+        Destination(place_label(there, number), one_line(detail, _DETAIL_WIDTH), location)
         for there, number, detail, location in found
     ]
 

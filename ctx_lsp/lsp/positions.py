@@ -21,7 +21,7 @@ def _position(line: int, character: int) -> types.Position:
     return types.Position(max(line - 1, 0), max(character, 0))
 
 
-class Text:
+class DocumentText:
     """A file as the editor has it, with the encoding in which that editor counts characters."""
 
     def __init__(self, content: str, encoding: str) -> None:
@@ -57,9 +57,9 @@ class Text:
     def range(self, span: Span) -> types.Range:
         return types.Range(self.position(span.line, span.column), self.position(span.end_line, span.end_column))
 
-    def edited(self, where: types.Range, replacement: str) -> "Text":
+    def edited(self, where: types.Range, replacement: str) -> "DocumentText":
         start, end = sorted((self._offset(where.start), self._offset(where.end)))
-        return Text(self.content[:start] + replacement + self.content[end:], self._encoding)
+        return DocumentText(self.content[:start] + replacement + self.content[end:], self._encoding)
 
     def _line(self, index: int) -> str:
         return self._lines[index].rstrip("\r\n") if 0 <= index < len(self._lines) else ""

@@ -98,8 +98,3 @@ class Protocol(LanguageServerProtocol):
     def _refuse(self, id: int | str | None, error: exceptions.JsonRpcException) -> None:
         if self.writer:
             self.writer.write(refusal(id, error.code, error.message))
-
-    def _handle_cancel_notification(self, msg_id: int | str) -> None:
-        # A request that has just been answered is no cause for pygls's warning.
-        if msg_id in self._request_futures:
-            super()._handle_cancel_notification(msg_id)

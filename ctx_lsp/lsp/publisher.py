@@ -41,13 +41,13 @@ class Publisher:
         self._session = session
         self._on_checked = on_checked
         self._published: dict[Path, Report] = {}
-        self._checking = Chore(self._check_open_files)
+        self._checking = Chore(lambda: session.buffers.edits.repeat(self._check_open_files))
 
     def update(self) -> None:
         self._checking.ask()
 
     async def settled(self) -> list[Checked]:
-        await self._session.buffers.settled(hurry=True)
+        await self._session.buffers.settled()
         await self._checking.finished()
         return self.checked
 

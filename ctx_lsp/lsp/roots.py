@@ -73,12 +73,11 @@ class Roots:
     def __iter__(self) -> Iterator[Root]:
         return iter(list(self._by_folder.values()))
 
-    def add_initial(self, folders: list[str], root_uri: str | None, root_path: str | None) -> None:
-        """Starts what `initialize` names, in the newest of its three forms. Only the first call counts."""
+    def add_initial(self, folders: list[str], root_uri: str | None) -> None:
+        """Starts what `initialize` names, in the newer of its two forms. Only the first call counts."""
         if not self._has_initial:
             self._has_initial = True
-            older = root_uri or (root_path and Path(root_path).absolute().as_uri())
-            for uri in folders or ([older] if older else []):
+            for uri in folders or ([root_uri] if root_uri else []):
                 self.add(uri)
 
     def add(self, uri: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from pygls.lsp.server import LanguageServer
 
 from ctx_lsp.lsp.all_conflicts import AllConflicts
-from ctx_lsp.lsp.buffers import Buffers
+from ctx_lsp.lsp.buffers import OpenDocuments
 from ctx_lsp.lsp.client import Client
 from ctx_lsp.lsp.lanes import Lanes
 from ctx_lsp.lsp.last_changes import LastChanges
@@ -30,10 +30,10 @@ class Server(LanguageServer):
 
     protocol: Protocol
 
-    def __init__(self, roots: Roots, lanes: Lanes, warm_up: Callable[[], None]) -> None:
+    def __init__(self, roots: Roots, lanes: Lanes, warm_up: Callable[[], object]) -> None:
         super().__init__("ctx-lsp", __version__, protocol_cls=Protocol, converter_factory=tolerant_converter)
         client = Client(self.protocol)
-        self.session = Session(client, roots, Buffers(roots, self.content_changed), lanes)
+        self.session = Session(client, roots, OpenDocuments(roots, self.content_changed), lanes)
         self.progress_report = Progress(client, roots)
         self.last_changes = LastChanges()
         self.all_conflicts = AllConflicts(self.session, self._send_status)
@@ -41,8 +41,8 @@ class Server(LanguageServer):
         self.is_listening = False
         """From `initialized` until `shutdown`, the client takes messages that it did not ask for."""
         self.publisher = Publisher(self.session, self._checked)
-        self._warm_up = partial(lanes.quick, warm_up)
-        self._warming: asyncio.Future[None] | None = None
+        self._warm_up = partial(lanes.quick, lambda _: warm_up())
+        self._warming: asyncio.Future[object] | None = None
         self._seen: dict[Root, tuple[int, bool]] = {}
         self._sent_status: dict[str, Any] = {}
         self._follow_ups: set[asyncio.Task[None]] = set()

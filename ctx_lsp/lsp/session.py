@@ -3,22 +3,23 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from ctx_lsp.lsp.buffers import Buffers
+from ctx_lsp.lsp.buffers import OpenDocuments
 from ctx_lsp.lsp.client import Client
 from ctx_lsp.lsp.lanes import Lanes
 from ctx_lsp.lsp.options import Options
 from ctx_lsp.lsp.roots import Root, Roots
 from ctx_lsp.lsp.uris import path_of
 from ctx_lsp.lsp.view import View
+from ctx_lsp.model.cancelling import Checkpoint
 from ctx_lsp.store.connection import DamagedIndex
 
 T = TypeVar("T")
 
 
 class Session:
-    """A `quick` question is one that a person waits for. The others wait for it, and for a pause in the typing."""
+    """A `quick` question is one that a person waits for. The others wait for it."""
 
-    def __init__(self, client: Client, roots: Roots, buffers: Buffers, lanes: Lanes) -> None:
+    def __init__(self, client: Client, roots: Roots, buffers: OpenDocuments, lanes: Lanes) -> None:
         self.client = client
         self.roots = roots
         self.buffers = buffers
@@ -40,15 +41,19 @@ class Session:
         )
 
     async def ask_root(self, root: Root, question: Callable[[View], T], *, quick: bool) -> T:
-        await self.buffers.settled(hurry=quick)
+        """An edit ends the question, which is then asked of the new text."""
+        lane = self._lanes.quick if quick else self._lanes.slow
 
-        def answer() -> T:
+        def answer(checkpoint: Checkpoint) -> T:
             documents = self.buffers.read
-            with root.workspace.snapshot() as snapshot:
+            with root.workspace.snapshot(checkpoint=checkpoint) as snapshot:
                 return question(View(root, snapshot, documents, self.client))
 
-        lane = self._lanes.quick if quick else self._lanes.slow
-        try:
-            return await lane(answer)
-        except DamagedIndex:  # The workspace has said so, and is building a new one.
-            return await lane(answer)
+        async def ask() -> T:
+            await self.buffers.settled()
+            try:
+                return await lane(answer)
+            except DamagedIndex:  # The workspace has said so, and is building a new one.
+                return await lane(answer)
+
+        return await self.buffers.edits.repeat(ask)

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from ctx_lsp.lsp.documents import Document
-from ctx_lsp.lsp.positions import Text
+from ctx_lsp.lsp.positions import DocumentText
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.uris import path_of
 
@@ -11,7 +11,7 @@ from ctx_lsp.lsp.uris import path_of
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
     if file := path_of(item.uri):
-        text = Text(item.text, server.session.client.encoding)
+        text = DocumentText(item.text, server.session.client.encoding)
         server.session.buffers.put(file, Document(item.uri, item.version, text))
         # A client that takes the status shows this there.
         if not server.session.options.notifications:
@@ -23,7 +23,7 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
     file = path_of(params.text_document.uri)
     if file and (document := session.buffers.documents.get(file)):
         document = document.changed(params.text_document.version, params.content_changes, session.client.encoding)
-        session.buffers.put(file, document, typing=True)
+        session.buffers.put(file, document, is_edit=True)
 
 
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:

@@ -2,11 +2,37 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
 
 from ctx_lsp.model.errors import UserError
 
 logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class Restarts:
+    """Work that starts anew whenever something outdates it."""
+
+    def __init__(self) -> None:
+        self._current: set[asyncio.Task[Any]] = set()
+
+    def outdate(self) -> None:
+        while self._current:
+            self._current.pop().cancel()
+
+    async def repeat(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Until one run has ended by itself."""
+        caller = asyncio.current_task()
+        while True:
+            self._current.add(run := asyncio.ensure_future(work()))
+            try:
+                return await run
+            except asyncio.CancelledError:
+                if run in self._current or (caller and caller.cancelling()):
+                    raise
+            finally:
+                self._current.discard(run)
 
 
 class Chore:

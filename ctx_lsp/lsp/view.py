@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from ctx_lsp.lsp.client import Client
 from ctx_lsp.lsp.documents import Document
-from ctx_lsp.lsp.positions import Text, ascii_range, is_ascii_at, line_start
+from ctx_lsp.lsp.positions import DocumentText, ascii_range, is_ascii_at, line_start
 from ctx_lsp.lsp.roots import Root
 from ctx_lsp.lsp.saved import saved_bytes
 from ctx_lsp.lsp.uris import child_uri
@@ -23,7 +23,7 @@ class View:
         self.client = client
         self._documents = {root.relative(file): document for file, document in documents.items()}
         self._saved: dict[str, bytes] = {}
-        self._decoded: dict[str, Text] = {}
+        self._decoded: dict[str, DocumentText] = {}
 
     def document(self, path: str) -> Document | None:
         return self._documents.get(path)
@@ -32,13 +32,13 @@ class View:
         document = self.document(path)
         return document is not None and document.is_outdated
 
-    def text(self, path: str) -> Text:
+    def text(self, path: str) -> DocumentText:
         """The real text. The snapshot's will not do for counting bytes, since a masked secret has other ones."""
         if (document := self.document(path)) and not document.is_outdated:
             return document.text
         if path not in self._decoded:
             content = decode_text(self._bytes(path), self.snapshot.config.encoding_of(path))
-            self._decoded[path] = Text(content, self.client.encoding)
+            self._decoded[path] = DocumentText(content, self.client.encoding)
         return self._decoded[path]
 
     def uri(self, path: str) -> str:

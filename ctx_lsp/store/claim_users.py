@@ -6,13 +6,12 @@ from ctx_lsp.store.snapshot import Snapshot
 
 _PATHS = f"""
     SELECT DISTINCT path FROM claims CROSS JOIN files ON files.id = claims.id >> {ORDINAL_BITS}
-    WHERE (instr(value, :name) OR (traits & :indirect AND instr(name, :name)))"""
+    WHERE (instr(value, ?1) OR (traits & ?2 AND instr(name, ?1))) AND shown(claims.id)"""
 
 
 def claims_mentioning(snapshot: Snapshot, name: str) -> list[tuple[str, Claim]]:
     """Those whose value or whose indirect key holds the name, each with its path."""
-    values = {"name": name, "indirect": int(Trait.INDIRECT)}
-    paths = {path for (path,) in snapshot.connection.execute(_PATHS, values)}.union(snapshot.buffers)
+    paths = [path for (path,) in snapshot.select(_PATHS, name, int(Trait.INDIRECT))]
     return [
         (path, claim)
         for path in sorted(paths)

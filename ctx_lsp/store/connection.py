@@ -45,6 +45,10 @@ def is_damage(error: BaseException) -> bool:
     return is_emptied or _primary_code(error) in _DAMAGE
 
 
+def is_interrupt(error: BaseException) -> bool:
+    return _primary_code(error) == sqlite3.SQLITE_INTERRUPT
+
+
 def is_unwritable(error: BaseException) -> bool:
     return _primary_code(error) in _UNWRITABLE
 

@@ -14,8 +14,13 @@ from ctx_lsp.store.connection import connect, damage_error, unwritable
 
 _SCHEMAS = ("index.sql", "search.sql", "graph.sql")
 _SUFFIXES = ("", "-wal", "-shm")
+_MASKED = "PRAGMA temp_store = MEMORY; CREATE TEMP TABLE masked (id INTEGER PRIMARY KEY)"
 _IDLE_READERS = 4
 _CHECKED_BYTES = 4_000_000
+
+
+def schema_script() -> str:
+    return "\n".join(["BEGIN;", *map(schema_text, _SCHEMAS), "COMMIT;"])
 
 
 class Database:
@@ -70,7 +75,7 @@ class Database:
                     # Compressed texts leave an eighth of the default pages empty.
                     connection.execute("PRAGMA page_size = 8192")
                     connection.executescript("PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = INCREMENTAL")
-                    connection.executescript("\n".join(["BEGIN;", *map(schema_text, _SCHEMAS), "COMMIT;"]))
+                    connection.executescript(schema_script())
                     connection.execute("PRAGMA journal_mode = WAL")
                 draft.replace(self.path)
             except (OSError, sqlite3.OperationalError) as error:
@@ -98,12 +103,13 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """A connection in a read transaction."""
+        """A connection in a read transaction. Its table `masked` is empty, and the caller's to fill."""
         identity, connection = self._take_reader()
         try:
             connection.execute("BEGIN")
             yield connection
         finally:
+            connection.set_progress_handler(None, 0)
             connection.rollback()
             with self._guard:
                 self._idle.append((identity, connection))
@@ -126,6 +132,7 @@ class Database:
                 if (identity := self.identity()) is not None:
                     connection = connect(self.path)
                     connection.execute("PRAGMA schema_version")
+                    connection.executescript(_MASKED)
                     return identity, connection
 
     def close(self) -> None:

@@ -19,3 +19,7 @@ class DerivedTable(NamedTuple):
     insert: str
     delete: str
     rows: Callable[[FileRecord], Iterable[tuple[Any, ...]]]
+
+    @property
+    def name(self) -> str:
+        return self.insert.split()[2]

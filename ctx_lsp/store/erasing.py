@@ -6,7 +6,7 @@ from contextlib import closing
 from enum import IntEnum
 from pathlib import Path
 
-from ctx_lsp.store.connection import connect
+from ctx_lsp.store.connection import connect, is_interrupt
 
 _WAIT_FOR_READERS_MS = 500
 _STEPS_BETWEEN_CHECKS = 20_000
@@ -42,7 +42,7 @@ def erase_remains(database: Path, gives_way: Callable[[], bool]) -> bool:
             if not is_blocked:
                 note_remains(connection, Remains.NONE)
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+            if not is_interrupt(error):
                 raise
             return False
         return not is_blocked

@@ -37,7 +37,7 @@ def _code_hash() -> str:
     for top in (*(PACKAGE_DIR / name for name in ("model", "text", "extract", "store", "indexing")), SCHEMA_DIR):
         for folder, _, names in sorted(os.walk(top)):
             for name in sorted(names):
-                if name.endswith((".py", ".scm", ".sql")):
+                if name.endswith((".py", ".scm", ".sql", ".toml")):
                     digest.update(Path(folder, name).read_bytes())
     return digest.hexdigest()
 

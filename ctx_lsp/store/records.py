@@ -15,6 +15,9 @@ from ctx_lsp.store.derived import ORDINAL_BITS
 
 Row = tuple[Any, ...]
 
+AMONG = "IN (SELECT value FROM json_each(?))"
+FILE_SHOWN = f"shown(files.id << {ORDINAL_BITS})"
+"""The condition that `Snapshot.select` asks for, in a query of files."""
 FILE_COLUMNS = "files.path, files.format, files.type, files.purpose, files.scope"
 REGION_COLUMNS = ", ".join(f"regions.{name}" for name in Region._fields)
 CLAIM_COLUMNS = (
@@ -39,12 +42,6 @@ def content_hash(format: str, text: str) -> str:
     return blake2b(text.encode(), digest_size=10, person=format.encode()).hexdigest()
 
 
-def region_version(lines: Sequence[str], region: Region) -> str:
-    """A context's `version`: a hash of its lines."""
-    checksum = zlib.crc32("\n".join(lines[region.line - 1 : region.end_line]).encode())
-    return f"{checksum:08x}"
-
-
 @lru_cache(maxsize=1024)
 def _packed(strings: tuple[str, ...]) -> str:
     return _to_json(strings)
@@ -56,7 +53,7 @@ def _unpacked(text: str) -> tuple[str, ...]:
 
 
 def region_rows(first_id: int, regions: Sequence[Region], encoded_text: bytes) -> list[Row]:
-    """The checksum is `region_version` as a signed number, which SQLite stores in four bytes."""
+    """The checksum of a region's lines is its `version`. As a signed number, SQLite stores it in four bytes."""
     lines = encoded_text.split(b"\n")
     rows: list[Row] = []
     for id, (kind, name, qualified, line, end_line, name_line, column, type, tags) in enumerate(regions, first_id):

@@ -20,6 +20,7 @@ def remembered(function: Callable[[Snapshot, *Arguments], T]) -> Callable[[Snaps
         if results is None or len(results) > _MAX_ENTRIES:
             results = snapshot.memo[recall] = {}
         if (result := results.get(arguments, _MISSING)) is _MISSING:
+            snapshot.checkpoint()
             result = results[arguments] = function(snapshot, *arguments)
         return result
 

@@ -1,32 +1,41 @@
 """One consistent view of the index, in which unsaved buffers mask their files."""
 
 import json
+import re
 import sqlite3
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ctx_lsp.config import Config
+from ctx_lsp.model.cancelling import Checkpoint
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.model.facts import Claim, Kind, Reference, Region, Span
 from ctx_lsp.model.files import COMMIT_PREFIX, FileInfo, FileRecord, Problem
+from ctx_lsp.model.history import History
 from ctx_lsp.model.past import Past
 from ctx_lsp.model.readings import Reading
 from ctx_lsp.store import records, tags
 from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.recent import Recent
+from ctx_lsp.store.records import AMONG, FILE_SHOWN, Row
 from ctx_lsp.store.status import config_problems
+from ctx_lsp.store.unsaved import FIRST_UNSAVED_ID, Unsaved
 from ctx_lsp.text.ids import context_id, parse_context_id
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Sized)
 _FILE_FIELDS = f"id, hash, is_ascii, {records.FILE_COLUMNS}"
 _REGION_FIELDS = f"{records.REGION_COLUMNS}, version, value_tags.tags, id"
 _REGIONS = "regions LEFT JOIN value_tags USING (id)"
+_SHOWN = re.compile(r"\bshown\(([^()]+)\)")
+_FIRST_UNSAVED_FACT = FIRST_UNSAVED_ID << ORDINAL_BITS
+_STEPS_BETWEEN_CHECKPOINTS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Saved:
+class _File:
     id: int
     hash: str
     is_ascii: bool
@@ -34,20 +43,31 @@ class _Saved:
 
 
 @dataclass
-class View:
+class Shared:
     """What snapshots share for as long as the index, the buffers and the settings stay the same."""
 
     config: Config
     buffers: Mapping[str, FileRecord | None]
+    unsaved: Unsaved
+    masked: Sequence[int]
+    """The ids of the saved files that have a buffer."""
     buffer_problems: Mapping[str, str]
     """Why buffers that hide their file were skipped."""
     scopes: Mapping[str, str]
     """Where buffers make them differ from the stored ones."""
     past: Past | None = None
     memo: dict[Any, Any] = field(default_factory=dict)
-    saved: dict[str | int, _Saved] = field(default_factory=dict)
+    known: dict[str | int, _File] = field(default_factory=dict)
     """By path and by id."""
     files: list[FileInfo] | None = None
+
+
+@lru_cache(maxsize=256)
+def _with_mask(query: str, is_masking: bool) -> str:
+    resolved, count = _SHOWN.subn(rf"(\1) >> {ORDINAL_BITS} NOT IN masked" if is_masking else "1", query)
+    if not count:
+        raise ValueError("a query without shown() would give the saved rows of unsaved files")
+    return resolved
 
 
 class Snapshot:
@@ -55,36 +75,80 @@ class Snapshot:
         self,
         root: Path,
         connection: sqlite3.Connection,
-        view: View,
+        shared: Shared,
         recent: Recent,
         reread: Callable[[str, str], Reading | None],
+        history: History,
+        checkpoint: Checkpoint | None = None,
     ) -> None:
         self.root = root
         self.connection = connection
-        self.config = view.config
-        self.buffers = view.buffers
-        self.past = view.past
-        self.memo = view.memo
+        """To the saved files alone."""
+        self.config = shared.config
+        self.buffers = shared.buffers
+        self.past = shared.past
+        self.memo = shared.memo
         self.reread = reread
         """Reads a text of some format apart from the index. It works for as long as the workspace is open."""
-        self._view = view
+        self.history = history
+        self.checkpoint = checkpoint or (lambda: None)
+        """Every read calls it, and so should a long loop that reads nothing."""
+        self._shared = shared
+        self._unsaved = shared.unsaved
         self._recent = recent
+        if shared.masked:
+            connection.execute("INSERT INTO masked SELECT value FROM json_each(?)", (str(shared.masked),))
+        if checkpoint:
+            connection.set_progress_handler(checkpoint, _STEPS_BETWEEN_CHECKPOINTS)
 
-    def _saved(self, key: str | int) -> _Saved | None:
-        if (saved := self._view.saved.get(key)) is None:
-            try:
-                column = "id" if isinstance(key, int) else "path"
-                row = self.connection.execute(f"SELECT {_FILE_FIELDS} FROM files WHERE {column} = ?", (key,)).fetchone()
-            except UnicodeEncodeError:  # A name that is not UTF-8 is never indexed.
-                return None
-            if row:
-                saved = self._remember(row)
-        return saved
+    def select(self, query: str, *arguments: object) -> list[Row]:
+        """The query's rows from the saved files, followed by its rows from the unsaved ones.
 
-    def _remember(self, row: Sequence[Any]) -> _Saved:
-        saved = _Saved(row[0], row[1], bool(row[2]), self.file_from_row(row[3:]))
-        self._view.saved[saved.id] = self._view.saved[saved.info.path] = saved
-        return saved
+        Among its conditions is `shown(ID)`, with the id of a fact, which is false where a buffer masks the file.
+        An order, a limit or an aggregate applies to each of the two parts.
+        """
+        self.checkpoint()
+        rows = self.connection.execute(_with_mask(query, bool(self._shared.masked)), arguments).fetchall()
+        return rows + self._unsaved.select(_with_mask(query, False), arguments) if self._unsaved.records else rows
+
+    def select_lists(self, query: str, *arguments: object) -> list[Any]:
+        """`select` for a query of one `json_group_array`, with the parts joined.
+
+        Each row that Python fetches gives up the interpreter lock, which is slow to get back in a busy server.
+        """
+        return [item for (listed,) in self.select(query, *arguments) for item in json.loads(listed)]
+
+    def select_facts(self, fields: str, table: str, ids: Collection[int]) -> list[Any]:
+        """The rows with these ids, in any order."""
+        self.checkpoint()
+        query = f"SELECT json_group_array(json_array({fields})) FROM {table} WHERE id {AMONG}"
+        rows = []
+        if saved := [id for id in ids if id < _FIRST_UNSAVED_FACT]:
+            rows += json.loads(self.connection.execute(query, (str(saved),)).fetchone()[0])
+        if len(saved) < len(ids):
+            rows += json.loads(self._unsaved.select(query, (str(list(ids)),))[0][0])
+        return rows
+
+    def _file(self, key: str | int) -> _File | None:
+        if file := self._shared.known.get(key):
+            return file
+        id = key if isinstance(key, int) else self._unsaved.ids.get(key, 0)
+        if record := self._unsaved.records.get(id):
+            return self._remember((id, self._unsaved.hashes[record.info.path], record.text.isascii(), *record.info))
+        if key in self.buffers:
+            return None
+        try:
+            column = "id" if isinstance(key, int) else "path"
+            row = self.connection.execute(f"SELECT {_FILE_FIELDS} FROM files WHERE {column} = ?", (key,)).fetchone()
+        except UnicodeEncodeError:  # A name that is not UTF-8 is never indexed.
+            return None
+        return self._remember(row) if row else None
+
+    def _remember(self, row: Sequence[Any]) -> _File:
+        file = self._shared.known[row[0]] = _File(row[0], row[1], bool(row[2]), self.file_from_row(row[3:]))
+        if file.id >= FIRST_UNSAVED_ID or file.info.path not in self.buffers:
+            self._shared.known[file.info.path] = file
+        return file
 
     def file_from_row(self, row: Sequence[str]) -> FileInfo:
         """`row` holds `FILE_COLUMNS`."""
@@ -93,51 +157,50 @@ class Snapshot:
 
     def scope_of(self, path: str, stored: str) -> str:
         """An unsaved package marker may have changed it."""
-        return self._view.scopes.get(path, stored)
+        return self._shared.scopes.get(path, stored)
 
     def file(self, path: str) -> FileInfo | None:
-        found = self.buffers[path] if path in self.buffers else self._saved(path)
-        return found.info if found else None
+        file = self._file(path)
+        return file.info if file else None
 
     def files(self) -> list[FileInfo]:
         """Sorted by path, without commits."""
-        if self._view.files is None:
-            rows = self.connection.execute(f"SELECT {records.FILE_COLUMNS} FROM files WHERE format != 'commit'")
-            saved = [self.file_from_row(row) for row in rows if row[0] not in self.buffers]
-            self._view.files = sorted(saved + [record.info for record in self.buffers.values() if record])
-        return self._view.files
+        if self._shared.files is None:
+            rows = self.select(f"SELECT {records.FILE_COLUMNS} FROM files WHERE format != 'commit' AND {FILE_SHOWN}")
+            self._shared.files = sorted(map(self.file_from_row, rows))
+        return self._shared.files
 
     def file_id(self, path: str) -> int | None:
-        """The id of the saved file, also when a buffer masks it."""
-        saved = self._saved(path)
-        return saved.id if saved else None
+        """Ids last only as long as the snapshot's content."""
+        file = self._file(path)
+        return file.id if file else None
 
     def is_ascii(self, path: str) -> bool:
-        """Whether the saved file is, so that its columns are the same however an editor counts them."""
-        saved = self._saved(path)
-        return saved is not None and saved.is_ascii
+        """Whether the file is, so that its columns are the same however an editor counts them."""
+        file = self._file(path)
+        return file is not None and file.is_ascii
 
     def file_by_id(self, id: int) -> FileInfo:
-        if (saved := self._saved(id)) is None:
+        if (file := self._file(id)) is None:
             raise KeyError(id)
-        return saved.info
+        return file.info
 
     def files_by_ids(self, ids: Collection[int]) -> list[FileInfo]:
         """`file_by_id` for each, in one query."""
-        known = self._view.saved
-        if unknown := [id for id in ids if id not in known]:
-            for row in self._rows_as_one(_FILE_FIELDS, "files", unknown):
+        if unknown := [id for id in ids if id not in self._shared.known and id < FIRST_UNSAVED_ID]:
+            for row in self.select_facts(_FILE_FIELDS, "files", unknown):
                 self._remember(row)
-        return [known[id].info for id in ids]
+        return [self.file_by_id(id) for id in ids]
 
     def _part(
         self, path: str, of_buffer: Callable[[FileRecord], T], load: Callable[[sqlite3.Connection, int], T], empty: T
     ) -> T:
-        if path in self.buffers:
-            record = self.buffers[path]
-            return of_buffer(record) if record else empty
-        saved = self._saved(path)
-        return self._recent.get((load, saved.hash), lambda: load(self.connection, saved.id)) if saved else empty
+        self.checkpoint()
+        if (file := self._file(path)) is None:
+            return empty
+        if record := self._unsaved.records.get(file.id):
+            return of_buffer(record)
+        return self._recent.get((load, file.hash), lambda: load(self.connection, file.id))
 
     def text(self, path: str) -> str:
         return self._part(path, lambda record: record.text, records.load_text, "")
@@ -158,29 +221,20 @@ class Snapshot:
 
     def problems(self) -> list[Problem]:
         """Config, docs and code that were skipped or not read in full."""
-        return config_problems(self.connection, self.buffers, self._view.buffer_problems)
+        return config_problems(self.connection, self.buffers, self._shared.buffer_problems)
 
     def context(self, path: str, region: Region) -> Context:
-        if (info := self.file(path)) is None:
+        if (file := self._file(path)) is None:
             raise KeyError(path)
-        ordinal = self._ordinals(path).get(region.qualified_name, 0)
-        if record := self.buffers.get(path):
-            if (stored := self.memo.get(key := (tags.value_tags, path))) is None:
-                stored = self.memo[key] = tags.value_tags(record)
-            return self._context(info, region, records.region_version(self.lines(path), region), stored.get(ordinal))
-        return self.context_by_rowid((self.file_id(path) or 0) << ORDINAL_BITS | ordinal)
+        return self.context_by_rowid(file.id << ORDINAL_BITS | self._ordinals(file).get(region.qualified_name, 0))
 
-    def _ordinals(self, path: str) -> dict[str, int]:
+    def _ordinals(self, file: _File) -> dict[str, int]:
         """Each region's place in the file, by its qualified name."""
 
         def number() -> dict[str, int]:
-            return {region.qualified_name: ordinal for ordinal, region in enumerate(self.regions(path))}
+            return {region.qualified_name: ordinal for ordinal, region in enumerate(self.regions(file.info.path))}
 
-        if path not in self.buffers and (saved := self._saved(path)):
-            return self._recent.get((Region, saved.hash), number)
-        if (ordinals := self.memo.get(key := (Region, path))) is None:
-            ordinals = self.memo[key] = number()
-        return ordinals
+        return self._recent.get((Region, file.hash), number)
 
     def context_at(self, path: str, line: int) -> Context | None:
         """The innermost context around a line."""
@@ -192,29 +246,21 @@ class Snapshot:
         if (parsed := parse_context_id(id)) is None:
             return None
         path, qualified_name = parsed
-        ordinal = self._ordinals(path).get(qualified_name) if self.file(path) else None
+        ordinal = self._ordinals(file).get(qualified_name) if (file := self._file(path)) else None
         return None if ordinal is None else self.context(path, self.regions(path)[ordinal])
 
     def context_by_rowid(self, rowid: int) -> Context:
-        """A context of the saved content. It reads one row, and not the file's text."""
-        row = self.connection.execute(f"SELECT {_REGION_FIELDS} FROM {_REGIONS} WHERE id = ?", (rowid,)).fetchone()
-        return self._context(self.file_by_id(rowid >> ORDINAL_BITS), records.region_from_row(row), *row[-3:-1])
+        """It reads one row, and not the file's text."""
+        return self.contexts_by_rowids([rowid])[0]
 
     def contexts_by_rowids(self, rowids: Sequence[int]) -> list[Context]:
         """`context_by_rowid` for each, in two queries."""
-        self.files_by_ids({rowid >> ORDINAL_BITS for rowid in rowids})
-        known = self._view.saved
-        rows = {row[-1]: row for row in self._rows_as_one(_REGION_FIELDS, _REGIONS, list(rowids))}
+        files = self.files_by_ids([rowid >> ORDINAL_BITS for rowid in rowids])
+        rows = {row[-1]: row for row in self.select_facts(_REGION_FIELDS, _REGIONS, rowids)}
         return [
-            self._context(known[rowid >> ORDINAL_BITS].info, records.region_from_row(rows[rowid]), *rows[rowid][-3:-1])
-            for rowid in rowids
+            self._context(file, records.region_from_row(rows[rowid]), *rows[rowid][-3:-1])
+            for rowid, file in zip(rowids, files, strict=True)
         ]
-
-    def _rows_as_one(self, fields: str, table: str, ids: list[int]) -> Any:
-        """Each row that Python fetches gives up the interpreter lock, which is slow to get back in a busy server."""
-        wanted = "id IN (SELECT value FROM json_each(?))"
-        query = f"SELECT json_group_array(json_array({fields})) FROM {table} WHERE {wanted}"
-        return json.loads(self.connection.execute(query, (str(ids),)).fetchone()[0])
 
     def _context(self, info: FileInfo, region: Region, version: str, value_tags: str | None) -> Context:
         kind, name, qualified_name, line, end_line, name_line, name_column, type, _ = region

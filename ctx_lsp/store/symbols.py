@@ -1,4 +1,4 @@
-"""Definitions, config keys and headings by name, in the saved files and the unsaved buffers.
+"""Definitions, config keys and headings by name.
 
 No order here depends on a file's id, so a lookup that is cut short gives the same symbols after any history of edits.
 """
@@ -13,11 +13,12 @@ from zlib import crc32
 from ctx_lsp.model.facts import Kind
 from ctx_lsp.model.files import FileRecord, Purpose
 from ctx_lsp.store.derived import ORDINAL_BITS, DerivedTable
+from ctx_lsp.store.records import AMONG
+from ctx_lsp.store.unsaved import FIRST_UNSAVED_ID
 from ctx_lsp.text import tokens
 from ctx_lsp.text.words import split_identifier
 
 if TYPE_CHECKING:
-    from ctx_lsp.model.contexts import Context
     from ctx_lsp.store.snapshot import Snapshot
 
 _NAMELESS = frozenset({Kind.FILE, Kind.CHUNK, Kind.COMMIT, Kind.FAILURE})
@@ -50,8 +51,11 @@ class Symbol(NamedTuple):
     key: str
     rank: int
     id: int
-    """The rowid of a saved symbol, or the ordinal of one in a buffer."""
-    buffer: str = ""
+    """The rowid of its context."""
+
+    @property
+    def buffer(self) -> bool:
+        return self.id >> ORDINAL_BITS >= FIRST_UNSAVED_ID
 
     @property
     def priority(self) -> int:
@@ -71,98 +75,53 @@ def name_words(written: str) -> Sequence[str]:
     return split_identifier(written) if written.isascii() else split_identifier(tokens.searchable(written))
 
 
-def contexts_of(snapshot: Snapshot, symbols: Sequence[Symbol]) -> list[Context]:
-    saved = iter(snapshot.contexts_by_rowids([symbol.id for symbol in symbols if not symbol.buffer]))
-    return [
-        snapshot.context(buffer, snapshot.regions(buffer)[id]) if buffer else next(saved)
-        for _, _, id, buffer in symbols
-    ]
-
-
 def named(snapshot: Snapshot, name: Name, limit: int) -> list[Symbol]:
-    if not name.key:
-        return []
     found: list[Symbol] = []
-    in_buffers = [(symbol, other.spelling) for symbol, other, _ in _buffered(snapshot) if other.key == name.key]
-    for is_exact in (True, False):
+    for is_exact in (True, False) if name.key else ():
         if room := limit - len(found):
-            saved = _saved(snapshot, "key = ? AND (spelling = ?) = ?", (name.key, name.spelling, is_exact), room)
-            unsaved = [symbol for symbol, spelling in in_buffers if (spelling == name.spelling) == is_exact]
-            found += sorted(saved + unsaved)[:room]
+            found += _first(snapshot, "key = ? AND (spelling = ?) = ?", (name.key, name.spelling, is_exact), room)
     return found
 
 
 def starting_with(snapshot: Snapshot, key: str, limit: int) -> list[Symbol]:
     """The first in alphabetical order of those whose key goes on after `key`."""
-    saved = _saved(snapshot, "key > ? AND key < ?", (key, key + _AFTER_ALL), limit)
-    unsaved = [symbol for symbol, name, _ in _buffered(snapshot) if name.key.startswith(key) and name.key != key]
-    return sorted(saved + unsaved)[:limit]
+    return _first(snapshot, "key > ? AND key < ?", (key, key + _AFTER_ALL), limit)
 
 
 def inside(snapshot: Snapshot, outer_words: Sequence[str], key: str, among: int) -> list[Symbol]:
     """Those whose key starts with `key`, and whose qualified name holds `outer_words` before it."""
-    rows = snapshot.connection.execute(
-        f"SELECT key, rank, id FROM (SELECT * FROM symbols WHERE key >= ? AND key < ?{_unmasked(snapshot, 'id')}"
-        " ORDER BY key, rank, id LIMIT ?) JOIN regions USING (id) WHERE qualified_name LIKE ? || name || '%'",
-        (key, key + _AFTER_ALL, among, f"%{'%'.join(outer_words)}%"),
+    scanned = {symbol.id: symbol for symbol in _first(snapshot, "key >= ? AND key < ?", (key, key + _AFTER_ALL), among)}
+    query = (
+        f"SELECT json_group_array(id) FROM regions WHERE id {AMONG} AND shown(id)"
+        " AND qualified_name LIKE ? || name || '%'"
     )
-    unsaved = [
-        symbol
-        for symbol, name, outer in _buffered(snapshot)
-        if name.key.startswith(key) and all(word in outer for word in outer_words)
-    ]
-    return sorted([Symbol(*row) for row in rows] + unsaved)
+    return sorted(scanned[id] for id in snapshot.select_lists(query, str(list(scanned)), f"%{'%'.join(outer_words)}%"))
 
 
 def with_words(snapshot: Snapshot, whole: Sequence[str], prefixes: Sequence[str], limit: int) -> list[Symbol]:
     """The shortest names that have the `whole` words, and for each of `prefixes` a word that starts so."""
     match = " ".join([f'"{word}"' for word in whole] + [f'"{prefix}"*' for prefix in prefixes])
-    rows = snapshot.connection.execute(
-        "SELECT regions.id, name, kind, path, purpose FROM symbol_words"
+    rows = snapshot.select(
+        "SELECT length(name), path, regions.id, name, kind, purpose FROM symbol_words"
         " CROSS JOIN regions ON regions.id = symbol_words.rowid"
         f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
-        f" WHERE symbol_words MATCH ?{_unmasked(snapshot, 'regions.id')}"
-        " ORDER BY length(regions.name), path, regions.id LIMIT ?",
-        (match, limit),
+        " WHERE symbol_words MATCH ? AND shown(regions.id) ORDER BY 1, 2, 3 LIMIT ?",
+        match,
+        limit,
     )
-    found = [
-        (len(name), path, Symbol(name_of(name).key, _rank(_file_rank(path, purpose), kind), id))
-        for id, name, kind, path, purpose in rows
+    return [
+        Symbol(name_of(name).key, _rank(_file_rank(path, purpose), kind), id)
+        for _, path, id, name, kind, purpose in sorted(rows)[:limit]
     ]
-    starts = [f" {word} " for word in whole] + [f" {prefix}" for prefix in prefixes]
-    found += [
-        (len(snapshot.regions(symbol.buffer)[symbol.id].name), symbol.buffer, symbol)
-        for symbol, name, _ in _buffered(snapshot)
-        if starts[0] in name.words and all(start in name.words for start in starts)
-    ]
-    return [symbol for *_, symbol in sorted(found, key=lambda each: (each[0], each[1], each[2].id))[:limit]]
 
 
 def with_initials(snapshot: Snapshot, initials: str, limit: int) -> list[Symbol]:
     return with_words(snapshot, [], [_INITIALS_MARK + initials], limit)
 
 
-def _saved(snapshot: Snapshot, condition: str, arguments: tuple[object, ...], limit: int) -> list[Symbol]:
-    query = f"SELECT key, rank, id FROM symbols WHERE {condition}{_unmasked(snapshot, 'id')} ORDER BY 1, 2, 3 LIMIT ?"
-    return [Symbol(*row) for row in snapshot.connection.execute(query, (*arguments, limit))]
-
-
-def _unmasked(snapshot: Snapshot, column: str) -> str:
-    ids = [str(id) for path in snapshot.buffers if (id := snapshot.file_id(path)) is not None]
-    return f" AND {column} >> {ORDINAL_BITS} NOT IN ({','.join(ids)})" if ids else ""
-
-
-def _buffered(snapshot: Snapshot) -> list[tuple[Symbol, Name, str]]:
-    """Each symbol of the buffers, with its name and the lower-case qualifiers before it."""
-    if (found := snapshot.memo.get(_buffered)) is None:
-        found = snapshot.memo[_buffered] = [
-            (Symbol(name.key, rank, ordinal, path), name, region.qualified_name.rpartition(region.name)[0].lower())
-            for path, record in snapshot.buffers.items()
-            if record
-            for ordinal, name, rank in _symbols(record)
-            for region in [record.facts.regions[ordinal]]
-        ]
-    return found
+def _first(snapshot: Snapshot, condition: str, arguments: tuple[object, ...], limit: int) -> list[Symbol]:
+    query = f"SELECT key, rank, id FROM symbols WHERE {condition} AND shown(id) ORDER BY 1, 2, 3 LIMIT ?"
+    return list(map(Symbol._make, sorted(snapshot.select(query, *arguments, limit))[:limit]))
 
 
 def _file_rank(path: str, purpose: str) -> int:

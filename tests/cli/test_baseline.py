@@ -1,6 +1,7 @@
 import pytest
 
-from ctx_lsp.analysis.baseline import Entry, Place, read_baseline
+from ctx_lsp.analysis.baseline import Entry, KnownPlace
+from ctx_lsp.api.baseline_file import read_baseline
 from tests.cli.calls import CODE, CONFIG, UART, call, edit, reported_values
 
 VERSION_1 = """\
@@ -70,7 +71,7 @@ def test_a_mended_conflict_leaves_an_entry_to_remove(adopted):
 
 def test_a_baseline_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "b.json").write_bytes(VERSION_1.replace("\n", "\r\n").encode("utf-8-sig"))
-    places = (Place(CONFIG, "timeout", "300"), Place(CODE, "TIMEOUT_MS", "500"))
+    places = (KnownPlace(CONFIG, "timeout", "300"), KnownPlace(CODE, "TIMEOUT_MS", "500"))
     assert read_baseline(tmp_path / "b.json") == [Entry("hardcoded-value", "uart.timeout", places)]
 
 

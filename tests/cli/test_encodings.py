@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from ctx_lsp.analysis.history import last_change
 from ctx_lsp.indexing.logs import read_log_text
 from ctx_lsp.model.facts import Span
 from ctx_lsp.text.decoding import decode_text
+from ctx_lsp.workspace import Workspace
 from tests.cli.calls import call, reported_values
 
 MARKED = ["utf-8", "utf-16-le", "utf-16-be"]
@@ -86,4 +86,4 @@ def test_the_last_change_of_a_value_follows_the_encodings_setting(project):
         project.commit(subject)
     statement = SimpleNamespace(path="app.py", name="SITE", value='"华北"', span=Span(1, 8, 1, 12))
     statement.name_span = Span(1, 1, 1, 5)
-    assert last_change(project.root, statement).subject == "Move north"
+    assert Workspace(project.root).history.last_change(statement).subject == "Move north"

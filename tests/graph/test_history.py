@@ -1,6 +1,6 @@
 import pytest
 
-from ctx_lsp.analysis.history import last_change, versions
+from ctx_lsp.analysis.history import versions
 from ctx_lsp.analysis.related.queries import file_overview
 from ctx_lsp.indexing.commits import commit_texts, recent_commits
 from ctx_lsp.model.facts import Span
@@ -92,7 +92,7 @@ def test_an_excluded_file_has_no_history(project):
 def test_without_git(project):
     project.write_file("app.py", "TIMEOUT = 1\n")
     assert subjects(versions(project.workspace().snapshot, ID)) == [None]
-    assert last_change(project.root, statement("1")) is None
+    assert Workspace(project.root).history.last_change(statement("1")) is None
     assert recent_commits(project.root, 10) == []
 
 
@@ -101,16 +101,16 @@ def test_last_change_is_that_of_the_value(project, line_end):
     commit(project, "Start", f"TIMEOUT = 300{line_end}")
     commit(project, "缩短超时", f"TIMEOUT = 30{line_end}")
     commit(project, "Explain", f"TIMEOUT = 30  # 秒{line_end}")
-    assert last_change(project.root, statement("30", line=5)).subject == "缩短超时"
-    assert last_change(project.root, statement("45")) is None
+    assert Workspace(project.root).history.last_change(statement("30", line=5)).subject == "缩短超时"
+    assert Workspace(project.root).history.last_change(statement("45")) is None
 
 
 def test_a_shallow_clone_does_not_blame_its_oldest_commit(project, tmp_path):
     commit(project, "Start", "TIMEOUT = 1\n")
     commit(project, "Unrelated", "", "other.py")
     project.git("clone", "--depth=1", project.root.as_uri(), str(tmp_path / "clone"))
-    assert last_change(project.root, statement("1")).subject == "Start"
-    assert last_change(tmp_path / "clone", statement("1")) is None
+    assert Workspace(project.root).history.last_change(statement("1")).subject == "Start"
+    assert Workspace(tmp_path / "clone").history.last_change(statement("1")) is None
 
 
 def test_a_root_inside_a_repository(project):
@@ -118,7 +118,7 @@ def test_a_root_inside_a_repository(project):
     commit(project, "Elsewhere", "", "other.py")
     root = project.root / "服务 a"
     assert recent_commits(root, 10) == [first]
-    assert last_change(root, statement("1")).hash == first
+    assert Workspace(root).history.last_change(statement("1")).hash == first
     with Workspace(root) as workspace:
         workspace.refresh()
         with workspace.snapshot() as snapshot:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lsprotocol.types import Position, Range
 
 from ctx_lsp.lsp.documents import Document
-from ctx_lsp.lsp.positions import Text
+from ctx_lsp.lsp.positions import DocumentText
 from ctx_lsp.lsp.uris import child_uri, parse_file_uri
 from tests.lsp.uart import range_of
 
@@ -23,7 +23,7 @@ def position_after(before, encoding):
 def test_a_position_is_a_line_and_a_code_point_and_back(before, after, encoding):
     lines = re.split(r"\r\n|\r|\n", before)
     cursor = (len(lines), len(lines[-1]) + 1)
-    text = Text(before + after, encoding)
+    text = DocumentText(before + after, encoding)
     assert text.cursor(position_after(before, encoding)) == cursor
     assert text.position(*cursor) == position_after(before, encoding)
 
@@ -31,29 +31,29 @@ def test_a_position_is_a_line_and_a_code_point_and_back(before, after, encoding)
 @given(PIECES, PIECES, PIECES, PIECES, ENCODINGS)
 def test_an_edit_replaces_its_range(before, old, after, new, encoding):
     where = Range(position_after(before, encoding), position_after(before + old, encoding))
-    assert Text(before + old + after, encoding).edited(where, new).content == before + new + after
+    assert DocumentText(before + old + after, encoding).edited(where, new).content == before + new + after
 
 
 def test_a_position_past_the_end_stands_at_the_end():
-    text = Text("a😀\r\nb", "utf-16")
+    text = DocumentText("a😀\r\nb", "utf-16")
     assert text.cursor(Position(0, 99)) == (1, 3)
     assert text.edited(Range(Position(0, 99), Position(0, 99)), "!").content == "a😀!\r\nb"
     assert text.edited(Range(Position(1, 0), Position(99, 0)), "c").content == "a😀\r\nc"
 
 
 def test_a_position_inside_a_character_stands_before_it():
-    assert Text("a😀", "utf-16").cursor(Position(0, 2)) == (1, 2)
+    assert DocumentText("a😀", "utf-16").cursor(Position(0, 2)) == (1, 2)
 
 
 def test_a_byte_order_mark_in_a_buffer_takes_no_column():
-    text = Text("\ufeffport=1", "utf-8")
+    text = DocumentText("\ufeffport=1", "utf-8")
     assert text.position(1, 6) == Position(0, 8)
     assert text.cursor(Position(0, 8)) == (1, 6)
     assert Document("file:///a", 1, text).saved_form == "port=1"
 
 
 def test_half_a_surrogate_pair_keeps_its_column():
-    assert Document("file:///a", 1, Text("a\ud83db", "utf-16")).saved_form == "a\ufffdb"
+    assert Document("file:///a", 1, DocumentText("a\ud83db", "utf-16")).saved_form == "a\ufffdb"
 
 
 @pytest.mark.parametrize("uri", ["file:///c%3A/My%20Code/a.c", "file:///C:/My Code/a.c", "FILE:/c:/my%20code/a.c"])

@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _write_baseline(arguments: argparse.Namespace) -> int:
-    from ctx_lsp.analysis.baseline import write_baseline
+    from ctx_lsp.api.baseline_file import write_baseline
     from ctx_lsp.api.checking import check_work_tree, report
 
     if arguments.paths or arguments.staged or arguments.since is not None or arguments.baseline:

@@ -1,0 +1,88 @@
+"""One query for saved and unsaved files, and questions that end early."""
+
+import pytest
+
+from ctx_lsp.analysis.conflicts.queries import all_findings
+from ctx_lsp.analysis.symbols import find_symbols
+from ctx_lsp.model.cancelling import Cancelled
+from ctx_lsp.store.records import FILE_SHOWN
+from ctx_lsp.workspace import Workspace
+
+ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n WHERE shown(i)"
+
+
+def written(project, files):
+    for path, text in files.items():
+        project.write_file(path, text)
+    return project
+
+
+def cancel_at(step):
+    steps = iter(range(step))
+
+    def checkpoint():
+        if next(steps, None) is None:
+            raise Cancelled
+
+    return checkpoint
+
+
+def test_a_query_sees_buffers_instead_of_their_files(project):
+    workspace = written(project, {"kept.py": "def kept(): ...\n", "edited.py": "def before(): ...\n"}).workspace()
+    workspace.set_buffer("edited.py", "def after(): ...\n")
+    workspace.set_buffer("new.py", "def added(): ...\n")
+    with workspace.snapshot() as snapshot:
+        assert snapshot.select("SELECT name FROM regions WHERE name != '' AND shown(id)") == [
+            ("kept",),
+            ("after",),
+            ("added",),
+        ]
+        with pytest.raises(ValueError, match="shown"):
+            snapshot.select("SELECT name FROM regions")
+    workspace.close_buffer("edited.py")
+    workspace.close_buffer("new.py")
+    with workspace.snapshot() as snapshot:
+        assert sorted(snapshot.select(f"SELECT path FROM files WHERE {FILE_SHOWN}")) == [("edited.py",), ("kept.py",)]
+
+
+def test_masked_rows_take_no_room_within_a_limit(project):
+    many = "".join(f"def lamp_{n}(): ...\n" for n in range(50))
+    workspace = written(project, {"a.py": many, "b.py": "def lamp_z(): ...\n"}).workspace()
+    workspace.set_buffer("a.py", "")
+    with workspace.snapshot() as snapshot:
+        assert [context.name for context in find_symbols(snapshot, "lamp", 2)] == ["lamp_z"]
+
+
+def test_a_checkpoint_ends_a_long_query(project):
+    workspace = written(project, {"a.py": "A = 1\n"}).workspace()
+    with pytest.raises(Cancelled), workspace.snapshot(checkpoint=cancel_at(3)) as snapshot:
+        snapshot.select(ENDLESS)
+    with workspace.snapshot() as snapshot:
+        assert snapshot.select(ENDLESS.replace("FROM n)", "FROM n LIMIT 99999)")) == [(99999,)]
+
+
+def test_a_cancelled_check_leaves_nothing_wrong_behind(project):
+    with project.copy_fixture("uart-firmware").workspace().snapshot() as snapshot:
+        expected = all_findings(snapshot)
+    assert expected
+    workspace, step = project.workspace(), 0
+    while True:
+        try:
+            with workspace.snapshot(checkpoint=cancel_at(step := step + 1)) as snapshot:
+                found = all_findings(snapshot)
+            break
+        except Cancelled:
+            continue
+    assert step > 3
+    assert found == expected
+
+
+def test_a_revision_parses_only_what_the_index_lacks(project, parses):
+    written(project, {"same.py": "SAME = 1\n", "other.py": "OLD = 1\n"}).commit()
+    written(project, {"other.py": "NEW = 1\n"}).workspace()
+    parses.take()
+    with Workspace(project.root, revision="HEAD") as workspace:
+        workspace.refresh()
+        with workspace.snapshot() as snapshot:
+            assert [claim.name for claim in snapshot.claims("same.py") + snapshot.claims("other.py")] == ["SAME", "OLD"]
+    assert len(parses.take()) == 1

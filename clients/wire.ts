@@ -1,4 +1,9 @@
-/** The fields of the server's JSON that the clients read. The files in schema/ describe all of them. */
+/** The server's JSON, and how the clients word its fields. */
+
+import type { Context, Finding, Location, Setting, Surroundings } from "./shapes";
+
+export type * from "./shapes";
+export type Related = Omit<Surroundings, "overview" | "graph">;
 
 export type ContextType = "source_code" | "config_schema" | "documentation" | "test_case" | "build_log" | "commit";
 
@@ -13,93 +18,6 @@ export const TYPE_LABELS: Record<ContextType, string> = {
 };
 
 export const CONTEXT_TYPES = Object.keys(TYPE_LABELS) as ContextType[];
-
-export interface Context {
-  id: string;
-  type: ContextType;
-  kind: string;
-  name: string;
-  qualified_name: string;
-  path: string | null;
-  line: number;
-  end_line: number;
-  version: string;
-  source_uri: string;
-  scope: string;
-  tags: string[];
-}
-
-export interface Hit extends Context {
-  snippet: string;
-  snippet_line: number;
-  reason: string;
-}
-
-export interface SearchResult {
-  results: Hit[];
-  truncated: boolean;
-  terms: string[];
-}
-
-export interface Location {
-  path: string;
-  line: number;
-  column: number;
-  type: ContextType;
-  name: string;
-  role: string;
-  value: string | null;
-  meaning: string;
-  note: string;
-  reason: string;
-}
-
-export interface Finding {
-  rule: string;
-  severity: string;
-  setting: string;
-  message: string;
-  reason: string;
-  locations: Location[];
-}
-
-export interface Setting {
-  name: string;
-  locations: Location[];
-  findings: Finding[];
-}
-
-export interface Overview {
-  subject: Context;
-  settings: (Setting & { through: string | null })[];
-  docs: Hit[];
-  tests: Hit[];
-  failures: Hit[];
-  commits: Hit[];
-  findings: Finding[];
-}
-
-export interface Related {
-  name: string;
-  subject: Context | null;
-  setting: Setting | null;
-  results: Hit[];
-}
-
-export interface Link {
-  source: string;
-  target: string;
-  type: string;
-  reason: string;
-  conflicting: boolean;
-}
-
-export interface Graph {
-  root: string;
-  contexts: Context[];
-  links: Link[];
-  truncated: boolean;
-}
 
 export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);

@@ -1,0 +1,226 @@
+// Made from schema/ by `npm run shapes`.
+
+import type { ContextType } from "./wire";
+
+export type Answer = SearchResult | Surroundings;
+
+/**
+ * Ranked contexts, best first.
+ */
+export interface SearchResult {
+  results: Hit[];
+  truncated: boolean;
+  /**
+   * The words to highlight in snippets.
+   */
+  terms: string[];
+}
+/**
+ * A ranked context. A higher score is better.
+ */
+export interface Hit {
+  id: string;
+  type: ContextType;
+  kind: string;
+  name: string;
+  qualified_name: string;
+  path: string | null;
+  line: number;
+  end_line: number;
+  version: string;
+  source_uri: string;
+  scope: string;
+  tags: string[];
+  score: number;
+  /**
+   * The line that matches best.
+   */
+  snippet: string;
+  snippet_line: number;
+  /**
+   * Why it is related. Empty in a search.
+   */
+  reason: string;
+  /**
+   * Named parts that add up to the score. Empty unless asked for.
+   */
+  explanation: ScorePart[];
+}
+export interface ScorePart {
+  name: string;
+  score: number;
+}
+/**
+ * What is related to a file, a place, an id or a name.
+ */
+export interface Surroundings {
+  name: string;
+  subject: Context | null;
+  setting: Setting | null;
+  results: Hit[];
+  /**
+   * For a whole file.
+   */
+  overview: Overview | null;
+  /**
+   * When a depth was asked for.
+   */
+  graph: Graph | null;
+}
+/**
+ * A named run of lines: a function, a config table, a section, a build failure, a commit.
+ */
+export interface Context {
+  id: string;
+  /**
+   * source_code, config_schema, documentation, test_case, build_log or commit.
+   */
+  type: ContextType;
+  kind: string;
+  name: string;
+  qualified_name: string;
+  /**
+   * Null for a context without a file, such as a commit.
+   */
+  path: string | null;
+  line: number;
+  end_line: number;
+  /**
+   * A hash of the content.
+   */
+  version: string;
+  source_uri: string;
+  scope: string;
+  tags: string[];
+}
+/**
+ * All that is known of one key.
+ */
+export interface Setting {
+  name: string;
+  /**
+   * Most useful first.
+   */
+  locations: Location[];
+  findings: Finding[];
+}
+/**
+ * What one place says about a setting. The span is the value's, or the name's where there is no value.
+ */
+export interface Location {
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+  path: string;
+  type: ContextType;
+  name: string;
+  /**
+   * default, configured, fixed, documented, read, override, bound, example, history or test.
+   */
+  role: string;
+  /**
+   * As written.
+   */
+  value: string | null;
+  /**
+   * The evaluated value, such as "1814400 s = 3 weeks". Empty when it cannot be evaluated.
+   */
+  meaning: string;
+  /**
+   * The doc's own sentence, or the comment at the key.
+   */
+  note: string;
+  /**
+   * Why this place was taken for the setting.
+   */
+  reason: string;
+  /**
+   * In a finding: its message, worded from this place.
+   */
+  message?: string;
+  /**
+   * In a check: the line as it was checked, with secrets masked.
+   */
+  line_text?: string;
+}
+/**
+ * Places that give one setting different values.
+ */
+export interface Finding {
+  rule: string;
+  /**
+   * error, warning, information or hint.
+   */
+  severity: string;
+  setting: string;
+  message: string;
+  /**
+   * Why the places were taken for one setting.
+   */
+  reason: string;
+  locations: Location[];
+  /**
+   * Alternatives: apply those that change the wrong side, not all.
+   */
+  fixes: Fix[];
+  /**
+   * Edits that resolve it when they are applied together, where it takes several.
+   */
+  fix_all?: Fix[];
+}
+/**
+ * An edit that replaces the span.
+ */
+export interface Fix {
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+  title: string;
+  path: string;
+  new_text: string;
+}
+/**
+ * What to know to work in one file.
+ */
+export interface Overview {
+  subject: Context;
+  settings: UsedSetting[];
+  docs: Hit[];
+  tests: Hit[];
+  failures: Hit[];
+  commits: Hit[];
+  findings: Finding[];
+}
+export interface UsedSetting {
+  name: string;
+  locations: Location[];
+  findings: Finding[];
+  /**
+   * The imported file that reads it, or null when the file itself does.
+   */
+  through: string | null;
+}
+/**
+ * The contexts within some links of the one with the id `root`.
+ */
+export interface Graph {
+  root: string;
+  contexts: Context[];
+  links: Link[];
+  truncated: boolean;
+}
+/**
+ * A directed link between two context ids.
+ */
+export interface Link {
+  source: string;
+  target: string;
+  /**
+   * depends_on, reads, documents, tests, mentions or supersedes.
+   */
+  type: string;
+  reason: string;
+  conflicting: boolean;
+}

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ctx_lsp.model.errors import UserError
-from ctx_lsp.model.ranking import Ranking
+from ctx_lsp.model.ranking import IDLE_KEYS, Ranking
 from ctx_lsp.model.settings import Rule, Severity
 from ctx_lsp.text.decoding import decode_text
 from ctx_lsp.text.positions import unify_line_ends
@@ -179,7 +179,10 @@ _CONFIG = _record(
         "encodings": _table_of(_encoding),
         "scopes": _table_of(_globs),
         "synonyms": _table_of(_list_of(_text)),
-        "ranking": _record(Ranking, {weight.name: _weight for weight in fields(Ranking)} | {"b": _share}),
+        "ranking": _record(
+            lambda **weights: Ranking(**{name: value for name, value in weights.items() if name not in IDLE_KEYS}),
+            dict.fromkeys([*(weight.name for weight in fields(Ranking)), *IDLE_KEYS], _weight) | {"b": _share},
+        ),
         "conflicts": _record(
             ConflictConfig,
             {

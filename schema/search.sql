@@ -3,15 +3,33 @@
 -- Each line is indexed once, in its innermost context; `path` is filled for a file's own context.
 -- The text is not stored here. camelCase is split and CJK text is cut into pairs before it is inserted.
 CREATE VIRTUAL TABLE contexts_fts USING fts5(
-  body, name, path, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
+  body, name, path, content = '', columnsize = 0, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('hashsize', 16000000);
 -- Merging the few large segments of a first build would only delay its end.
 INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('automerge', 16), ('crisismerge', 32);
 CREATE VIRTUAL TABLE word_places USING fts5vocab(contexts_fts, instance);
 
--- The length of each file in characters, under the id of its own context.
-CREATE TABLE file_lengths (id INTEGER PRIMARY KEY, length INTEGER NOT NULL);
+-- Under the id of a file's own context: the characters of each context's own lines, without spaces, as two bytes
+-- each, the high one first; and their sum.
+CREATE TABLE file_lengths (id INTEGER PRIMARY KEY, length INTEGER NOT NULL, of_contexts BLOB NOT NULL);
+CREATE TABLE length_totals (contexts INTEGER NOT NULL, length INTEGER NOT NULL);
+INSERT INTO length_totals VALUES (0, 0);
+CREATE TRIGGER length_added AFTER INSERT ON file_lengths BEGIN
+  UPDATE length_totals SET contexts = contexts + length(new.of_contexts) / 2, length = length + new.length;
+END;
+CREATE TRIGGER length_removed AFTER DELETE ON file_lengths BEGIN
+  UPDATE length_totals SET contexts = contexts - length(old.of_contexts) / 2, length = length - old.length;
+END;
+
+-- The types and functions that the contexts of code without a grammar declare. `key` is as in `symbols`.
+CREATE TABLE declarations (
+  key TEXT NOT NULL,
+  id INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  PRIMARY KEY (key, id, name, kind)
+) WITHOUT ROWID;
 
 -- `key` is a name without case and separators, `spelling` a short hash of the name as written.
 -- `rank` puts the likelier definitions first, and orders the rest by a hash of their path.

@@ -1,11 +1,19 @@
 """The rows of the full-text index."""
 
+import struct
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from ctx_lsp.model.facts import Kind, Region
+from ctx_lsp.model.facts import ContextType, Kind, Region
 from ctx_lsp.model.files import COMMIT_PREFIX, FileRecord, Purpose
 from ctx_lsp.store.derived import DerivedTable
+from ctx_lsp.store.symbols import name_of
+from ctx_lsp.text.declarations import declarations
 from ctx_lsp.text.tokens import searchable
+
+_MAX_LENGTH = 0xFFFF
+_CODE = (ContextType.SOURCE_CODE, ContextType.TEST)
 
 
 def divide_lines(extents: Sequence[tuple[int, int]]) -> list[list[slice]]:
@@ -31,29 +39,63 @@ def divide_lines(extents: Sequence[tuple[int, int]]) -> list[list[slice]]:
     return owned
 
 
+_divide_once = lru_cache(maxsize=1)(divide_lines)
+
+
+def _own_lines(regions: Sequence[Region]) -> list[list[slice]]:
+    return _divide_once(tuple([(region.line, region.end_line) for region in regions]))
+
+
 def _text_rows(record: FileRecord) -> Iterator[tuple[int, str, str, str]]:
     info, text, facts = record
-    if info.purpose == Purpose.DATA:
-        text = _without_repeated_lines(text)
-    lines = searchable(text).split("\n")
+    is_data = info.purpose == Purpose.DATA
+    lines = _first_of_each_line(text) if is_data else searchable(text).split("\n")
     names = searchable("\n".join([_name(region) for region in facts.regions])).split("\n")
     path = "" if info.path.startswith(COMMIT_PREFIX) else searchable(info.path)
-    for ordinal, slices in enumerate(divide_lines([(region.line, region.end_line) for region in facts.regions])):
+    for ordinal, slices in enumerate(_own_lines(facts.regions)):
         body = " ".join([" ".join(lines[part]) for part in slices])
-        yield ordinal, body, names[ordinal], "" if ordinal else path
+        yield (
+            ordinal,
+            searchable(_first_of_each_piece(body)) if is_data else body,
+            names[ordinal],
+            "" if ordinal else path,
+        )
+
+
+def _length_rows(record: FileRecord) -> list[tuple[int, int, bytes]]:
+    sizes = list(map(len, record.text.replace(" ", "").split("\n")))
+    lengths = [
+        min(sum([sum(sizes[part]) for part in slices]), _MAX_LENGTH) for slices in _own_lines(record.facts.regions)
+    ]
+    return [(0, sum(lengths), struct.pack(f">{len(lengths)}H", *lengths))]
+
+
+def _declaration_rows(record: FileRecord) -> set[tuple[int, str, str, str]]:
+    info, text, facts = record
+    if info.format != "text" or info.type not in _CODE or info.purpose == Purpose.DATA:
+        return set()
+    starts = [region.line for region in facts.regions]
+    return {
+        (bisect_right(starts, line) - 1, name_of(name).key, name, kind.value) for line, name, kind in declarations(text)
+    }
 
 
 def _name(region: Region) -> str:
     return "" if region.kind == Kind.CHUNK else " ".join([region.name, *region.tags]).replace("\n", " ")
 
 
-def _without_repeated_lines(text: str) -> str:
+def _first_of_each_line(text: str) -> list[str]:
     """Most lines of translations and lock files recur; each is found at its first place."""
     lines = text.split("\n")
     kept = [""] * len(lines)
     for line, index in dict(zip(reversed(lines), range(len(lines) - 1, -1, -1), strict=True)).items():
         kept[index] = line
-    return "\n".join(kept)
+    return kept
+
+
+def _first_of_each_piece(text: str) -> str:
+    """What is left of such files is mostly the same markup around other strings."""
+    return " ".join(dict.fromkeys(text.replace("<", '"').replace(">", '"').split('"')))
 
 
 TABLES = (
@@ -63,8 +105,13 @@ TABLES = (
         _text_rows,
     ),
     DerivedTable(
-        "INSERT INTO file_lengths VALUES (?, ?)",
-        "DELETE FROM file_lengths WHERE id = ? AND length = ?",
-        lambda record: [(0, len(record.text))],
+        "INSERT INTO file_lengths VALUES (?, ?, ?)",
+        "DELETE FROM file_lengths WHERE id = ? AND length = ? AND of_contexts = ?",
+        _length_rows,
+    ),
+    DerivedTable(
+        "INSERT INTO declarations (id, key, name, kind) VALUES (?, ?, ?, ?)",
+        "DELETE FROM declarations WHERE id = ? AND key = ? AND name = ? AND kind = ?",
+        _declaration_rows,
     ),
 )

@@ -21,7 +21,7 @@ _MATCHING = "FROM contexts_fts WHERE contexts_fts MATCH ?"
 class Totals(NamedTuple):
     contexts: int
     mean_length: float
-    """Of a context's own lines, in words."""
+    """Of a context's own lines, in characters without spaces, as all lengths are."""
 
 
 class SavedFile(NamedTuple):
@@ -40,10 +40,15 @@ class SavedContext(NamedTuple):
     scope: str
     kind: str
     name: str
+    qualified_name: str
     lines: int
     length: int
-    name_length: int
-    """The last two in words."""
+
+
+class Declaration(NamedTuple):
+    rowid: int
+    name: str
+    kind: str
 
 
 class SavedText(NamedTuple):
@@ -62,10 +67,8 @@ def ordinal_of(rowid: int) -> int:
 
 
 def totals(snapshot: Snapshot) -> Totals:
-    """From the record in which FTS5 keeps its number of rows and each column's number of words."""
-    (record,) = snapshot.connection.execute("SELECT block FROM contexts_fts_data WHERE id = 1").fetchone()
-    contexts, words = [*_varints(record), 0, 0][:2]
-    return Totals(contexts, max(words, 1) / max(contexts, 1))
+    contexts, length = snapshot.connection.execute("SELECT contexts, length FROM length_totals").fetchone()
+    return Totals(contexts, max(length, 1) / max(contexts, 1))
 
 
 def saved_files(snapshot: Snapshot) -> dict[int, SavedFile]:
@@ -82,13 +85,16 @@ def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedConte
     """Without those of files that a buffer hides."""
     rows = snapshot.connection.execute(
         "SELECT regions.id, files.path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name,"
-        " end_line - name_line + 1, sz"
+        " qualified_name, end_line - name_line + 1,"
+        f" substr(of_contexts, regions.id % {1 << ORDINAL_BITS} * 2 + 1, 2)"
         " FROM json_each(?) AS wanted CROSS JOIN regions ON regions.id = wanted.value"
         f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
-        " CROSS JOIN contexts_fts_docsize ON contexts_fts_docsize.id = regions.id",
+        f" CROSS JOIN file_lengths ON file_lengths.id = files.id << {ORDINAL_BITS}",
         (json.dumps(sorted(rowids)),),
     )
-    return [SavedContext._make((*row[:8], *_varints(row[8])[:2])) for row in rows if snapshot.buffers.get(row[1], True)]
+    return [
+        SavedContext._make((*row[:-1], int.from_bytes(row[-1]))) for row in rows if snapshot.buffers.get(row[1], True)
+    ]
 
 
 def saved_text(snapshot: Snapshot, context: SavedContext) -> SavedText:
@@ -107,6 +113,17 @@ def saved_text(snapshot: Snapshot, context: SavedContext) -> SavedText:
     own = [numbered for part in parts for numbered in enumerate(lines[part], part.start + 1)]
     name_line = min(name_line, len(lines))
     return SavedText((name_line, lines[name_line - 1]), own)
+
+
+def declared(snapshot: Snapshot, key: str, limit: int) -> list[Declaration]:
+    """In code without a grammar; types first."""
+    rows = snapshot.connection.execute(
+        "SELECT declarations.id, name, kind FROM declarations"
+        f" JOIN files ON files.id = declarations.id >> {ORDINAL_BITS}"
+        " WHERE key = ? ORDER BY kind DESC, purpose != 'main', path, declarations.id, name LIMIT ?",
+        (key, limit),
+    )
+    return [Declaration._make(row) for row in rows]
 
 
 def occurs(snapshot: Snapshot, expression: str) -> bool:
@@ -166,16 +183,4 @@ def contexts_tagged(snapshot: Snapshot, tag: str) -> list[int]:
 def _numbers(snapshot: Snapshot, query: str, *arguments: object) -> list[int]:
     (listed,) = snapshot.connection.execute(query, arguments).fetchone()
     numbers: list[int] = json.loads(f"[{listed or ''}]")
-    return numbers
-
-
-def _varints(record: bytes) -> list[int]:
-    if record.isascii():
-        return list(record)
-    numbers, number = [], 0
-    for byte in record:
-        number = number << 7 | byte & 0x7F
-        if byte < 0x80:
-            numbers.append(number)
-            number = 0
     return numbers

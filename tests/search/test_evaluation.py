@@ -65,7 +65,7 @@ def test_tuning_finds_settings_that_carry_over(project):
     tuned = tune(project.snapshot(), queries)
     assert (len(tuned.training_after.queries), len(tuned.held_out_after.queries)) == (4, 2)
     assert tuned.is_better
-    assert tomllib.loads(tuned.settings) == {"ranking": {"docs": 1.6}}
+    assert tomllib.loads(tuned.settings) == {"ranking": {"docs": 1.4}}
     project.write_file(".ctx-lsp.toml", tuned.settings)
     assert evaluate(project.snapshot(), queries).ndcg == 1
 
@@ -77,7 +77,7 @@ def test_tuning_needs_enough_queries(project):
 
 def test_the_shipped_queries_load_and_name_their_commits():
     files = sorted((REPOSITORY / "benchmarks/queries").glob("*.jsonl"))
-    assert sum(len(load_judged_queries(file)) for file in files) == 50
+    assert sum(len(load_judged_queries(file)) for file in files) == 376
     for file in files:
         header = json.loads(file.read_text("utf-8").partition("\n")[0])
         assert header["repository"].endswith(file.stem) and len(header["commit"]) == 40

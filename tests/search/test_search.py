@@ -181,12 +181,12 @@ def test_k1_and_b_are_those_of_bm25(project):
         "//- a.md\nvalve valve valve pump\n//- b.md\nvalve pump\n//- c.md\npump pump pump\n"
     ).snapshot()
     retrieved = retrieve(snapshot, "valve", 10, Ranking())
-    rarity, mean_length = 0.4700036, 3
+    rarity, mean_length = 0.4700036, (19 + 9 + 12) / 3
     for k1, b in ((1.2, 0.75), (2, 0), (0.5, 1)):
         ranked = rank(snapshot, retrieved, replace(Ranking(), k1=k1, b=b))
         expected = {
             path: rarity * count * (k1 + 1) / (count + k1 * (1 - b + b * length / mean_length))
-            for path, count, length in (("a.md", 3, 4), ("b.md", 1, 2))
+            for path, count, length in (("a.md", 3, 19), ("b.md", 1, 9))
         }
         assert {each.context.path: dict(each.parts)["text: valve"] for each in ranked} == pytest.approx(expected)
 

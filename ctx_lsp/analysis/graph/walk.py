@@ -9,12 +9,14 @@ from ctx_lsp.analysis.graph.edges import Edge, declared_edges, edges_from, edges
 from ctx_lsp.model.contexts import Context, Graph, Link, LinkType
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import ContextType, Kind
+from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.link_lookup import Place, files_of_format, place_of
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import context_id, parse_context_id
 
 MAX_CONTEXTS_PER_STEP = 50
 MAX_EXPANDED_PER_STEP = 25
+MAX_CHANGELOG_SECTIONS = 2
 _VALUE_KINDS = (Kind.CONSTANT, Kind.MACRO, Kind.VARIABLE, Kind.FIELD)
 
 
@@ -29,7 +31,7 @@ def neighbourhood(snapshot: Snapshot, context_id: str, depth: int = 1) -> Graph:
     edges: list[Edge] = []
     frontier, truncated = [root], False
     for _ in range(depth):
-        # A commit or a package touches files that have nothing else in common.
+        # A commit, a release or a package touches files that have nothing else in common.
         frontier = [place for place in frontier if place == root or not _is_hub(place)]
         truncated |= len(frontier) > MAX_EXPANDED_PER_STEP
         expanded += frontier[:MAX_EXPANDED_PER_STEP]
@@ -39,7 +41,8 @@ def neighbourhood(snapshot: Snapshot, context_id: str, depth: int = 1) -> Graph:
         for edge in found:
             edge = edge._replace(source=_outer(edge.source, expanded), target=_outer(edge.target, expanded))
             new = [end for end in edge[:2] if end not in nodes]
-            if new and len(frontier) >= MAX_CONTEXTS_PER_STEP:
+            is_old_news = any(map(_is_changelog, new)) and sum(map(_is_changelog, nodes)) >= MAX_CHANGELOG_SECTIONS
+            if is_old_news or (new and len(frontier) >= MAX_CONTEXTS_PER_STEP):
                 truncated = True
             elif edge.source != edge.target:
                 nodes |= dict.fromkeys(new)
@@ -89,7 +92,11 @@ def _reads_by_use(snapshot: Snapshot, place: Place, edges: list[Edge]) -> Iterat
 
 
 def _is_hub(place: Place) -> bool:
-    return place.type == ContextType.COMMIT or place.region.kind == Kind.DEPENDENCY
+    return place.type == ContextType.COMMIT or place.region.kind == Kind.DEPENDENCY or _is_changelog(place)
+
+
+def _is_changelog(place: Place) -> bool:
+    return place.file.purpose == Purpose.HISTORY and place.type == ContextType.DOCUMENTATION
 
 
 def _outer(place: Place, expanded: list[Place]) -> Place:

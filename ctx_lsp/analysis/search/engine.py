@@ -12,7 +12,7 @@ from ctx_lsp.analysis.search.query import Text, parse_query
 from ctx_lsp.analysis.search.restrictions import Filters, allowed_contexts, is_filter
 from ctx_lsp.analysis.search.scoring import Scored, score, spread_over_files
 from ctx_lsp.analysis.search.snippets import highlights, hit_of, pattern_of
-from ctx_lsp.analysis.search.terms import terms_of
+from ctx_lsp.analysis.search.terms import sought_by
 from ctx_lsp.model.contexts import SearchResult
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store import postings
@@ -60,15 +60,15 @@ def retrieve(snapshot: Snapshot, query: str, limit: int, ranking: Ranking, filte
         *(Text(f"{field}:{value}") for field, value in parsed.filters if not is_filter(field, value)),
     ]
     filters = [*filters, *(each for each in parsed.filters if is_filter(*each))]
-    terms = terms_of(snapshot, texts)
-    forms = [form for term in terms if not term.is_pair for form in term.forms + term.related]
+    sought = sought_by(snapshot, texts)
+    forms = [form for term in sought.terms for form in term.forms + term.related]
     if not forms:
         is_listing = filters and not texts
         return Retrieved(None, allowed_contexts(snapshot, "", parsed.conditions, filters) if is_listing else set(), ())
     allowed = (
         allowed_contexts(snapshot, any_of(forms), parsed.conditions, filters) if parsed.conditions or filters else None
     )
-    return Retrieved(gather(snapshot, terms, allowed, limit, ranking), allowed, highlights(forms))
+    return Retrieved(gather(snapshot, sought, allowed, limit, ranking), allowed, highlights(forms))
 
 
 def rank(snapshot: Snapshot, retrieved: Retrieved, ranking: Ranking) -> list[Scored]:

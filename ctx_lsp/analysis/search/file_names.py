@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ctx_lsp.analysis.search.candidates import Found
 from ctx_lsp.analysis.search.forms import Form, root_of
+from ctx_lsp.analysis.search.occurrences import Found
 from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.text.tokens import words
@@ -15,7 +15,6 @@ _FOLDERS = 3
 _MIN_INSIDE = 4
 """A shorter root must be a whole word of the name."""
 _LONGEST_ENDING = 4
-_PARTIAL_NAME = 0.6
 
 
 class _Name(NamedTuple):
@@ -26,22 +25,23 @@ class _Name(NamedTuple):
 class PathScorer:
     def __init__(self, found: Sequence[Found], ranking: Ranking) -> None:
         self._ranking = ranking
-        # In a file name, a common word of the project says nearly as much as a rare one.
         self._terms = [
             (
                 math.sqrt(each.rarity),
                 [(_root(form), form, share) for group, share in each.groups(ranking) for form in group.forms],
             )
             for each in found
-            if not each.term.is_pair
         ]
 
     def parts(self, path: str) -> list[tuple[str, float]]:
-        """A name counts the more, the more of its letters the query accounts for."""
+        """A name counts by the share of its letters that the query accounts for, and twice for all of them.
+
+        A query starts with its subject, so its first words count most. How rare they are makes no difference.
+        """
         name, folders = _names(path)
         in_name = in_folders = 0.0
         covered: set[int] = set()
-        for weight, forms in self._terms:
+        for place, (weight, forms) in enumerate(self._terms, 1):
             best_name = best_folder = 0.0
             for root, form, share in forms:
                 if root in name.letters and (letters := _letters_matched(root, form, name)):
@@ -49,9 +49,10 @@ class PathScorer:
                     covered.update(letters)
                 elif root in folders.letters and _letters_matched(root, form, folders):
                     best_folder = max(best_folder, share)
-            in_name += weight * best_name
+            in_name += best_name / place
             in_folders += weight * max(best_folder - best_name, 0)
-        in_name *= _PARTIAL_NAME + len(covered) / max(len(name.letters), 1)
+        share = len(covered) / max(len(name.letters), 1)
+        in_name = in_name * (1 + share) / 2 + share + (share == 1)
         return [("file name", self._ranking.file_name * in_name), ("folder", self._ranking.folder * in_folders)]
 
 

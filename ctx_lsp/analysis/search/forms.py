@@ -9,7 +9,7 @@ from ctx_lsp.text.tokens import is_cjk, words
 
 _MAX_WORDS = 40
 _MIN_PART = 2
-_MIN_ROOT = 4
+_LONGEST_NUMBERED = 4
 _COMPOUND_LENGTHS = range(5, 25)
 _LETTERS_OR_DIGITS = re.compile(r"[^\W\d]+|\d+")
 
@@ -52,19 +52,10 @@ def spellings(form: Form) -> list[Form]:
     return list(dict.fromkeys(found))
 
 
-def relatives(word: str) -> list[Form]:
-    """What the stemmer keeps apart: `route` and `router`, `registration` and `register`, `uart` and `uart0`."""
-    if not (word.isascii() and word.isalpha()):
-        return []
-    root = root_of(word)
-    found = [f"{word}{digit}" for digit in range(3)] if len(word) <= _MIN_ROOT else []
-    if len(root) >= _MIN_ROOT:
-        found += [root + "er", root + "or"]
-        if root.endswith(("er", "or")) and len(root) >= _MIN_ROOT + 1:
-            found.append(root[:-2] + "ing")
-        if len(root) > _MIN_ROOT + 2:
-            found += [root[:-1], root[:-2]]
-    return [Form((other,)) for other in found if stem(other) != stem(word)]
+def numbered(word: str) -> list[Form]:
+    """The first instances of a peripheral: `uart0` for `uart`."""
+    is_short = word.isascii() and word.isalpha() and len(word) <= _LONGEST_NUMBERED
+    return [Form((f"{word}{digit}",)) for digit in range(3)] if is_short else []
 
 
 def root_of(word: str) -> str:

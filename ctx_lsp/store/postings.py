@@ -13,6 +13,7 @@ from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.fulltext import divide_lines
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.stems import stem
+from ctx_lsp.text.tokens import words
 
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 _MATCHING = "FROM contexts_fts WHERE contexts_fts MATCH ?"
@@ -40,9 +41,11 @@ class SavedContext(NamedTuple):
     scope: str
     kind: str
     name: str
-    qualified_name: str
     lines: int
     length: int
+    name_length: int
+    """In words."""
+    qualified_name: str = ""
 
 
 class Declaration(NamedTuple):
@@ -85,15 +88,17 @@ def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedConte
     """Without those of files that a buffer hides."""
     rows = snapshot.connection.execute(
         "SELECT regions.id, files.path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name,"
-        " qualified_name, end_line - name_line + 1,"
-        f" substr(of_contexts, regions.id % {1 << ORDINAL_BITS} * 2 + 1, 2)"
+        " end_line - name_line + 1,"
+        f" substr(of_contexts, regions.id % {1 << ORDINAL_BITS} * 2 + 1, 2), qualified_name"
         " FROM json_each(?) AS wanted CROSS JOIN regions ON regions.id = wanted.value"
         f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
         f" CROSS JOIN file_lengths ON file_lengths.id = files.id << {ORDINAL_BITS}",
         (json.dumps(sorted(rowids)),),
     )
     return [
-        SavedContext._make((*row[:-1], int.from_bytes(row[-1]))) for row in rows if snapshot.buffers.get(row[1], True)
+        SavedContext._make((*row[:8], int.from_bytes(row[8]), len(words(row[6])), row[9]))
+        for row in rows
+        if snapshot.buffers.get(row[1], True)
     ]
 
 

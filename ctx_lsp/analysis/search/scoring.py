@@ -15,7 +15,6 @@ from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.postings import SavedContext, SavedFile, file_of
-from ctx_lsp.text.tokens import words
 
 Parts = list[tuple[str, float]]
 
@@ -125,5 +124,5 @@ class _OwnText:
         context = self.context
         if not self._in_name or context.kind == Kind.FILE:
             return self._parts
-        named = self._in_name * min(self._words_of_name / max(len(words(context.name)), 1), 1)
+        named = self._in_name * min(self._words_of_name / max(context.name_length, 1), 1)
         return [*self._parts, ("definition", self._ranking.definition * named * share_of(context))]

@@ -11,10 +11,11 @@ from contextlib import suppress
 import yaml
 from tree_sitter import Node
 
-from ctx_lsp.extract.code.parsing import GRAMMARS, OverLimitError, parse
+from ctx_lsp.extract.code.parsing import OverLimitError, parse
 from ctx_lsp.extract.config.templates import without_templates
 from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.model.facts import Facts, Kind, Span
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.model.readings import Reading
 from ctx_lsp.text.secrets import MASK
 
@@ -26,7 +27,7 @@ _TEXT_BETWEEN_CHILDREN = ("jsx_element", "jsx_text")
 def reread(format: str, text: str) -> Reading:
     facts = extract(format, text)
     faults = len(facts.problems) + _is_refused(format, text)
-    if format in GRAMMARS:
+    if format in LANGUAGES:
         return _of_code(format, text, facts, faults)
     keys = (region for region in facts.regions if region.kind == Kind.KEY)
     enclosed = {line for key in keys for line in range(key.name_line + 1, key.end_line + 1)}

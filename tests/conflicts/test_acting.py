@@ -2,8 +2,8 @@
 
 import pytest
 
+from ctx_lsp.analysis.catalog.queries import all_settings, setting_at, setting_named, value_hints
 from ctx_lsp.analysis.conflicts.queries import all_findings
-from ctx_lsp.analysis.settings.queries import all_settings, setting_at, setting_named, value_hints
 
 UART = """
     //- src/uart.c

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ctx_lsp.analysis.catalog.queries import all_settings, setting_at, value_hints
 from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
-from ctx_lsp.analysis.settings.queries import all_settings, setting_at, value_hints
 
 NAMES = st.sampled_from(["TIMEOUT", "UART_TIMEOUT_MS", "uart.timeout", "DEFAULT", "_", "__", "$", "S", "超时", "MAX_1"])
 VALUES = st.sampled_from(

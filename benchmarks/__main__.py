@@ -12,10 +12,14 @@ from benchmarks.generated import write_components
 from benchmarks.harness import copy_of, scratch
 
 ON_ONE_WORKSPACE = {
+    "first": serving.first_hover,
     "start": serving.start,
+    "check": changing.full_check,
     "queries": serving.queries,
     "busy": serving.during_a_build,
     "keystroke": changing.keystroke,
+    "left-behind": changing.left_behind,
+    "diff": changing.large_diff,
     "branches": changing.branches,
     "staged": changing.staged,
 }

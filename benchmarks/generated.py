@@ -84,3 +84,20 @@ class Probe:
 
     def is_warned_of(self, editor, value):
         return any(f" {value} " in f"{each['message']} " for each in editor.diagnostics.get(self.source.as_uri(), ()))
+
+
+class DocumentedProbe:
+    """A constant whose value a doc repeats in passing, so that only the rule `left-behind` can warn of an edit."""
+
+    constant = "PROBE_DRAIN_LIMIT"
+    value = 4700
+
+    def __init__(self, root):
+        self.source = root / "drain" / "drain.py"
+        folder = Project(root / "drain")
+        folder.write_file(self.source.name, f"{self.constant} = {self.value}\n")
+        folder.write_file("notes.md", f"# Draining\n\nIt stops at `{self.constant}` ({self.value}).\n")
+
+    def warnings(self, editor):
+        shown = editor.diagnostics.get(self.source.as_uri(), ())
+        return [each["message"] for each in shown if each["code"] == "left-behind"]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from statistics import median
 
-from benchmarks.generated import Probe
+from benchmarks.generated import DocumentedProbe, Probe
 from benchmarks.harness import (
     Figure,
     PeakMemory,
@@ -37,6 +37,7 @@ class Bench:
     def __init__(self, root):
         self.root = root
         self.probe = Probe(root)
+        self.documented = DocumentedProbe(root)
         commit_all(root, "Import")
 
     def _baseline(self, *command):
@@ -70,6 +71,12 @@ class Bench:
                         settings.append((name, self.root / path, span.line - 1, span.column))
         return definitions[: SAMPLES // 2] + settings[: SAMPLES // 2]
 
+    @cached_property
+    def full_check(self):
+        """On a current index, with nothing changed since the last commit."""
+        ctx_lsp(self.root, "index")
+        return timed(ctx_lsp, self.root, "check")
+
     @contextmanager
     def editor(self):
         with Client() as editor:
@@ -78,13 +85,13 @@ class Bench:
 
 def start(bench):
     empty_the_cache()
-    yield ratio("cold index / `ctags -R`", timed(ctx_lsp, bench.root, "index"), bench.ctags, 10)
+    yield ratio("cold index / `ctags -R`", timed(ctx_lsp, bench.root, "index"), bench.ctags, 7)
     with Workspace(bench.root) as workspace, workspace.snapshot() as snapshot:
         text = sum((bench.root / file.path).stat().st_size for file in snapshot.files())
         status = workspace.status()
     counts = f"{status.files:,} files, {sum(status.contexts.values()):,} contexts"
     yield Figure(
-        "index size / text", status.size / text, 1, f"{status.size / 1e6:.0f} MB / {text / 1e6:.0f} MB; {counts}"
+        "index size / text", status.size / text, 0.8, f"{status.size / 1e6:.0f} MB / {text / 1e6:.0f} MB; {counts}"
     )
 
     def time_to_ready():
@@ -93,8 +100,26 @@ def start(bench):
             return time.perf_counter() - began
 
     yield ratio(
-        "start to ready, nothing changed / `ctags -R`", median(time_to_ready() for _ in range(5)), bench.ctags, 0.5
+        "start to ready, nothing changed / `ctags -R`", median(time_to_ready() for _ in range(5)), bench.ctags, 0.3
     )
+
+
+def first_hover(bench):
+    """From the start of the process until a hover on a constant shows its config, which is in a file that is closed."""
+    probe = bench.probe
+
+    def time_to_answer():
+        empty_the_cache()
+        began = time.perf_counter()
+        with Client() as editor:
+            editor.initialize(bench.root).open(probe.source)
+            while probe.config.name not in (editor.hover(probe.source, 0, 1) or ""):
+                assert time.perf_counter() - began < BUILD_SECONDS
+                time.sleep(POINTING_SECONDS)
+            return time.perf_counter() - began
+
+    seconds = median(time_to_answer() for _ in range(3))
+    yield ratio("first right hover with no index / `ctags -R`", seconds, bench.ctags, 2)
 
 
 def hover_times(editor, targets):
@@ -113,8 +138,8 @@ def symbol_times(editor, targets):
 def queries(bench):
     targets, ripgrep, probe = bench.targets, bench.ripgrep, bench.probe
     with bench.editor() as editor, PeakMemory(editor.process.pid) as memory:
-        yield ratio("hover p95 / ripgrep", p95(list(hover_times(editor, targets))), ripgrep, 0.1)
-        yield ratio("workspace symbol p95 / ripgrep", p95(symbol_times(editor, targets)), ripgrep, 0.1)
+        yield ratio("hover p95 / ripgrep", p95(list(hover_times(editor, targets))), ripgrep, 0.06)
+        yield ratio("workspace symbol p95 / ripgrep", p95(symbol_times(editor, targets)), ripgrep, 0.05)
         editor.open(probe.source)
         saves = []
         for value in range(301, 311):
@@ -122,8 +147,8 @@ def queries(bench):
             probe.configure(value)
             saves.append(timed(editor.wait_for, lambda value=value: probe.is_warned_of(editor, value)))
         probe.configure(1)
-        yield ratio("config saved to warning updated / ripgrep", median(saves), ripgrep, 3)
-        yield Figure("server at work, MB", memory.own, 150, f"{memory.total:.0f} MB with its resident worker")
+        yield ratio("config saved to warning updated / ripgrep", median(saves), ripgrep, 0.5)
+        yield Figure("server at work, MB", memory.own, 120, f"{memory.total:.0f} MB with its resident worker")
         time.sleep(3)
         before = cpu_seconds(editor.process.pid)
         time.sleep(IDLE_SECONDS)

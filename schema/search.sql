@@ -10,17 +10,9 @@ INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('hashsize', 16000000);
 INSERT INTO contexts_fts (contexts_fts, rank) VALUES ('automerge', 16), ('crisismerge', 32);
 CREATE VIRTUAL TABLE word_places USING fts5vocab(contexts_fts, instance);
 
--- Under the id of a file's own context: the characters of each context's own lines, without spaces, as two bytes
+-- Under the id of a file's own context: the characters of each context's `body`, without spaces, as two bytes
 -- each, the high one first; and their sum.
 CREATE TABLE file_lengths (id INTEGER PRIMARY KEY, length INTEGER NOT NULL, of_contexts BLOB NOT NULL);
-CREATE TABLE length_totals (contexts INTEGER NOT NULL, length INTEGER NOT NULL);
-INSERT INTO length_totals VALUES (0, 0);
-CREATE TRIGGER length_added AFTER INSERT ON file_lengths BEGIN
-  UPDATE length_totals SET contexts = contexts + length(new.of_contexts) / 2, length = length + new.length;
-END;
-CREATE TRIGGER length_removed AFTER DELETE ON file_lengths BEGIN
-  UPDATE length_totals SET contexts = contexts - length(old.of_contexts) / 2, length = length - old.length;
-END;
 
 -- The types and functions that the contexts of code without a grammar declare. `key` is as in `symbols`.
 CREATE TABLE declarations (

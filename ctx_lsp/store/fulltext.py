@@ -39,34 +39,28 @@ def divide_lines(extents: Sequence[tuple[int, int]]) -> list[list[slice]]:
     return owned
 
 
-_divide_once = lru_cache(maxsize=1)(divide_lines)
+def _bodies(record: FileRecord) -> list[str]:
+    extents = tuple([(region.line, region.end_line) for region in record.facts.regions])
+    return _divided(record.text, extents, record.info.purpose == Purpose.DATA)
 
 
-def _own_lines(regions: Sequence[Region]) -> list[list[slice]]:
-    return _divide_once(tuple([(region.line, region.end_line) for region in regions]))
+@lru_cache(maxsize=1)  # Two tables ask for the same file in turn.
+def _divided(text: str, extents: tuple[tuple[int, int], ...], is_data: bool) -> list[str]:
+    lines = _first_of_each_line(text) if is_data else searchable(text).split("\n")
+    bodies = [" ".join([" ".join(lines[part]) for part in slices]) for slices in divide_lines(extents)]
+    return [searchable(_first_of_each_piece(body)) for body in bodies] if is_data else bodies
 
 
 def _text_rows(record: FileRecord) -> Iterator[tuple[int, str, str, str]]:
-    info, text, facts = record
-    is_data = info.purpose == Purpose.DATA
-    lines = _first_of_each_line(text) if is_data else searchable(text).split("\n")
+    info, _, facts = record
     names = searchable("\n".join([_name(region) for region in facts.regions])).split("\n")
     path = "" if info.path.startswith(COMMIT_PREFIX) else searchable(info.path)
-    for ordinal, slices in enumerate(_own_lines(facts.regions)):
-        body = " ".join([" ".join(lines[part]) for part in slices])
-        yield (
-            ordinal,
-            searchable(_first_of_each_piece(body)) if is_data else body,
-            names[ordinal],
-            "" if ordinal else path,
-        )
+    for ordinal, body in enumerate(_bodies(record)):
+        yield ordinal, body, names[ordinal], "" if ordinal else path
 
 
 def _length_rows(record: FileRecord) -> list[tuple[int, int, bytes]]:
-    sizes = list(map(len, record.text.replace(" ", "").split("\n")))
-    lengths = [
-        min(sum([sum(sizes[part]) for part in slices]), _MAX_LENGTH) for slices in _own_lines(record.facts.regions)
-    ]
+    lengths = [min(len(body) - body.count(" "), _MAX_LENGTH) for body in _bodies(record)]
     return [(0, sum(lengths), struct.pack(f">{len(lengths)}H", *lengths))]
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ctx_lsp.store import records
 from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.fulltext import divide_lines
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.stems import stem
 from ctx_lsp.text.tokens import words
@@ -69,9 +70,11 @@ def ordinal_of(rowid: int) -> int:
     return rowid & ((1 << ORDINAL_BITS) - 1)
 
 
+@remembered
 def totals(snapshot: Snapshot) -> Totals:
-    contexts, length = snapshot.connection.execute("SELECT contexts, length FROM length_totals").fetchone()
-    return Totals(contexts, max(length, 1) / max(contexts, 1))
+    query = "SELECT total(length(of_contexts)) / 2, total(length) FROM file_lengths"
+    contexts, length = snapshot.connection.execute(query).fetchone()
+    return Totals(int(contexts), max(length, 1) / max(contexts, 1))
 
 
 def saved_files(snapshot: Snapshot) -> dict[int, SavedFile]:

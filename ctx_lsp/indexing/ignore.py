@@ -4,13 +4,15 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from ctx_lsp.config import Config, matches
 from ctx_lsp.git import run_git
 from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.text.decoding import decode_text
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 ALWAYS_SKIPPED = frozenset(
     {
@@ -26,7 +28,7 @@ MAX_FOLDER_DEPTH = 100
 _DOTENV = re.compile(r"\.env(?:[._-].*)?|.+\.env", re.IGNORECASE)
 _EDITOR_LEFTOVER = re.compile(r".*(?:~|\.sw[a-p]|\.bak|\.orig)")
 
-Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+Rules = tuple[tuple[str, "GitIgnoreSpec"], ...]
 """The `.gitignore` files above a path, outermost first, each with its folder."""
 
 
@@ -59,7 +61,13 @@ def with_rules_of(root: Path, folder: str, rules: Rules) -> Rules:
     except OSError:
         lines = []
     patterns = [pattern for pattern in map(_pattern_of, lines) if pattern]
-    return (*rules, (folder, GitIgnoreSpec.from_lines(patterns))) if patterns else rules
+    return (*rules, (folder, _spec(patterns))) if patterns else rules
+
+
+def _spec(lines: list[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # Slow to import, and in a repository git applies the rules.
+
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def _pattern_of(line: str) -> str | None:
@@ -71,7 +79,7 @@ def _pattern_of(line: str) -> str | None:
     stem = re.sub(r"/\*\*$", "/**/*", line.removesuffix("/"))
     pattern = stem + ("\0d" if line.endswith("/") else "\0?")
     try:
-        GitIgnoreSpec.from_lines([line, pattern])
+        _spec([line, pattern])
     except (ValueError, re.error):  # Git passes over a malformed line.
         return None
     return pattern if stem else None

@@ -24,7 +24,6 @@ def serve() -> int:
     first = stdio.read()
     if first is None:
         return 1
-    sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()
     roots = Roots()
     try:
@@ -39,6 +38,8 @@ def serve() -> int:
 
         from ctx_lsp.lsp.connection import run
 
+        # Not sooner: the check and the import would hand the interpreter to each other at each of its files.
+        sys.setswitchinterval(SWITCH_INTERVAL)
         gc.freeze()  # A full collection that walks the imported modules would stall a hover.
         gc.set_threshold(*GC_THRESHOLDS)
         gc.enable()

@@ -14,11 +14,22 @@ SWITCH_INTERVAL = 0.0005
 """Seconds that a request waits for the interpreter lock while another thread is busy; Python's own is 0.005."""
 GC_THRESHOLDS = (5000, 10, 100)
 """Cached answers hold no cycles, and a full collection over them takes as long as thirty hovers."""
+_M_ARENA_MAX = -8
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and what one has freed is of no use to another: a tenth of the memory."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError, OSError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @children_tethered()
 def serve() -> int:
     """Serves one client on standard input and output. Call it from the main thread."""
+    _share_one_heap()
     start_logging()
     stdio = Stdio()
     first = stdio.read()

@@ -1,5 +1,7 @@
 """Finds claims by name."""
 
+from operator import itemgetter
+
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.crowd import Crowd, Member
@@ -51,11 +53,12 @@ def holds_code(snapshot: Snapshot, folder: str) -> bool:
 
 
 _ORDINAL_MASK = (1 << ORDINAL_BITS) - 1
-_IDS = "SELECT DISTINCT id FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
-_FIRST_IDS = f"SELECT json_group_array(id) FROM ({_IDS} LIMIT ?)"
+_CLAIM_FIELDS = f"{CLAIM_COLUMNS}, id"
+_IDS = "SELECT id FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
+_FIRST_IDS = f"{_IDS} LIMIT ?"
 _MEMBERS = f"""SELECT json_group_array(
-    json_array(path, found.id & {_ORDINAL_MASK}, scope, purpose, substr(value, 1, 40), json(qualifiers))
-  ) FROM ({_IDS}) AS found JOIN files ON files.id = found.id >> {ORDINAL_BITS} JOIN claims ON claims.id = found.id"""
+    json_array(path, claims.id & {_ORDINAL_MASK}, scope, purpose, substr(value, 1, 40), json(qualifiers))
+  ) FROM claims CROSS JOIN files ON files.id = claims.id >> {ORDINAL_BITS} WHERE claims.id IN ({_IDS})"""
 
 
 def _between(
@@ -73,13 +76,14 @@ def _between(
 @remembered
 def _all_or_crowd(snapshot: Snapshot, first: str, last: str) -> list[PlacedClaim] | Crowd:
     most = MAX_ASIDE_CLAIMS_PER_TERM if first[0] == Shelf.ASIDE else MAX_CLAIMS_PER_TERM
-    if len(ids := snapshot.select_lists(_FIRST_IDS, first, last, most + 1)) <= most:
-        return _in_order(snapshot, ids)
+    # Most names have no row, and DISTINCT or a JSON list would cost more than finding that out.
+    if len(rows := snapshot.select(_FIRST_IDS, first, last, most + 1)) <= most:
+        return _in_order(snapshot, list({id for (id,) in rows})) if rows else []
     members = [
         _member(path, ordinal, snapshot.scope_of(path, scope), purpose, value, tuple(qualifiers))
         for path, ordinal, scope, purpose, value, qualifiers in snapshot.select_lists(_MEMBERS, first, last)
     ]
-    return Crowd(members, most)
+    return Crowd(members, most) if len(members) > most else _placed(snapshot, members)
 
 
 @remembered
@@ -96,8 +100,6 @@ def _placed(snapshot: Snapshot, members: list[Member]) -> list[PlacedClaim]:
 
 
 def _in_order(snapshot: Snapshot, ids: list[int]) -> list[PlacedClaim]:
-    if not ids:
-        return []
-    rows = sorted(snapshot.select_facts(f"id, {CLAIM_COLUMNS}", "claims", ids))
-    found = [PlacedClaim(snapshot.file_by_id(row[0] >> ORDINAL_BITS), claim_from_row(row[1:])) for row in rows]
+    rows = sorted(snapshot.select_facts(_CLAIM_FIELDS, "claims", ids), key=itemgetter(-1))
+    found = [PlacedClaim(snapshot.file_by_id(row[-1] >> ORDINAL_BITS), claim_from_row(row)) for row in rows]
     return sorted(found, key=lambda placed: (placed.file.path, placed.claim.name_span))

@@ -1,5 +1,6 @@
 """Texts and facts that were read lately. Their keys follow from the content, so they outlive any snapshot."""
 
+import sys
 import threading
 from collections.abc import Callable, Hashable, Sized
 from typing import Any, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 T = TypeVar("T", bound=Sized)
-_BUDGET_BYTES = 12_000_000
+_BUDGET_BYTES = 8_000_000
 _BYTES_PER_FACT = 500
 _BYTES_PER_LINE = 150
 """With its share of the text, which is the key of its lines."""
@@ -15,8 +16,9 @@ _BYTES_PER_LINE = 150
 
 def _estimated_size(value: Sized) -> int:
     """The text, lines and facts of the largest file fit together, since one request reads them again and again."""
-    per_item = 1 if isinstance(value, str) else _BYTES_PER_LINE if isinstance(value, list) else _BYTES_PER_FACT
-    return min(_BYTES_PER_FACT + per_item * len(value), _BUDGET_BYTES // 5)
+    per_item = _BYTES_PER_LINE if isinstance(value, list) else _BYTES_PER_FACT
+    size = sys.getsizeof(value) if isinstance(value, str) else per_item * len(value)
+    return min(_BYTES_PER_FACT + size, _BUDGET_BYTES // 5)
 
 
 class Recent:

@@ -21,6 +21,7 @@ from ctx_lsp.indexing.past import Pasts
 from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.reconcile import Progress, Reconciler
 from ctx_lsp.indexing.rereading import reread_in
+from ctx_lsp.indexing.sifting import gather
 from ctx_lsp.indexing.tasks import Access, Parsed
 from ctx_lsp.indexing.tracked import parse_tracked
 from ctx_lsp.indexing.views import Views
@@ -255,7 +256,8 @@ class Workspace:
                 index = stack.enter_context(self._database.reading())
                 view = self._views.get(index, config, self._buffers.parsed(index) | overlaid, past)
                 reread = partial(reread_in, self._pool.resident)
-                yield Snapshot(self.root, index, view, self._recent, reread, self.history, checkpoint)
+                spread = partial(gather, self._pool, self._database.path.parent)
+                yield Snapshot(self.root, index, view, self._recent, reread, self.history, checkpoint, spread)
             except sqlite3.Error as error:
                 if is_interrupt(error):  # SQLite has swallowed what the checkpoint raised.
                     raise Cancelled from None

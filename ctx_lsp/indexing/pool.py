@@ -29,10 +29,10 @@ Load = Callable[[list[Task]], list[Task]]
 def workers_for(tasks: list[Task]) -> int:
     """How many workers of its own a pass is worth. With 0 it uses the resident one."""
     worth = sum(task.weight for task in tasks) // _WEIGHT_PER_WORKER
-    return min(worth + 1, _cores(), _MOST_WORKERS, len(tasks)) if worth else 0
+    return min(worth + 1, cores(), _MOST_WORKERS, len(tasks)) if worth else 0
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

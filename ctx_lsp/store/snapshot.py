@@ -26,6 +26,8 @@ from ctx_lsp.store.unsaved import FIRST_UNSAVED_ID, Unsaved
 from ctx_lsp.text.ids import context_id, parse_context_id
 
 T = TypeVar("T", bound=Sized)
+A = TypeVar("A")
+Gather = Callable[["Snapshot", Callable[["Snapshot", FileInfo], Sequence[Any]], Sequence[FileInfo]], list[Any]]
 _FILE_FIELDS = f"id, hash, is_ascii, {records.FILE_COLUMNS}"
 _REGION_FIELDS = f"{records.REGION_COLUMNS}, version, value_tags.tags, id"
 _REGIONS = "regions LEFT JOIN value_tags USING (id)"
@@ -80,6 +82,7 @@ class Snapshot:
         reread: Callable[[str, str], Reading | None],
         history: History,
         checkpoint: Checkpoint | None = None,
+        gather: Gather | None = None,
     ) -> None:
         self.root = root
         self.connection = connection
@@ -96,6 +99,7 @@ class Snapshot:
         self._shared = shared
         self._unsaved = shared.unsaved
         self._recent = recent
+        self._gather = gather
         if shared.masked:
             connection.execute("INSERT INTO masked SELECT value FROM json_each(?)", (str(shared.masked),))
         if checkpoint:
@@ -128,6 +132,15 @@ class Snapshot:
         if len(saved) < len(ids):
             rows += json.loads(self._unsaved.select(query, (str(list(ids)),))[0][0])
         return rows
+
+    def gather(self, question: Callable[["Snapshot", FileInfo], Sequence[A]], files: Sequence[FileInfo]) -> list[A]:
+        """The answers for all files, in order. Other processes may help, so `question` is a module's function.
+
+        It must not depend on the past.
+        """
+        if self._gather:
+            return self._gather(self, question, files)
+        return [each for file in files for each in question(self, file)]
 
     def _file(self, key: str | int) -> _File | None:
         if file := self._shared.known.get(key):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ctx_lsp.text.secrets.extents import CODE, VALUE_LABEL, content, quoted
-from ctx_lsp.text.secrets.values import Place, Value
+from ctx_lsp.text.secrets.values import Belonging, Value
 
 _MAX_DEPTH = 5
 _MAX_TOKENS_WITHOUT_LITERAL = 60
@@ -31,13 +31,13 @@ _READS_A_VARIABLE = re.compile(r"env|getProperty", re.IGNORECASE)
 
 @dataclass
 class _Bracket:
-    place: Place
+    place: Belonging
     """Of the item that is being read."""
-    later: Place
+    later: Belonging
     """Of those after a comma."""
 
 
-def literals(text: str, format: str, position: int, sure: Place, fields: Place) -> Iterator[Value]:
+def literals(text: str, format: str, position: int, sure: Belonging, fields: Belonging) -> Iterator[Value]:
     """`sure` is the place of what the expression may evaluate to, and `fields` that of its named parts."""
     if number := _SOLE_NUMBER.match(text, position) or _BYTES.match(text, position):
         yield Value(*number.span(1), sure)
@@ -45,7 +45,7 @@ def literals(text: str, format: str, position: int, sure: Place, fields: Place) 
         yield from _strings(text, format, position, sure, fields)
 
 
-def _strings(text: str, format: str, position: int, sure: Place, fields: Place) -> Iterator[Value]:
+def _strings(text: str, format: str, position: int, sure: Belonging, fields: Belonging) -> Iterator[Value]:
     brackets = [_Bracket(sure, sure)]
     previous, is_operand, is_choice, patience = "", False, False, _MAX_TOKENS_WITHOUT_LITERAL
     while patience and len(brackets) <= _MAX_DEPTH:
@@ -70,7 +70,7 @@ def _strings(text: str, format: str, position: int, sure: Place, fields: Place) 
             token, position, is_word = ":", sign.end(), False
         elif string:
             patience += 3
-            yield content(string, Place.STRAY if previous[:2] in ("==", "!=", "/") else inner.place)
+            yield content(string, Belonging.STRAY if previous[:2] in ("==", "!=", "/") else inner.place)
         elif token in "([{":
             if token == "{" and previous == ")":
                 return
@@ -85,12 +85,12 @@ def _strings(text: str, format: str, position: int, sure: Place, fields: Place) 
         previous, is_operand = token, is_word or token in ")]}"
 
 
-def _opened(callee: str, around: Place, sure: Place) -> _Bracket:
+def _opened(callee: str, around: Belonging, sure: Belonging) -> _Bracket:
     """A call's arguments and an index mostly say where to look a secret up."""
     if not callee:
         return _Bracket(around, around)
     if _WRAPPER.search(callee):
-        return _Bracket(around, around if callee.endswith(("of", "Of", "List", "!", "string")) else Place.STRAY)
+        return _Bracket(around, around if callee.endswith(("of", "Of", "List", "!", "string")) else Belonging.STRAY)
     if _TAKES_A_FALLBACK.search(callee):
-        return _Bracket(sure, Place.STRAY)
-    return _Bracket(Place.STRAY, around if _READS_A_VARIABLE.search(callee) else Place.STRAY)
+        return _Bracket(sure, Belonging.STRAY)
+    return _Bracket(Belonging.STRAY, around if _READS_A_VARIABLE.search(callee) else Belonging.STRAY)

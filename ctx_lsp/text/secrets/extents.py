@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctx_lsp.model.languages import languages_where
-from ctx_lsp.text.secrets.values import FALLBACK, Place, Value
+from ctx_lsp.text.secrets.values import FALLBACK, Belonging, Value
 
 CODE = frozenset(languages_where(lambda language: language.has_expressions))
 CONFIG = frozenset({"yaml", "toml", "json", "ini", "properties", "dotenv", "dockerfile"})
@@ -71,11 +71,11 @@ def quoted(text: str, position: int, *, may_span_lines: bool = False) -> re.Matc
     return (_ON_MANY_LINES if may_span_lines else _ON_ONE_LINE).match(text, position)
 
 
-def content(string: re.Match[str], place: Place) -> Value:
+def content(string: re.Match[str], place: Belonging) -> Value:
     return Value(*string.span(string.lastgroup or 0), place)
 
 
-def word(text: str, position: int, place: Place) -> Value:
+def word(text: str, position: int, place: Belonging) -> Value:
     """A value inside a line: in a command, an address or a sentence."""
     if string := quoted(text, position):
         return content(string, place)
@@ -88,12 +88,12 @@ def shell_word(text: str, position: int) -> Iterator[Value]:
     string = quoted(text, position, may_span_lines=True)
     if string and found and string.end() >= found.end():
         if string.lastgroup != "back":
-            yield content(string, Place.CONFIG if string.lastgroup == "single" else Place.CODE)
+            yield content(string, Belonging.CONFIG if string.lastgroup == "single" else Belonging.CODE)
     elif found:
-        yield Value(*found.span(), Place.CODE)
+        yield Value(*found.span(), Belonging.CODE)
 
 
-def entry(text: str, format: str, position: int, indent: int, fields: Place = Place.STRAY) -> Iterator[Value]:
+def entry(text: str, format: str, position: int, indent: int, fields: Belonging = Belonging.STRAY) -> Iterator[Value]:
     """The value of a key that starts its line in a config file. `fields` is the place of those nested in it."""
     if format == "yaml":
         position = properties.end() if (properties := _YAML_PROPERTIES.match(text, position)) else position
@@ -101,7 +101,7 @@ def entry(text: str, format: str, position: int, indent: int, fields: Place = Pl
     else:
         string = quoted(text, position, may_span_lines=format != "properties")
     if string and _ENDS_ENTRY.match(text, string.end()) and (format != "properties" or not _rest(text, string.end())):
-        yield content(string, Place.CONFIG)
+        yield content(string, Belonging.CONFIG)
         return
     if format == "yaml" and _FLOW.match(text, position):
         yield from flow(text, position, fields)
@@ -114,12 +114,12 @@ def entry(text: str, format: str, position: int, indent: int, fields: Place = Pl
     elif format == "yaml" and _YAML_BLOCK.fullmatch(text, position, end):
         start = position + len(_rest(text, position))
         block = text[start : _end_of_deeper_lines(text, start, indent)]
-        yield Value(start + len(block) - len(block.lstrip()), start + len(block), Place.CONFIG)
+        yield Value(start + len(block) - len(block.lstrip()), start + len(block), Belonging.CONFIG)
     elif format != "yaml" or not _YAML_POINTER.fullmatch(text, position, end):
         if format in _STARTS_ANOTHER:
             end = _end_of_deeper_lines(text, end, indent, _STARTS_ANOTHER[format])
             position = end - len(text[position:end].lstrip())
-        yield Value(position, end, Place.CONFIG)
+        yield Value(position, end, Belonging.CONFIG)
 
 
 def _rest(text: str, position: int) -> str:
@@ -139,7 +139,7 @@ def yaml_lines(text: str, position: int) -> Iterator[re.Match[str]]:
         position = text.find("\n", line.end())
 
 
-def _nested(text: str, position: int, indent: int, fields: Place) -> Iterator[Value]:
+def _nested(text: str, position: int, indent: int, fields: Belonging) -> Iterator[Value]:
     """What YAML nests one level below a key: a text, a list, or fields."""
     level = None
     for line in yaml_lines(text, position):
@@ -159,12 +159,12 @@ def _nested(text: str, position: int, indent: int, fields: Place) -> Iterator[Va
                 yield from (value._replace(place=fields) if is_field else value for value in values)
 
 
-def flow(text: str, position: int, fields: Place) -> Iterator[Value]:
+def flow(text: str, position: int, fields: Belonging) -> Iterator[Value]:
     """The items of YAML's `[a, b]` or `{a: b}`, or the one item at `position` inside it."""
     is_single = not text.startswith(("[", "{"), position) or text.startswith("{{", position)
     position += not is_single
     while found := _IN_FLOW.match(text, position):
-        place = fields if found["label"] and not VALUE_LABEL.fullmatch(found["label"]) else Place.CONFIG
+        place = fields if found["label"] and not VALUE_LABEL.fullmatch(found["label"]) else Belonging.CONFIG
         string = None if found["item"] else _IN_YAML.match(text, found.end())
         position = (string or found).end()
         if string or found["item"]:

@@ -10,7 +10,7 @@ from ctx_lsp.text.secrets import records
 from ctx_lsp.text.secrets.expressions import literals
 from ctx_lsp.text.secrets.extents import CODE, CONFIG, content, entry, flow, quoted, shell_word, word
 from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of
-from ctx_lsp.text.secrets.values import Place, Value
+from ctx_lsp.text.secrets.values import Belonging, Value
 
 _LOOK_BEHIND = 240
 _DECLARES = re.compile(
@@ -62,7 +62,7 @@ class Layouts:
     def __init__(self, text: str, format: str) -> None:
         self._text = text
         self._format = format
-        self._sure = Place.CONFIG if format in CONFIG or format in ("xml", "kconfig") else Place.CODE
+        self._sure = Belonging.CONFIG if format in CONFIG or format in ("xml", "kconfig") else Belonging.CODE
 
     def values(self, start: int, end: int) -> Iterator[Value]:
         """Those that may belong to the name from `start` to `end`."""
@@ -71,7 +71,7 @@ class Layouts:
         if self._format in CODE:
             yield from self._annotated(start - len(before), before)
         if before.endswith("${"):
-            yield word(text, start - 2, Place.CONFIG)
+            yield word(text, start - 2, Belonging.CONFIG)
         elif before.endswith("<") or (before.endswith(":") and re.search(r"<\w++:$", before)):
             if self._format not in CODE or not text.startswith(('>"', ">'"), end):
                 yield from records.element_content(text, end, self._sure, text[start:end])
@@ -83,7 +83,7 @@ class Layouts:
         elif sentence := _SENTENCE.match(text, end):
             sets_it = sentence[0].strip("`\"' ") != "to" or _CHANGE.search(before)
             if sets_it and (self._format not in CODE or self._is_text_in_code(before)):
-                yield word(text, sentence.end(), Place.PROSE)
+                yield word(text, sentence.end(), Belonging.PROSE)
         elif text.startswith("</", end):
             if (label := _LABELLED.search(before[-24:])) and records.is_name_label(label[1]):
                 opening = text.rfind("<", 0, start)
@@ -96,7 +96,7 @@ class Layouts:
             ):
                 # A login is several arguments.
                 is_login = sensitivity_of(text[start:end]) is Sensitivity.LOGIN
-                yield from literals(text, self._format, end + (not is_login), Place.CODE, Place.STRAY)
+                yield from literals(text, self._format, end + (not is_login), Belonging.CODE, Belonging.STRAY)
         else:
             yield from self._after_space(start, end, before)
 
@@ -105,7 +105,7 @@ class Layouts:
         if self._text.endswith((")]\n", ")\n"), 0, line_start) and "(" not in before:
             above = self._text.rfind("\n", 0, line_start - 1) + 1
             if default := _ANNOTATION.match(self._text, above, line_start):
-                yield word(self._text, default.end(), Place.CODE)
+                yield word(self._text, default.end(), Belonging.CODE)
 
     def _assignment(self, end: int, before: str) -> re.Match[str] | None:
         """Outside code, `password: a=b` declares no type."""
@@ -118,7 +118,7 @@ class Layouts:
 
     def _assigned(self, start: int, end: int, before: str, assigns: re.Match[str]) -> Iterator[Value]:
         text, format, position, sign = self._text, self._format, assigns.end(), assigns["sign"]
-        fields = Place.PROSE if text[start:end].lower().endswith(("keys", "passwords")) else Place.STRAY
+        fields = Belonging.PROSE if text[start:end].lower().endswith(("keys", "passwords")) else Belonging.STRAY
         # The name stands inside a string with its value, as in `"password=" + x` or `- "PASSWORD=a b"`.
         quote = "" if text[end] in "\"'" else next((mark for mark in "\"'" if before.count(mark) % 2), "")
         if (quote and text.startswith(quote, position)) or (sign == ":" and before.endswith(":")):
@@ -128,15 +128,15 @@ class Layouts:
             is_text = format in _LONG_STRING and _STARTS_ENTRY.fullmatch(before) and self._is_in_long_string(start)
             opens_block = format == "python" and text.startswith(":\n", end)
             if not is_text and not opens_block:
-                yield from literals(text, format, position, Place.CODE, fields)
+                yield from literals(text, format, position, Belonging.CODE, fields)
             elif is_text and not text.startswith(_LONG_STRING[format], position):
                 yield from self._inline(start, before, position, sign)
         elif format in ("json", "toml") and not quote and text[position : position + 1] in "\n[{" and sign != "=":
-            yield from literals(text, format, position, Place.CONFIG, fields)
+            yield from literals(text, format, position, Belonging.CONFIG, fields)
         elif quote and sign == "=" and (string := _string_opened_by(text, start, before, quote)):
             whole = content(string, self._sure)
             is_one = format in CONFIG and not re.search(r"[;& ]\w++=", text[position : whole.end])
-            yield whole._replace(start=position) if is_one else word(text, position, Place.CODE)
+            yield whole._replace(start=position) if is_one else word(text, position, Belonging.CODE)
         elif starts and not (format == "dockerfile" and sign == "="):
             yield from self._entry(before, position, fields, bool(starts["comment"]), sign)
         elif format == "yaml" and sign.strip() == ":" and before.rstrip("\"' ").endswith(("{", ",")) and "{" in before:
@@ -146,39 +146,39 @@ class Layouts:
         else:
             yield from self._inline(start, before, position, sign)
 
-    def _entry(self, before: str, position: int, fields: Place, is_comment: bool, sign: str) -> Iterator[Value]:
+    def _entry(self, before: str, position: int, fields: Belonging, is_comment: bool, sign: str) -> Iterator[Value]:
         text, format = self._text, self._format
         if format in ("toml", "json", "ini") and _COLLECTION.match(text, position):
-            yield from literals(text, format, position, Place.CONFIG, fields)
+            yield from literals(text, format, position, Belonging.CONFIG, fields)
         elif not is_comment:
             indent = len(before.rstrip("\"'")) if format == "yaml" else len(before) - len(before.lstrip())
             yield from entry(text, format, position, indent, fields)
-        elif "=" in sign or quoted(text, position) or _LINE_END.match(text, word(text, position, Place.CODE).end):
+        elif "=" in sign or quoted(text, position) or _LINE_END.match(text, word(text, position, Belonging.CODE).end):
             # A setting that is commented out ends with its line.
             line = text[position : position + 4000].partition("\n")[0]
             for value in entry(line, format, 0, 0):
                 yield Value(position + value.start, position + value.end, value.place)
         else:
-            yield word(text, position, Place.PROSE)
+            yield word(text, position, Belonging.PROSE)
 
     def _inline(self, start: int, before: str, position: int, sign: str) -> Iterator[Value]:
         """In prose, a log, a comment or a string, or in a language that has no reader."""
         text = self._text
         if string := quoted(text, position, may_span_lines=self._format == "xml" and sign == "="):
             if string.lastgroup != "back" or before.count("`") % 2 == 0:
-                yield content(string, Place.CONFIG if self._format in ("xml", "json", "toml") else Place.CODE)
+                yield content(string, Belonging.CONFIG if self._format in ("xml", "json", "toml") else Belonging.CODE)
         elif _READS.match(text, position) or _COLLECTION.match(text, position):
-            yield from literals(text, self._format, position, Place.CODE, Place.STRAY)
+            yield from literals(text, self._format, position, Belonging.CODE, Belonging.STRAY)
         elif sign == "=" and before.endswith(";") and (rest := _UP_TO_A_SEMICOLON.match(text, position)):
-            yield Value(*rest.span(), Place.CODE)
+            yield Value(*rest.span(), Belonging.CODE)
         elif sign == "=":
-            yield word(text, position, Place.CODE)
+            yield word(text, position, Belonging.CODE)
         else:
-            value = word(text, position, Place.PROSE)
+            value = word(text, position, Belonging.PROSE)
             is_sample = self._format not in CODE and before.strip() in ("", "-") and _LINE_END.match(text, value.end)
             is_credential = _BASE64.fullmatch(text, value.start, value.end)
             is_sure = is_credential or (is_sample and not text.startswith("PASS:", start) and "：" not in sign)
-            yield value._replace(place=Place.CODE) if is_sure else value
+            yield value._replace(place=Belonging.CODE) if is_sure else value
 
     def _listed(self, start: int, end: int, before: str) -> Iterator[Value]:
         """The name is itself a value: a record's field, a call's argument, or a flag in a list."""
@@ -191,7 +191,9 @@ class Layouts:
             if is_value and (format == "yaml" or quoted(text, item.end())):
                 is_block = "\n" in item[0] and "," not in item[0]
                 yield from (
-                    entry(text, format, item.end(), len(before)) if is_block else flow(text, item.end(), Place.STRAY)
+                    entry(text, format, item.end(), len(before))
+                    if is_block
+                    else flow(text, item.end(), Belonging.STRAY)
                 )
             return
         label = _LABELLED.search(before[-24:])
@@ -214,12 +216,12 @@ class Layouts:
         if format == "sql" and item and text.startswith("'default'", item.end()):
             item = _NEXT_ITEM.match(text, item.end() + len("'default'"))
         if item and not label and (string := quoted(text, item.end())):
-            value = content(string, Place.STRAY)
+            value = content(string, Belonging.STRAY)
             if _OPENS_CALL.search(before) or format == "sql" or _COPIES.search(before + text[start:end]):
                 is_last = text.startswith(")", string.end()) and before.rstrip("\"' ").endswith("(")
                 is_word = value.end - value.start > 2 and (" " not in string[0] or _SCHEME.search(string[0]))
                 is_cell = format == "sql" and string.lastgroup == "single"
-                value = value._replace(place=Place.CODE if is_word and (is_last or is_cell) else Place.PROSE)
+                value = value._replace(place=Belonging.CODE if is_word and (is_last or is_cell) else Belonging.PROSE)
             yield value
 
     def _after_space(self, start: int, end: int, before: str) -> Iterator[Value]:
@@ -230,29 +232,29 @@ class Layouts:
             for line in _KCONFIG_DEFAULT.finditer(text, end):
                 if line["end"]:
                     break
-                yield from literals(text, format, line.end(), Place.CONFIG, Place.STRAY)
+                yield from literals(text, format, line.end(), Belonging.CONFIG, Belonging.STRAY)
         elif format == "go" and (tag := _STRUCT_TAG.match(text, end)):
-            yield from records.later_fields(text, tag.end(), Place.CODE)
+            yield from records.later_fields(text, tag.end(), Belonging.CODE)
         elif before.startswith("|"):
             cells = _CELL.finditer(text, end, end + len(text[end : end + 400].partition("\n")[0]))
-            yield from (Value(*cell.span(1), Place.PROSE) for cell in cells)
+            yield from (Value(*cell.span(1), Belonging.PROSE) for cell in cells)
         elif position == end:
             return
         elif before.rstrip().endswith(("define", "set(")):
-            yield from literals(text, format, position, Place.CODE, Place.STRAY)
+            yield from literals(text, format, position, Belonging.CODE, Belonging.STRAY)
         elif starts and format in ("ini", "properties", "dockerfile"):
-            yield from self._entry(before, position, Place.STRAY, bool(starts["comment"]), " ")
+            yield from self._entry(before, position, Belonging.STRAY, bool(starts["comment"]), " ")
         elif format not in CODE or self._is_text_in_code(before):
-            value = word(text, position, Place.STRAY)
+            value = word(text, position, Belonging.STRAY)
             if text.startswith("--", start) and not text.startswith("-", position):
                 is_command = format in ("shell", "log", "yaml", "dockerfile") and "#" not in before
-                yield value._replace(place=Place.CODE if is_command or value.start > position else Place.PROSE)
+                yield value._replace(place=Belonging.CODE if is_command or value.start > position else Belonging.PROSE)
             elif _NETRC_LOGIN.search(before) or (
                 value.start > position and (format == "sql" or before.endswith(("set ", "WITH ")))
             ):
-                yield value._replace(place=Place.CODE)
+                yield value._replace(place=Belonging.CODE)
             elif starts and format == "text" and _LINE_END.match(text, value.end + (value.start > position)):
-                yield value._replace(place=Place.PROSE)
+                yield value._replace(place=Belonging.PROSE)
             elif text[start:end].lower() != "key":
                 yield value
 

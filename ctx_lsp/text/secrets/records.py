@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctx_lsp.text.secrets.extents import VALUE_LABEL, entry, quoted, word, yaml_lines
-from ctx_lsp.text.secrets.values import Place, Value
+from ctx_lsp.text.secrets.values import Belonging, Value
 
 _MAX_FIELDS = 16
 _RECORD_LENGTH = 600
@@ -35,7 +35,7 @@ def _mentions_a_value(text: str) -> bool:
     return "value" in (lowered := text.lower()) or "default" in lowered
 
 
-def later_fields(text: str, position: int, place: Place) -> Iterator[Value]:
+def later_fields(text: str, position: int, place: Belonging) -> Iterator[Value]:
     """Attributes, keyword arguments, a struct's tags, or the members of an object."""
     for _ in range(_MAX_FIELDS if _mentions_a_value(text[position : position + _RECORD_LENGTH]) else 0):
         if not (field := _FIELD.match(text, position)) or is_name_label(field["label"] or ""):
@@ -46,7 +46,7 @@ def later_fields(text: str, position: int, place: Place) -> Iterator[Value]:
             # A bare word is a variable, except inside the name's own string, as in `env:"TOKEN,default=x"`.
             if (
                 string
-                or place is Place.CONFIG
+                or place is Belonging.CONFIG
                 or text[value.start : value.end].isdigit()
                 or text.startswith('"', value.end)
             ):
@@ -55,11 +55,11 @@ def later_fields(text: str, position: int, place: Place) -> Iterator[Value]:
         position = found.end() if found else field.end()
 
 
-def earlier_fields(text: str, position: int, place: Place) -> Iterator[Value]:
+def earlier_fields(text: str, position: int, place: Belonging) -> Iterator[Value]:
     return _earlier(_EARLIER_FIELD, text, position, place)
 
 
-def _earlier(field: re.Pattern[str], text: str, position: int, place: Place) -> Iterator[Value]:
+def _earlier(field: re.Pattern[str], text: str, position: int, place: Belonging) -> Iterator[Value]:
     start = max(0, position - _RECORD_LENGTH)
     if not _mentions_a_value(text[start:position]):
         return
@@ -69,7 +69,7 @@ def _earlier(field: re.Pattern[str], text: str, position: int, place: Place) -> 
         position = found.start()
 
 
-def element_content(text: str, position: int, place: Place, tag: str = "") -> Iterator[Value]:
+def element_content(text: str, position: int, place: Belonging, tag: str = "") -> Iterator[Value]:
     """`position` is inside the opening tag. The content may be wrapped in a `<value>`."""
     if found := _REST_OF_ELEMENT.match(text, position):
         if tag in text[found.end() : found.end() + len(tag) + 20]:
@@ -78,13 +78,13 @@ def element_content(text: str, position: int, place: Place, tag: str = "") -> It
         yield from _later_elements(text, end + 1, place)
 
 
-def sibling_elements(text: str, start: int, end: int, place: Place) -> Iterator[Value]:
+def sibling_elements(text: str, start: int, end: int, place: Belonging) -> Iterator[Value]:
     """The `<value>` beside the element from `start` to `end`."""
     later = list(_later_elements(text, end, place))
     return iter(later) if later else _earlier(_EARLIER_ELEMENT, text, start, place)
 
 
-def _later_elements(text: str, position: int, place: Place) -> Iterator[Value]:
+def _later_elements(text: str, position: int, place: Belonging) -> Iterator[Value]:
     for _ in range(_MAX_FIELDS):
         if not (element := _ELEMENT.match(text, position)) or is_name_label(element["label"]):
             return

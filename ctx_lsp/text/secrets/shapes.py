@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ctx_lsp.text.secrets.extents import CODE, word
-from ctx_lsp.text.secrets.values import Place, Value, secret_part
+from ctx_lsp.text.secrets.values import Belonging, Value, secret_part
 
 _PREFIXES = """
     ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- glft- glcbt- glffct- glimt- glptt- gloas- glsoat- glagent-
@@ -98,7 +98,7 @@ def shaped_secrets(text: str, narrow: bytes, format: str) -> Iterator[tuple[int,
     for found in _matches({b"@": _GO_ADDRESS}, narrow) if format == "go" or format not in CODE else ():
         if login := _GO_LOGIN.search(narrow, max(0, found.start() - _LOOK_BEHIND), found.start()):
             passwords.append(login.span(1))
-    yield from filter(None, (secret_part(text, Value(*span, Place.CONFIG), "password") for span in passwords))
+    yield from filter(None, (secret_part(text, Value(*span, Belonging.CONFIG), "password") for span in passwords))
 
 
 def _matches(patterns: dict[bytes, re.Pattern[bytes]], narrow: bytes) -> Iterator[re.Match[bytes]]:
@@ -113,7 +113,7 @@ def _matches(patterns: dict[bytes, re.Pattern[bytes]], narrow: bytes) -> Iterato
 def _after_flag(text: str, narrow: bytes, position: int) -> Iterator[tuple[int, int]]:
     command = narrow[max(0, position - _LOOK_BEHIND) : position].replace(b"\\\n", b"").rpartition(b"\n")[2]
     if (program := _COMMANDS.search(command)) and not text.startswith("-", position):
-        start, end, _ = word(text, position, Place.CONFIG)
+        start, end, _ = word(text, position, Belonging.CONFIG)
         if not program["login"]:
             yield start, end
         elif (colon := text.find(":", start, end)) >= 0 and text[start].isalpha():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ctx_lsp.text.secrets.expressions import literals
 from ctx_lsp.text.secrets.extents import entry
 from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of
-from ctx_lsp.text.secrets.values import Place, Value, secret_part
+from ctx_lsp.text.secrets.values import Belonging, Value, secret_part
 
 _Row = list[Value]
 _HEAD_LENGTH = 2000
@@ -44,7 +44,7 @@ def _by_column(names: list[str], rows: Iterable[_Row]) -> Iterator[tuple[str, Va
         yield from ((names[index], row[index]) for row in rows for index in columns if index < len(row))
 
 
-def _cell(found: re.Match[str], place: Place) -> Value:
+def _cell(found: re.Match[str], place: Belonging) -> Value:
     return Value(*found.span(found.lastindex or 0), place)
 
 
@@ -52,7 +52,7 @@ def _sql_rows(text: str, lowered: bytes, names: range) -> Iterator[tuple[str, Va
     def rows(position: int) -> Iterator[_Row]:
         row = []
         while found := _SQL_CELL.match(text, position):
-            row.append(_cell(found, Place.CODE))
+            row.append(_cell(found, Belonging.CODE))
             position = found.end()
             if text[position] == ")":
                 yield row
@@ -62,7 +62,7 @@ def _sql_rows(text: str, lowered: bytes, names: range) -> Iterator[tuple[str, Va
         yield from _by_column(text[insert.start(1) : insert.end(1)].split(","), rows(insert.end()))
 
 
-def _lines(text: str, start: int, end: int, cell: re.Pattern[str], place: Place) -> Iterator[_Row]:
+def _lines(text: str, start: int, end: int, cell: re.Pattern[str], place: Belonging) -> Iterator[_Row]:
     for line in re.compile(".+").finditer(text, start, end):
         yield [_cell(found, place) for found in cell.finditer(text, *line.span())]
 
@@ -72,14 +72,14 @@ def _piped_rows(text: str) -> Iterator[tuple[str, Value]]:
     for rule in _RULE.finditer(text):
         if rule.start() >= done and (body := _PIPED_ROWS.match(text, rule.end())):
             header = _PIPED_CELL.findall(text[text.rfind("\n", 0, rule.start()) + 1 : rule.start()])
-            yield from _by_column(header, _lines(text, *body.span(), _PIPED_CELL, Place.PROSE))
+            yield from _by_column(header, _lines(text, *body.span(), _PIPED_CELL, Belonging.PROSE))
             done = body.end()
 
 
 def _csv_rows(text: str) -> Iterator[tuple[str, Value]]:
     if header := _CSV_HEADER.match(text, 0, _HEAD_LENGTH):
         cell = re.compile(rf'(?:^|{header[1]})(?:"((?:[^"]|"")*+)"|([^{header[1]}]*+))', re.MULTILINE)
-        yield from _by_column(header[0].split(header[1]), _lines(text, header.end(), len(text), cell, Place.CONFIG))
+        yield from _by_column(header[0].split(header[1]), _lines(text, header.end(), len(text), cell, Belonging.CONFIG))
 
 
 def _kubernetes_data(text: str) -> Iterator[Value]:
@@ -90,6 +90,6 @@ def _kubernetes_data(text: str) -> Iterator[Value]:
             end = found.start() if (found := _NEXT_OBJECT.search(text, kind.end())) else len(text)
             for data in _SECRET_DATA.finditer(text, start, end):
                 if data[1] is None:
-                    yield from literals(text, "json", data.end(), Place.CONFIG, Place.CONFIG)
+                    yield from literals(text, "json", data.end(), Belonging.CONFIG, Belonging.CONFIG)
                 else:
-                    yield from entry(text, "yaml", data.end(), len(data[1]), Place.CONFIG)
+                    yield from entry(text, "yaml", data.end(), len(data[1]), Belonging.CONFIG)

@@ -8,7 +8,7 @@ from ctx_lsp.text.secrets.names import CHINESE_WORDS, Sensitivity, names_a_messa
 from ctx_lsp.text.words import split_identifier
 
 
-class Place(IntEnum):
+class Belonging(IntEnum):
     """How surely a value belongs to its name, and so how much its own look must add."""
 
     STRAY = 0
@@ -23,7 +23,7 @@ class Place(IntEnum):
 class Value(NamedTuple):
     start: int
     end: int
-    place: Place
+    place: Belonging
 
 
 _LONGEST_HARMLESS = 1000
@@ -69,7 +69,7 @@ _PART_OF_PROSE = re.compile(r"^[\w.]*+[(\[]|\.[a-z]{2,4}$|^v?\d++\.\d|^#\d++$|^[
 def secret_part(text: str, value: Value, name: str) -> tuple[int, int] | None:
     """The span to hide. A scheme such as `Bearer` stays, and so does all of `${NAME:-fallback}` but the fallback."""
     start, end, place = value
-    is_sure = place >= Place.CODE and sensitivity_of(name) >= Sensitivity.LOGIN
+    is_sure = place >= Belonging.CODE and sensitivity_of(name) >= Sensitivity.LOGIN
     if end - start > _LONGEST_HARMLESS and (is_sure or text.find(" ", start, end) < 0):
         return start, end
     if scheme := _SCHEME.match(text, start, end):
@@ -80,20 +80,20 @@ def secret_part(text: str, value: Value, name: str) -> tuple[int, int] | None:
     return (start, end) if _is_secret(text[start : min(end, start + _LONGEST_HARMLESS)], name, place) else None
 
 
-def _is_secret(value: str, name: str, place: Place) -> bool:
+def _is_secret(value: str, name: str, place: Belonging) -> bool:
     sensitivity = sensitivity_of(name)
-    if sensitivity is Sensitivity.RELATED or place is Place.STRAY:
+    if sensitivity is Sensitivity.RELATED or place is Belonging.STRAY:
         return looks_random(value) and not (_is_reference(value, place) or _PATH_OR_ADDRESS.match(value))
     if value.strip().lower() in _KEYWORDS or _is_reference(value, place):
         return False
-    if place is Place.PROSE and not is_unlike_a_word(value):
+    if place is Belonging.PROSE and not is_unlike_a_word(value):
         return False
     if value.isdigit():
-        is_harmless = sensitivity is Sensitivity.AMBIGUOUS or (place is Place.CODE and names_a_message(name))
+        is_harmless = sensitivity is Sensitivity.AMBIGUOUS or (place is Belonging.CODE and names_a_message(name))
         return len(value) >= (3 if sensitivity is Sensitivity.PASSWORD else 6) and not is_harmless
     if sensitivity is not Sensitivity.PASSWORD and _is_a_setting(value, sensitivity, place):
         return False
-    return not _is_a_message(value, name) and (place is Place.CONFIG or not _names_a_key(value, name))
+    return not _is_a_message(value, name) and (place is Belonging.CONFIG or not _names_a_key(value, name))
 
 
 def _is_a_message(value: str, name: str) -> bool:
@@ -102,19 +102,19 @@ def _is_a_message(value: str, name: str) -> bool:
     return bool(_CHINESE_LABEL.fullmatch(value))
 
 
-def _is_reference(value: str, place: Place) -> bool:
+def _is_reference(value: str, place: Belonging) -> bool:
     """Whether it only says where the secret comes from, or holds nothing."""
     rest, count = _TEMPLATE.subn(" ", value)
     if count:
         parts = [*re.split(r"[\s/:=]", rest), *FALLBACK.findall(value)]
         return not any(map(is_unlike_a_word, parts))
-    rest = value if place is Place.CONFIG else _PLACEHOLDER.sub("", value)
+    rest = value if place is Belonging.CONFIG else _PLACEHOLDER.sub("", value)
     return bool(_REFERENCE.match(value)) or not _ALPHANUMERIC.search(rest)
 
 
-def _is_a_setting(value: str, sensitivity: Sensitivity, place: Place) -> bool:
+def _is_a_setting(value: str, sensitivity: Sensitivity, place: Belonging) -> bool:
     """Whether it is a way to log in or the place of a key file."""
-    if len(value) < (3 if place is Place.CONFIG else 6):
+    if len(value) < (3 if place is Belonging.CONFIG else 6):
         return True
     if sensitivity <= Sensitivity.LOGIN and _WAYS_TO_LOG_IN.issuperset(split_identifier(value)):
         return True

@@ -5,6 +5,7 @@ Expressions are in FTS5's syntax. Lists of ids travel as one string, which is se
 
 import json
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -99,7 +100,7 @@ def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedConte
         (json.dumps(sorted(rowids)),),
     )
     return [
-        SavedContext._make((*row[:8], int.from_bytes(row[8]), len(words(row[6])), row[9]))
+        SavedContext._make((*row[:8], int.from_bytes(row[8]), _count_words(row[6]), row[9]))
         for row in rows
         if snapshot.buffers.get(row[1], True)
     ]
@@ -186,6 +187,11 @@ def contexts_of_types(snapshot: Snapshot, types: Collection[str], among: Collect
 
 def contexts_tagged(snapshot: Snapshot, tag: str) -> list[int]:
     return _numbers(snapshot, "SELECT group_concat(number) FROM context_tags WHERE tag = ? COLLATE NOCASE", tag)
+
+
+@lru_cache(maxsize=4096)
+def _count_words(name: str) -> int:
+    return len(words(name))
 
 
 def _numbers(snapshot: Snapshot, query: str, *arguments: object) -> list[int]:

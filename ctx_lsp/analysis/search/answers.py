@@ -2,7 +2,8 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from ctx_lsp.analysis.search.occurrences import Found
 from ctx_lsp.model.facts import ContextType, Kind
@@ -13,8 +14,8 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.stems import stem
 from ctx_lsp.text.tokens import words
 
-_FILES = 12
-_READ, _READ_FOR_A_QUESTION = 40, 400
+_FILES = 8
+_READ, _READ_FOR_A_QUESTION = 20, 400
 _KEPT = 15
 _IN_COMMENT, _IN_OWNER = 0.8, 0.7
 """What a term counts in the setting's comment or value, and in its owners or its path, beside one in its name."""
@@ -52,9 +53,9 @@ def _holding(snapshot: Snapshot, found: Sequence[Found], anywhere: bool) -> list
     files, config = postings.saved_files(snapshot), _config_files(snapshot)
     covered: dict[int, float] = defaultdict(float)
     for each in found:
-        for id in config.intersection([*each.exact.contexts_per_file, *each.related.contexts_per_file]):
+        for id in config & each.exact.contexts_per_file.keys() | config & each.related.contexts_per_file.keys():
             covered[id] += each.rarity
-    best = heapq.nsmallest(_FILES, covered, key=lambda id: (-covered[id], files[id].path))
+    best = _highest(covered, _FILES, lambda id: files[id].path)
     return [{*each.exact.in_files(best), *each.related.in_files(best)} for each in found]
 
 
@@ -75,20 +76,27 @@ def _likeliest(
         for rowid in rowids if allowed is None else rowids & allowed:
             is_named = rowid in each.exact.names or rowid in each.related.names
             scores[rowid] += each.rarity * (1 + is_named + (file_of(rowid) in config))
-    best = heapq.nsmallest(wanted, scores, key=lambda rowid: (-scores[rowid], files[file_of(rowid)].path, rowid))
+    best = _highest(scores, wanted, lambda rowid: files[file_of(rowid)].path)
     return postings.saved_contexts(snapshot, best)
 
 
+def _highest(scores: Mapping[int, float], wanted: int, path_of: Callable[[int], str]) -> list[int]:
+    least = min(sorted(scores.values())[-wanted:], default=0)
+    ordered = sorted([(-score, path_of(id), id) for id, score in scores.items() if score >= least])
+    return [id for _, _, id in ordered[:wanted]]
+
+
 def _shares(context: SavedContext, found: Sequence[Found], holding: Sequence[set[int]]) -> Iterable[float]:
-    around = _stems(words(f"{context.path.rpartition('/')[2]} {context.qualified_name}"))
+    around = f"{context.path.rpartition('/')[2]} {context.qualified_name}"
     for each, rowids in zip(found, holding, strict=True):
         if context.rowid in each.exact.names or context.rowid in each.related.names:
             yield each.rarity
         elif context.rowid in rowids:
             yield each.rarity * _IN_COMMENT * _SHORT / max(context.length, _SHORT)
-        elif any(_stems(form.words) in around for form in each.term.forms + each.term.related):
+        elif any(_stems(" ".join(form.words)) in _stems(around) for form in each.term.forms + each.term.related):
             yield each.rarity * _IN_OWNER
 
 
-def _stems(written: Iterable[str]) -> str:
-    return f" {' '.join(map(stem, written))} "
+@lru_cache(maxsize=512)
+def _stems(text: str) -> str:
+    return f" {' '.join(map(stem, words(text)))} "

@@ -16,7 +16,7 @@ _STEPS = (2.0, 1.4)
 """Each round tries every number times and divided by its step."""
 _MIN_GAIN = 0.002
 _AT_MOST_ONE = frozenset({"b", "same_file", "related_word"})
-_HOVER_ONLY = frozenset({"nearness"})
+_HOVER_ONLY = frozenset({"nearness", "name_field"})
 
 
 @dataclass(frozen=True, slots=True)

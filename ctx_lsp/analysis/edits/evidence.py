@@ -1,15 +1,16 @@
 """Whether a place that holds an edit's old value is the same setting, as a sum of named evidence."""
 
 import re
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.owners import Tie
-from ctx_lsp.analysis.edits.sightings import Sighting
+from ctx_lsp.analysis.edits.sightings import NESTING_FORMATS, Sighting
 from ctx_lsp.analysis.edits.value_edits import ValueEdit
 from ctx_lsp.analysis.name_places import Likeness, likeness
 from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.analysis.settings.name_matching import is_global
-from ctx_lsp.model.facts import ContextType, Form
+from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import (
@@ -38,14 +39,15 @@ POINTS = {
     "the name is only words in a sentence": -0.5,
     "the old value is only mentioned": -0.5,
     "the edit is in passing": -0.5,
+    "the other is code, in passing": -1.0,
     "both are code": -0.5,
-    "both are code of one language, and no key": -0.5,
-    "in that code, one is no constant": -0.5,
+    "the name is one common word, and the value trivial": -0.5,
 }
 _TRIVIAL, _COMMON, _TELLING = 0.0, 0.5, 1.0
 _WORDS_OF_A_COPY, _SHARE_OF_A_COPY = 6, 0.6
 _DIGITS_OF_AN_ID = 6
 _WELL_KNOWN = {1440, 1500, 3600, 7200, 1800, 10800, 43200, 86400, 604800, 9600, 115200, 44100, 1080, 1920, 1280}
+_LISTENS = re.compile(r"""(?i)0\.0\.0\.0|["']:\d|listen|bind""")
 _ADDRESS_BEFORE = re.compile(r"(?i)(?:[\w\]}]:|\b(?:expose|listen)\b[\d ]*|port\W{0,6}|端口\D{0,4}|-p )$")
 
 
@@ -60,42 +62,47 @@ class Link(NamedTuple):
 
 
 def link_between(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> Link | None:
-    own, value_points = edit.place, _value_points(edit.old)
+    own = edit.place
     if _are_parted_by_settings(snapshot, own, other):
         return None
-    best = None
+    if by_name := max(_links_by_name(snapshot, edit, other), key=lambda link: link.fit, default=None):
+        return by_name
+    is_a_copy = (
+        may_be_copied(edit)
+        and other.file.type == ContextType.DOCUMENTATION
+        and _is_the_same_sentence(own.sentence, other.sentence)
+    )
+    if other.file != own.file and (is_a_copy or (stands_alone(edit) and _takes_a_lone_value(snapshot, edit, other))):
+        return Link("", own.names[0] if own.names else "", 0, False, True)
+    return None
+
+
+def _links_by_name(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> Iterator[Link]:
+    own, value_points = edit.place, _value_points(edit.old)
+    in_passing = [place for place in (own, other) if place.tie is Tie.PASSING]
+    # The exception is a number within a string, such as the minute of a schedule, and the remark on it.
+    is_a_part_in_prose = not own.sentence and other.sentence
+    if (len(in_passing) == 2 and not is_a_part_in_prose) or (in_passing and not _is_telling_in_passing(edit.old)):
+        return
     for own_name in own.names:
         for name, alike, is_phrase in _matches(own_name, other):
             naming = _naming(own, own_name, other, name, alike) | {"the name is only words in a sentence": is_phrase}
-            fit = alike.shared.weight + sum(POINTS[feature] * count for feature, count in naming.items())
-            standing = _standing(snapshot, own, other, alike, name)
-            total = fit + value_points + sum(POINTS[feature] * holds for feature, holds in standing.items())
-            if (
-                total >= ENOUGH
-                and (other.tie is not Tie.PASSING or _is_telling_in_passing(edit.old))
-                and (best is None or fit > best.fit)
-            ):
-                best = Link(
-                    name,
-                    own_name,
-                    fit,
-                    not alike.is_whole_step and bool(naming["one name has a further word"]),
-                    value_points == _TELLING,
-                )
-    if (
-        best is None
-        and may_be_copied(edit)
-        and _is_the_same_sentence(own.sentence, other.sentence)
-        and own.file != other.file
-    ):
-        return Link("", own.names[0] if own.names else "", 0, False, True)
-    if best is None and stands_alone(edit) and _takes_a_lone_value(snapshot, edit, other):
-        return Link("", own.names[0] if own.names else "", 0, False, True)
-    return best
+            fit = alike.shared.weight + _points(naming)
+            standing = _standing(snapshot, own, other, alike, value_points == _TRIVIAL)
+            if fit + value_points + _points(standing) >= ENOUGH and _can_be_one_setting(own, other, name):
+                is_partial = not alike.is_whole_step and bool(naming["one name has a further word"])
+                yield Link(name, own_name, fit, is_partial, value_points == _TELLING)
+
+
+def _points(evidence: Mapping[str, int]) -> float:
+    return sum(POINTS[feature] * count for feature, count in evidence.items())
 
 
 def may_be_copied(edit: ValueEdit) -> bool:
-    return bool(edit.place.sentence) and isinstance(edit.old, Number) and _value_points(edit.old) == _TELLING
+    is_stated = edit.place.tie is not Tie.PASSING or edit.place.file.type == ContextType.SOURCE_CODE
+    return (
+        bool(edit.place.sentence) and is_stated and isinstance(edit.old, Number) and _value_points(edit.old) == _TELLING
+    )
 
 
 def _is_the_same_sentence(one: str, other: str) -> bool:
@@ -158,28 +165,42 @@ def _naming(own: Sighting, own_name: str, other: Sighting, name: str, alike: Lik
 
 def _is_a_key(place: Sighting) -> bool:
     is_sample = place.file.type == ContextType.DOCUMENTATION and place.role is Role.EXAMPLE and place.is_nested
-    return not place.sentence and (is_sample or place.file.format in ("yaml", "toml", "json", "ini"))
+    return not place.sentence and (is_sample or place.file.format in NESTING_FORMATS)
 
 
-def _standing(snapshot: Snapshot, own: Sighting, other: Sighting, alike: Likeness, name: str) -> dict[str, bool]:
-    are_code = own.is_code and other.is_code
-    are_reads = all(place.claim and place.claim.form == Form.READ for place in (own, other))
-    is_one_language = are_code and own.file.path.rpartition(".")[2] == other.file.path.rpartition(".")[2]
-    are_constants = all(place.claim.form == Form.CONSTANT if place.claim else name.isupper() for place in (own, other))
-    is_one_key = are_reads and is_global(setting_name(name)) and not alike.leading
+def _standing(snapshot: Snapshot, own: Sighting, other: Sighting, alike: Likeness, is_trivial: bool) -> dict[str, int]:
+    are_declared = own.is_declared and other.is_declared
     return {
-        "the names are spelled alike": not alike.leading
-        and alike.is_spelled_alike
-        and own.is_declared
-        and other.is_declared,
+        "the names are spelled alike": not alike.leading and alike.is_spelled_alike and are_declared,
         "both state a unit": all(isinstance(place.value, Number) and place.value.unit for place in (own, other)),
         "they are in different components": alike.shared.weight < UNMISTAKABLE and _are_apart(snapshot, own, other),
         "the old value is only mentioned": not other.is_declared,
-        "the edit is in passing": not own.is_declared,
-        "both are code": are_code,
-        "both are code of one language, and no key": is_one_language and not is_one_key,
-        "in that code, one is no constant": is_one_language and not is_one_key and not are_constants,
+        "the edit is in passing": (not own.is_declared) * (1 + 2 * is_trivial),
+        "the other is code, in passing": other.is_code and not other.is_declared,
+        "both are code": own.is_code and other.is_code,
+        "the name is one common word, and the value trivial": is_trivial
+        and alike.shared.is_generic
+        and bool(alike.leading),
     }
+
+
+def _can_be_one_setting(own: Sighting, other: Sighting, name: str) -> bool:
+    """Code is full of equal names with equal values: properties of styles, fields of messages, headers of files."""
+    if own.file == other.file:
+        return True
+    remarks = [place for place in (own, other) if place.file.type == ContextType.SOURCE_CODE and place.sentence]
+    if any(place.tie is Tie.PASSING for place in remarks):
+        return False
+    if not own.file.type == other.file.type == ContextType.SOURCE_CODE:
+        return True
+    if own.is_code and other.is_code:
+        are_reads = own.is_a_read and other.is_a_read and is_global(setting_name(name))
+        return are_reads or (
+            (own.is_a_constant or own.is_a_read)
+            and (other.is_a_constant or other.is_a_read)
+            and not (own.is_a_read and other.is_a_read)
+        )
+    return own.is_code != other.is_code and bool(remarks)
 
 
 def _are_apart(snapshot: Snapshot, own: Sighting, other: Sighting) -> bool:
@@ -200,7 +221,7 @@ def _value_points(value: Value | None) -> float:
             is_round = len(digits) == 1 or amount in (12, 15, 16, 24, 25, 32, 64) or amount.denominator in (2, 10)
             return _COMMON if is_round else _TELLING
         case Text(text):
-            return _COMMON if text.isalpha() and len(text) < 8 else _TELLING
+            return _COMMON if len(compact(text)) < 8 and not re.search(r"[\d/]", text) else _TELLING
     return _COMMON
 
 
@@ -228,16 +249,13 @@ def stands_alone(edit: ValueEdit) -> bool:
             is_rare = len(str(whole).rstrip("0")) > 2 and not is_binary and whole not in _WELL_KNOWN
             return is_port(edit) or (is_rare and not 1970 <= whole <= 2100)
         case Text(text):
-            return len(text) >= 10 and " " not in text and bool(re.match(r"/\w|\w+://", text))
+            return len(text) >= 10 and " " not in text and bool(re.match(r"/\w|\w+://(?!localhost|127\.)", text))
     return False
 
 
 def _takes_a_lone_value(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> bool:
     """An equal number under another name is a coincidence, unless both are ports."""
-    if (
-        other.written.lower().replace("_", "") != edit.old_written.lower().replace("_", "")
-        or other.file == edit.place.file
-    ):
+    if other.written.lower().replace("_", "") != edit.old_written.lower().replace("_", ""):
         return False
     line = snapshot.lines(other.file.path)[other.span.line - 1]
     if is_port(edit):
@@ -245,13 +263,20 @@ def _takes_a_lone_value(snapshot: Snapshot, edit: ValueEdit, other: Sighting) ->
             r":\d", line[other.span.end_column - 1 :]
         )
         is_named = any(setting_name(name).words[-1:] == ("port",) for name in other.names)
-        return bool(is_address or is_named) and not (other.is_code and other.claim)
+        # A client may turn to another server, so only the port that it called must follow.
+        is_a_client = edit.place.is_in_an_address and not _LISTENS.search(
+            snapshot.lines(edit.place.file.path)[edit.place.span.line - 1]
+        )
+        return bool(is_named or (is_address and not is_a_client)) and not (other.is_code and other.claim)
     if isinstance(edit.old, Text):
         return (
             not other.is_code
             and other.role is not Role.EXAMPLE
             and (other.tie is not Tie.PASSING or "://" in edit.old.text)
         )
+    if len(edit.old_written.strip("0")) > _DIGITS_OF_AN_ID:
+        return True
+    if other.is_code and edit.place.is_code and not (other.is_a_constant and edit.place.is_a_constant):
+        return False
     own_words = frozenset().union(*map(context_words, edit.place.names))
-    is_unique = len(edit.old_written.strip("0")) > _DIGITS_OF_AN_ID
-    return is_unique or other.tie is not Tie.DIRECT or not own_words.isdisjoint(other.words - GENERIC_WORDS)
+    return other.tie is not Tie.DIRECT or not own_words.isdisjoint(other.words - GENERIC_WORDS)

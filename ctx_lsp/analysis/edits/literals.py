@@ -31,6 +31,7 @@ _FLAG = re.compile(
     rf"|{'|'.join(word for word in _FLAG_WORDS if not word.isascii() and len(word) > 1)}"
 )
 _QUOTED = re.compile(r"""(?<![A-Za-z0-9]{2})(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)')|`([^`]++)`""")
+_FALLBACK = re.compile(r"\$\{[\w.-]++:[-=]?+([^${}]++)\}")
 _RUN = re.compile(r"""[^\s"'`,;=()\[\]{}<>|]++""")
 _TOKEN = re.compile(r"[A-Za-z0-9_]+(?:\.\d+)*|\S")
 _SENTENCE = re.compile(r"[A-Za-z]{2,} [A-Za-z]+,? [A-Za-z]{2,}|[^\x00-\x7f]{6}")
@@ -106,6 +107,9 @@ def changed_stretches(old: str, new: str) -> Iterator[tuple[range, range]]:
 
 def literals_at(line: str, stretch: range) -> list[Literal]:
     """The literals that a changed stretch is part of: a string, and then a number within it."""
+    fallback = next((match for match in _FALLBACK.finditer(line) if _is_within(stretch, *match.span(1))), None)
+    if fallback and isinstance(value := read_literal(fallback[1]), Text):
+        return [Literal(*fallback.span(1), value)]
     quoted = next((match for match in _QUOTED.finditer(line) if _is_within(stretch, *match.span())), None)
     scalars = [each for each in (*numbers_in(line), *flags_in(line)) if _starts_within(stretch, line, each)][:1]
     if quoted and not _SENTENCE.search(content := quoted[quoted.lastindex or 0]):

@@ -30,7 +30,7 @@ _KEYED = re.compile(
 )
 _ALONE = re.compile(rf"""\W*+(?:\w+ +)?\W*+(?P<name>{NAME})[\s(]++["']?""")
 _ENDS_A_VALUE = re.compile(r"""["'`*]*+\s*+(?:$|[,;)\]}<#|\\]|//|/\*|\.\w+\(|-->)""")
-_COMPUTES = re.compile(r"(?:[=!<>]=|\s[<>]|[\w)\]] ?[-+/%&^]=?|\w\[|\bcase)\s*+[\"']?$")
+_COMPUTES = re.compile(r"(?:[=!<>]=|[^=,\s]\s[<>]|[\w)\]] ?[-+/%&^]=?|\w\[|\bcase)\s*+[\"']?$")
 _QUOTED_KEY = re.compile(rf"""(?:["'`]-{{0,2}}(?={NAME}["'`])|\$\{{|(?<![\w:\"']):)(?P<name>{NAME})(?=["'`:}}\],)])""")
 _SENTENCE_STRING = re.compile(r'"[^"]*\s[^"]*"')
 _SECTION = re.compile(r"[#;]?\s*\[+([^\[\]]+)\]+\s*$")
@@ -96,6 +96,10 @@ def owner_in_syntax(lines: Sequence[str], index: int, start: int, end: int) -> O
     is_continued = not line[:start].strip(" \t\"'") or key is not None
     if names and not (is_continued and not names_on(line[:start])):
         return Owner(tuple(dict.fromkeys(names)), index, tie)
+    if not is_continued and not re.search(
+        rf"(?<!\w)(?:{LABEL.pattern.removeprefix('(?i)')})\W+$", line[:start], re.IGNORECASE
+    ):
+        return Owner((), index, tie)
     at, outer = record_around(lines, index)
     return Owner(tuple(dict.fromkeys(outer + names)), at, tie)
 
@@ -103,14 +107,17 @@ def owner_in_syntax(lines: Sequence[str], index: int, start: int, end: int) -> O
 def names_on(text: str) -> list[str]:
     """The names in a statement, the likeliest first: keys in quotes, what is assigned to, then the arguments."""
     text = _SENTENCE_STRING.sub(lambda string: string[0] if "${" in string[0] else '""', text)
-    assigned, passed, called = [], [], []
+    assigned: list[str] = []
+    passed: list[str] = []
+    called: list[str] = []
     for match in _NAME.finditer(text):
         name, rest = match[0].rpartition(".")[2], text[match.end() :].lstrip()
         is_compound = len(split_identifier(name)) > 1
         if LABEL.fullmatch(name) or _WORD_OF_SYNTAX.fullmatch(name):
             continue
-        if re.match(r"=(?!=)|:(?!:|$)", rest):
+        if re.match(r"\s*=(?!=)|:(?!:|$)", text[match.end() :]):
             if not _NAME_LABEL.fullmatch(name) or not re.match(r"""[=:]\s*(?:["'\[]|[\w.]+\(")""", rest):
+                passed *= bool(assigned)  # What stands before the target is its type.
                 assigned.append(name)
         elif not rest.startswith(("(", "{", "<")):
             passed += [name] * (is_compound or name.isupper() or bool(re.match(r"\?\?|\|\||or\b", rest)))

@@ -30,7 +30,10 @@ _DEFAULT_AFTER = re.compile(r"(?i)[^\d,;]{0,20}?(?:by default|[(（](?:the )?(?:
 _NO_STATEMENT = re.compile(
     r"(?i)(?:\b(?:e\.g\.|for example|example|such as|was|were|previously|formerly|used to|changed from|version|since"
     r"|minimum|at least|between|range)|例如|比如|示例|以前|原来|原为|之前|至少|范围)(?:(?!default|默认).){0,30}$"
+    r"|copyright|©|\bRFC ?$"
 )
+_PART_OF_SOMETHING_ELSE = re.compile(r"(?:\S[/#%^]|<[?\w][^<>]*=[^<>]*)$")
+"""A link, an issue's number, or an attribute of a tag."""
 _CODE_NAME = re.compile(rf"(?<![A-Za-z0-9_])(?=[\w.-]*?(?:[A-Za-z0-9][_.-][A-Za-z]|[a-z][A-Z])|(?<=[`*])){NAME}")
 _HEAD = re.compile(
     r"(?P<lead>\s*+(?:\.\. [\w:-]+::|\.[A-Za-z]{1,2}(?: Fl)?(?=\s)|(?:<[^<>]*+>\s*+)++|[-*] [A-Z][a-z]+: (?=`))?"
@@ -40,7 +43,10 @@ _ENDS_A_TERM = re.compile(r"""[`*_"'\]]*+\s*+(?:$|[:：=(（<\[{|–—]|- |(?:,
 _MARKED_ITEM = re.compile(r"""\s*[-*+] +[`*"']""")
 _BULLET = re.compile(r"\s*[-*+] ")
 _FIELD_OF_AN_ENTRY = re.compile(r"(?i)(?:types?|description|required|examples?|notes?|since|format|range|units?|br)")
-_NOT_THE_DEFAULT_COLUMN = re.compile(r"(?i)example|\bmin|\bmax|range|since|version|allowed|示例|范围|版本")
+_DEFAULT_TITLE = re.compile(r"(?i)default|默认|缺省")
+_NOT_THE_DEFAULT_COLUMN = re.compile(
+    r"(?i)example|\bmin|\bmax|range|since|version|allowed|required|必填|示例|范围|版本"
+)
 
 
 def owner_in_prose(lines: Sequence[str], index: int, start: int, end: int, top: int) -> Owner | None:
@@ -49,6 +55,8 @@ def owner_in_prose(lines: Sequence[str], index: int, start: int, end: int, top: 
     cells = re.split(r"(?<!\\)\|", line[:start])[:-1] if line.count("|") > 1 else []
     if in_row := [name for cell in cells[:_NAME_COLUMNS] for name in _names_in_cell(cell)]:
         return _owner_in_row(lines, index, start, end, in_row, len(cells))
+    if _PART_OF_SOMETHING_ELSE.search(line[:start][-200:]) and line[start].isalnum():
+        return None
     before, after = _sentence(lines, index, start, end)
     if _NO_STATEMENT.search(before[-80:]):
         return None
@@ -78,7 +86,12 @@ def _is_no_name(word: str) -> bool:
 def _is_a_setting_line(before: str, key: re.Match[str]) -> bool:
     """Whether it is a sample such as `# port: 80` or `-e PORT=80`, and not a sentence with a colon."""
     starts_the_line = not re.search(r"\w", before[: len(before) - len(key.string) + key.start("name")])
-    return starts_the_line or key.groupdict().get("sign") == "=" or key["name"] in _CODE_NAME.findall(key.string)
+    is_a_word = key["name"].istitle() and key["name"].isalpha() and not key.groupdict().get("sign")
+    return (
+        (starts_the_line and not is_a_word)
+        or key.groupdict().get("sign") == "="
+        or key["name"] in _CODE_NAME.findall(key.string)
+    )
 
 
 def _plain(line: str) -> str:
@@ -113,7 +126,10 @@ def _owner_in_row(
     title = titles[column] if first < index and column < len(titles) else ""
     before, after = line[:start].rpartition("|")[2], line[end:].partition("|")[0]
     is_default = _DEFAULT_BEFORE.search(title + before[-80:]) or _DEFAULT_AFTER.match(after)
-    if not is_default and (_NOT_THE_DEFAULT_COLUMN.search(title) or _NO_STATEMENT.search(before[-80:])):
+    is_other_column = _NOT_THE_DEFAULT_COLUMN.search(title) or (
+        title and not before.strip() and _DEFAULT_TITLE.search(lines[first])
+    )
+    if not is_default and (is_other_column or _NO_STATEMENT.search(before[-80:])):
         return None
     if not re.search(r"\w", re.sub(r"<[^<>]*>", "", before)) and (is_default or len(after.strip()) < 20):
         return Owner(tuple(names), index, Tie.DIRECT)
@@ -136,7 +152,8 @@ def _subject(lines: Sequence[str], index: int, start: int, top: int) -> tuple[in
     if top >= 0:
         return _entry_above(lines, index, top)
     code = re.split(r"""\s(?:#|//|/\*|<!--)|"(?=[^"]*$)""", line[:start])[0]
-    if code != line[:start] and (names := _declared(code)):
+    flags = re.findall(rf"""^\W*["']\s*(?:-\w,? )?--({NAME})""", line[:start])
+    if code != line[:start] and (names := flags or _declared(code)):
         return index, names
     return record_around(lines, index)
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.evidence import Link, link_between, may_be_copied, stands_alone
@@ -25,9 +26,11 @@ from ctx_lsp.text.tokens import words
 from ctx_lsp.text.values.amounts import decimal_digits
 from ctx_lsp.text.values.compare import agree
 from ctx_lsp.text.values.kinds import Flag, Member, Number, Text, Value
+from ctx_lsp.text.values.units import shared_meanings
 
 _LINES_ABOVE = 20
 """How far a comment may stand above the name that it describes."""
+_MOST_RIVALS = 30
 _FEW_FILES = 20
 _MOST_CODE_FILES = 60
 """Past this a name is too common for its other uses in code to be the same setting. Config and docs have no limit."""
@@ -40,15 +43,32 @@ class Remnant(NamedTuple):
 
 
 @remembered
-def namesakes_of(snapshot: Snapshot, edit: ValueEdit) -> tuple[list[Remnant], list[Remnant]]:
-    """The places that seem to be the same setting: those with the old value, and those that have the new one."""
-    old: list[Remnant] = []
-    new: list[Remnant] = []
+def remnants_of(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
+    """The places that seem to be the same setting, and have the old value."""
+    own, remnants, rivals = edit.place, [], []
     for file in _files(snapshot, edit):
-        found = list(_in_file(snapshot, edit, file))
-        for remnant, holds_old in _best_in_file(snapshot, edit, found):
-            (old if holds_old else new).append(remnant)
-    return old, new
+        linked = []
+        for place, holds_old in _in_file(snapshot, edit, file):
+            if link := link_between(snapshot, edit, place):
+                linked.append((Remnant(place, link), holds_old))
+            is_of_its_kind = file == own.file or (place.is_code and own.is_code and not link)
+            if holds_old and is_of_its_kind and place.is_declared and place.role not in (Role.DOCUMENTED, Role.EXAMPLE):
+                rivals.append(ValueEdit(place, edit.old, edit.old_written))
+        remnants += [remnant for remnant, holds_old in _best_in_file(snapshot, edit, linked) if holds_old]
+    return [
+        remnant
+        for remnant in remnants
+        if remnant.place.file == own.file or not _fits_another_better(snapshot, remnant, rivals[:_MOST_RIVALS])
+    ]
+
+
+def _fits_another_better(snapshot: Snapshot, remnant: Remnant, rivals: list[ValueEdit]) -> bool:
+    """The rivals are other settings of a like name, which still have the value."""
+    weight = min(setting_name(name).weight for name in (remnant.link.name, remnant.link.own_name))
+    if weight >= UNMISTAKABLE or remnant.link.fit > weight:
+        return False  # The name, or what stands around it, leaves no doubt.
+    links = (link_between(snapshot, rival, remnant.place) for rival in rivals if rival.place.file != remnant.place.file)
+    return any(link and link.fit > remnant.link.fit + 0.25 for link in links)
 
 
 def may_concern(snapshot: Snapshot, edit: ValueEdit, path: str) -> bool:
@@ -61,7 +81,14 @@ def may_concern(snapshot: Snapshot, edit: ValueEdit, path: str) -> bool:
     )
 
 
-_lines_naming = remembered(lines_with_last_word)
+@remembered
+def _lines_naming(snapshot: Snapshot, path: str, name: str) -> set[int]:
+    """In any spelling, or as words of a sentence."""
+    lines, before_last = snapshot.lines(path), setting_name(name).words[-2:-1]
+    spoken = lines_with_last_word(snapshot, path, name) if before_last else []
+    return {place.line for place in places_in(snapshot, path, name)}.union(
+        number for number in spoken if re.search(rf"{re.escape(before_last[0])}\w* ", lines[number - 1].lower())
+    )
 
 
 def _files(snapshot: Snapshot, edit: ValueEdit) -> list[FileInfo]:
@@ -100,7 +127,8 @@ def _expression_for(value: Value | None) -> str:
     )
 
 
-def _in_file(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> Iterator[tuple[Remnant, bool]]:
+def _in_file(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> Iterator[tuple[Sighting, bool]]:
+    """The places near the name that have the old value or the new, each with whether it is the old."""
     lines, own = snapshot.lines(file.path), edit.place
     near = {
         number
@@ -120,11 +148,11 @@ def _in_file(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> Iterator[tu
                 and literal.end >= own.span.column
             )
             place = None if is_own else sighting_of(snapshot, file, number, literal)
-            if place and (link := link_between(snapshot, edit, place)):
-                holds_new = _says(place.value, own.value, own)
-                holds_old = edit.old is not None and _says(place.value, edit.old, own)
+            if place:
+                holds_new = _says(place.value, own.value, own.names)
+                holds_old = edit.old is not None and _says(place.value, edit.old, own.names)
                 if holds_old != holds_new or (holds_old and _says_exactly(place.value, edit.old)):
-                    yield Remnant(place, link), holds_old
+                    yield place, holds_old
 
 
 def _literals_like(line: str, edit: ValueEdit) -> list[Literal]:
@@ -135,7 +163,7 @@ def _literals_like(line: str, edit: ValueEdit) -> list[Literal]:
         found += numbers_in(line)
     if any(isinstance(value, Flag) or value in (Number(0), Number(1)) for value in values):
         found += flags_in(line)
-    found = [each for each in found if any(_says(each.value, value, edit.place) for value in values)]
+    found = [each for each in found if any(_says(each.value, value, edit.place.names) for value in values)]
     for text in filter(None, map(_as_text, values)):
         found += copies_of(text, line)
     return found
@@ -147,12 +175,16 @@ def _as_text(value: Value) -> Text | None:
     return value if isinstance(value, Text) and value.text else None
 
 
-def _says(said: Value, value: Value, place: Sighting) -> bool:
+@lru_cache(maxsize=4096)
+def _says(said: Value, value: Value, names: tuple[str, ...]) -> bool:
     if isinstance(said, Text):
         return (text := _as_text(value)) is not None and text.text.lower() == said.text.lower()
     if isinstance(said, Flag) != isinstance(value, Flag):
-        return {said, value} in ({Flag(True), Number(1)}, {Flag(False), Number(0)})
-    dimension = next((each for name in place.names if (each := setting_name(name).dimension)), None)
+        is_padded = any(isinstance(each, Number) and each.is_padded for each in (said, value))
+        return not is_padded and {said, value} in ({Flag(True), Number(1)}, {Flag(False), Number(0)})
+    if isinstance(said, Number) and isinstance(value, Number) and said.unit and value.unit:
+        return bool(shared_meanings(said.unit, value.unit) and agree(said, value))
+    dimension = next((each for name in names if (each := setting_name(name).dimension)), None)
     return agree(said, value, dimension) is True
 
 
@@ -205,18 +237,3 @@ def _best_in_file(
             and (remnant.place.sentence or not remnant.link.name or last_in_row[remnant.place.span.line] is remnant)
         )
     ]
-
-
-def belongs_to_another(snapshot: Snapshot, edit: ValueEdit, remnant: Remnant) -> bool:
-    """Whether, seen from the stale place, an unrelated place of the edited kind fits better and still has the value."""
-    own, stale = edit.place, remnant.place
-    if remnant.link.fit > UNMISTAKABLE or own.role is Role.DOCUMENTED or stale.file == own.file or not stale.names:
-        return False
-    related = {each.place for each in namesakes_of(snapshot, edit)[0] if each.place.file != own.file}
-    reverse = ValueEdit(stale._replace(value=own.value), stale.value, stale.written)
-    return any(
-        link.fit > remnant.link.fit + 0.25
-        for place, link in namesakes_of(snapshot, reverse)[0]
-        if place.is_declared and place.role not in (Role.DOCUMENTED, Role.EXAMPLE) and place not in related
-        if (place.is_code and own.is_code) or place.file == own.file
-    )

@@ -1,6 +1,7 @@
 """A literal with all that its file says of it: its names, the words around it, and its role."""
 
 import re
+from bisect import bisect_right
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from ctx_lsp.analysis.edits.prose_owners import owner_in_prose
 from ctx_lsp.analysis.name_places import NAME
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, role_of, users
 from ctx_lsp.analysis.settings.constants import constant_named, evaluate
+from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Region, Span, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.model.settings import Role
@@ -29,9 +31,16 @@ _HISTORY_HEADING = re.compile(
 )
 _HOST = re.compile(r"""(?://[\w.-]+|localhost|\d\.\d+|[(=\s]["']):$""")
 _RUNNING_TEXT = re.compile(r"(?i)\b(?:the|is|to|of|be|by|are|with|will) [a-z]+ |default:? |[^\x00-\x7f]{2}")
-_TRAILING_COMMENT = re.compile(r"""^(?:[^"']|"[^"]*"|'[^']*')*?\s(?:#|//|/\*|<!--)""")
+_TRAILING_COMMENT = re.compile(r"""^(?:[^"']|"[^"]*"|'[^']*')*?\s(?:#(?![0-9a-fA-F]{3})|//|/\*|<!--)""")
+_DEFINITION = re.compile(
+    r"\s*(?:[\w ]*\b(?:const|final|static|define|constexpr)\b[^()]*|(?:\w+ )*[A-Z][A-Z\d_]+[^()]*=|@\w+|define\(.*,)[\s\"']*$"
+)
+_MIGRATION_OR_TOOL = re.compile(r"(?i)(?:^|/)(?:migrat(?:e|ions?)/.*|alembic/.*|V\d[\d._]*__\w+\.sql|\.settings/.*)$")
 _FRAME_LINES = 4
 """A name on this many lines, each time beside another, is part of a table's frame, as `TYPE_INT` is."""
+_VALUES_OF_A_LABEL = 5
+"""A word that one file gives this many values, as it does `className` or `name`, names no setting."""
+NESTING_FORMATS = ("yaml", "toml", "json", "ini")
 _MOST_USES = 4
 
 
@@ -54,6 +63,8 @@ class Sighting(NamedTuple):
     """It gives a setting its value, as opposed to an argument or an assignment in passing."""
     is_in_an_address: bool
     is_nested: bool
+    is_a_constant: bool
+    is_a_read: bool
     claim: Claim | None
 
     @property
@@ -77,9 +88,14 @@ class Sighting(NamedTuple):
 def is_spared(file: FileInfo) -> bool:
     """Tests, history and what others wrote may keep any value."""
     is_sample_program = (
-        file.purpose == Purpose.EXAMPLE and file.type == ContextType.SOURCE_CODE and file.format != "text"
+        file.purpose == Purpose.EXAMPLE and file.type == ContextType.SOURCE_CODE and file.format != PLAIN
     )
-    return file.purpose in _SPARED_PURPOSES or file.type == ContextType.BUILD_LOG or is_sample_program
+    return (
+        file.purpose in _SPARED_PURPOSES
+        or bool(_MIGRATION_OR_TOOL.search(file.path))
+        or file.type == ContextType.BUILD_LOG
+        or is_sample_program
+    )
 
 
 def claim_at(snapshot: Snapshot, path: str, line: int, start: int, end: int) -> Claim | None:
@@ -103,6 +119,7 @@ def _claims_by_line(snapshot: Snapshot, path: str) -> dict[int, list[tuple[Claim
     return found
 
 
+@remembered
 def sighting_of(snapshot: Snapshot, file: FileInfo, line: int, literal: Literal) -> Sighting | None:
     """None where the literal states nothing: in arithmetic, as a bound or an example, in a test or in history."""
     lines, (start, end, value, _) = snapshot.lines(file.path), literal
@@ -124,9 +141,13 @@ def sighting_of(snapshot: Snapshot, file: FileInfo, line: int, literal: Literal)
     role = _role(snapshot, file, assertion, owner, text, is_prose) if owner else None
     if owner is None or role in (None, Role.TEST, Role.BOUND):
         return None
-    names = (
-        owner.names if is_prose else _with_aliases(snapshot, file, line, _without_frame(snapshot, file, owner.names))
+    is_key = bool(claim and claim.qualifiers and file.format in NESTING_FORMATS)
+    names = tuple(
+        name
+        for name in owner.names
+        if (len(name) > 2 or claim or not is_prose) and (is_key or not _is_a_label(snapshot, file, name))
     )
+    names = names if is_prose else _with_aliases(snapshot, file, line, _without_frame(snapshot, file, names))
     around = _around(lines, owner.line, region, claim, names)
     is_passing = (
         claim and claim.form in (Form.ARGUMENT, Form.INITIAL) and not claim.traits & (Trait.STARTING | Trait.GUARDED)
@@ -151,6 +172,8 @@ def sighting_of(snapshot: Snapshot, file: FileInfo, line: int, literal: Literal)
         owner.tie is not Tie.PASSING and not is_passing,
         bool(_HOST.search(text[:start])),
         text[:1] == " ",
+        claim.form == Form.CONSTANT if claim else file.format == PLAIN and bool(_DEFINITION.match(text[:start])),
+        claim.form == Form.READ if claim else bool(names) and any(mark + names[0] in text for mark in ("'", '"', "${")),
         claim,
     )
 
@@ -169,10 +192,10 @@ def meaning_at(snapshot: Snapshot, place: Sighting, written: str) -> Value | Non
 
 def _region_at(snapshot: Snapshot, path: str, line: int) -> Region:
     regions = snapshot.regions(path)
-    return next(
-        (each for each in reversed(regions) if each.line <= line <= each.end_line and each.kind != Kind.CHUNK),
-        regions[0],
-    )
+    for index in range(bisect_right(regions, line, key=lambda region: region.line) - 1, 0, -1):
+        if line <= regions[index].end_line and regions[index].kind != Kind.CHUNK:
+            return regions[index]
+    return regions[0]
 
 
 def _is_in_prose(line: str, start: int, end: int) -> bool:
@@ -212,6 +235,16 @@ def _role(
     return Role.CONFIGURED if file.type == ContextType.CONFIG else Role.DEFAULT
 
 
+@remembered
+def _is_a_label(snapshot: Snapshot, file: FileInfo, name: str) -> bool:
+    text = snapshot.text(file.path)
+    if text.count(name) < _VALUES_OF_A_LABEL or file.type == ContextType.DOCUMENTATION:
+        return False
+    return (
+        len(set(re.findall(rf"""{re.escape(name)}["']?\s*[=:>]\s*(["'][^"'\n]*|\d\w*)""", text))) >= _VALUES_OF_A_LABEL
+    )
+
+
 def _without_frame(snapshot: Snapshot, file: FileInfo, names: tuple[str, ...]) -> tuple[str, ...]:
     if len(names) < 2:
         return names
@@ -249,7 +282,11 @@ def _around(lines: list[str], index: int, region: Region, claim: Claim | None, n
         return list(claim.qualifiers[::-1])
     outer: list[str] = []
     for at in islice(parents_of(lines, index), 2):
-        outer += [lines[at]] if lines[at].rstrip().endswith("]") else names_on(lines[at])[:1]
+        outer += (
+            [lines[at]]
+            if lines[at].rstrip().endswith("]")
+            else re.findall(rf"^\W*({NAME})\W*:$", lines[at]) or names_on(lines[at])[:1]
+        )
     outer += re.split(r"[./>]", region.qualified_name)[::-1]
     own = {word for name in names[:1] for word in context_words(name)}
     return [name for name in outer if context_words(name) - own]

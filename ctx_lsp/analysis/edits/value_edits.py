@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.line_pairs import replaced_lines
@@ -19,11 +20,12 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.compare import agree
 from ctx_lsp.text.values.kinds import Number, Text, Unset, Value
 
-MAX_CHANGED_VALUES = 5_000
+MAX_CHANGED_VALUES, MAX_CHANGED_VALUES_IN_A_FILE = 5_000, 300
 _LEAST_SHARE_OF_A_RENAME = 0.5
 _MOST_STRETCHES = 6
 """A line that differs in more places was written anew."""
-_NO_EARLIER_TEXT = "changed values are not followed: its earlier version is binary or too large"
+_NOT_FOLLOWED = "changed values are not followed"
+_ROW_OF_DATA = re.compile(r"(?<![\w.])(?:-?\d[\w.]*+,\s*+){6}")
 _IMPORT = re.compile(r"""\s*(?:import|from|#\s*include|use|using|require|package)\b|.*\b(?:require\(|from ["'])""")
 
 
@@ -48,7 +50,7 @@ def edits_of(snapshot: Snapshot) -> Edits:
     try:
         return _edits_since(snapshot, past)
     except UserError as error:
-        past.complain(problem := Problem(".", f"changed values are not followed: {error}"))
+        past.complain(problem := Problem(".", f"{_NOT_FOLLOWED}: {error}"))
         return Edits([], [problem])
 
 
@@ -58,15 +60,25 @@ def _edits_since(snapshot: Snapshot, past: Past) -> Edits:
     unknown = [file for file in files if file.path in snapshot.buffers or file not in past.memo]
     texts = _earlier_texts(snapshot, past, [file.path for file in unknown], paths)
     fresh = {
-        file: list(_edits_in(snapshot, file, texts[file.path])) if file.path in texts else None for file in unknown
+        file: list(islice(_edits_in(snapshot, file, texts[file.path]), MAX_CHANGED_VALUES_IN_A_FILE + 1))
+        if file.path in texts
+        else None
+        for file in unknown
     }
     past.memo.update((file, edits) for file, edits in fresh.items() if file.path not in snapshot.buffers)
     by_file = {file: fresh[file] if file in fresh else past.memo[file] for file in files}
-    values = [edit for edits in by_file.values() for edit in edits or ()]
+    values: list[ValueEdit] = []
+    problems = []
+    for file, edits in by_file.items():
+        if edits is None and past.existed(file.path):
+            problems.append(Problem(file.path, f"{_NOT_FOLLOWED}: its earlier version is binary or too large"))
+        elif edits and len(edits) > MAX_CHANGED_VALUES_IN_A_FILE:
+            problems.append(Problem(file.path, f"{_NOT_FOLLOWED}: it has more than {MAX_CHANGED_VALUES_IN_A_FILE}"))
+        else:
+            values += edits or ()
     if len(values) > MAX_CHANGED_VALUES:
         raise UserError(f"{len(values):,} of them are over the limit of {MAX_CHANGED_VALUES:,}")
-    unread = [file.path for file, edits in by_file.items() if edits is None and past.existed(file.path)]
-    return Edits(values, [Problem(path, _NO_EARLIER_TEXT) for path in unread])
+    return Edits(values, problems)
 
 
 def _earlier_texts(snapshot: Snapshot, past: Past, paths: list[str], changed: Collection[str]) -> Mapping[str, str]:
@@ -98,7 +110,7 @@ def _edits_in(snapshot: Snapshot, file: FileInfo, earlier: str) -> Iterator[Valu
     old_lines, lines = earlier.split("\n"), snapshot.lines(file.path)
     for before, index in replaced_lines(old_lines, lines):
         old_line, line = old_lines[before], lines[index]
-        if max(len(old_line), len(line)) > MAX_LINE_LENGTH or _IMPORT.match(line):
+        if max(len(old_line), len(line)) > MAX_LINE_LENGTH or _IMPORT.match(line) or _ROW_OF_DATA.search(line):
             continue
         stretches = list(changed_stretches(old_line, line))
         found: dict[Literal, tuple[Value | None, str]] = {}
@@ -115,7 +127,7 @@ def _differ(old: Value | None, new: Value) -> bool:
     if isinstance(old, Number) and isinstance(new, Number):
         return old.amount != new.to(old.unit).amount
     if isinstance(old, Text) and isinstance(new, Text):
-        return old.text.lower() != new.text.lower()
+        return old.text.lower().rstrip(".") != new.text.lower().rstrip(".")
     return agree(old, new) is not True
 
 

@@ -9,9 +9,9 @@ from ctx_lsp.analysis.conflicts.fixes import fix_to, offered
 from ctx_lsp.analysis.conflicts.rules.definition import EditRule
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix, is_silenced
 from ctx_lsp.analysis.conflicts.wording import listed, shortened
-from ctx_lsp.analysis.edits.evidence import Link
+from ctx_lsp.analysis.edits.evidence import Link, may_be_copied
 from ctx_lsp.analysis.edits.owners import Tie, names_on
-from ctx_lsp.analysis.edits.remnants import Remnant, belongs_to_another, may_concern, namesakes_of
+from ctx_lsp.analysis.edits.remnants import Remnant, may_concern, remnants_of
 from ctx_lsp.analysis.edits.sightings import Sighting, meaning_at
 from ctx_lsp.analysis.edits.value_edits import ValueEdit, edits_of
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, value_of
@@ -116,9 +116,10 @@ def _edits_by_change(snapshot: Snapshot) -> dict[tuple[str, str], list[ValueEdit
 @remembered
 def stale_places(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     own = edit.place
-    if own.role is Role.EXAMPLE:
+    is_a_remark = own.sentence and own.tie is Tie.PASSING and own.file.type != ContextType.DOCUMENTATION
+    if own.role is Role.EXAMPLE or (is_a_remark and not may_be_copied(edit)):
         return []
-    holders = [each for each in namesakes_of(snapshot, edit)[0] if not _is_another_of_its_file(own, each.place)]
+    holders = [each for each in remnants_of(snapshot, edit) if not _is_another_of_its_file(own, each.place)]
     live = {each.place.file: _folder(each.place) for each in holders if each.place.role in _LIVE and each.link.name}
     siblings = Counter(live.values())
     is_underlaid = any(each.place.role is Role.DEFAULT and each.link.name for each in holders)
@@ -139,9 +140,7 @@ def stale_places(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     return [
         each
         for each in holders
-        if must_follow(*each)
-        and not is_silenced(snapshot, each.place.placed, Rule.LEFT_BEHIND)
-        and not belongs_to_another(snapshot, edit, each)
+        if must_follow(*each) and not is_silenced(snapshot, each.place.placed, Rule.LEFT_BEHIND)
     ]
 
 
@@ -150,13 +149,11 @@ def _folder(place: Sighting) -> tuple[str, str]:
 
 
 def _is_another_of_its_file(own: Sighting, other: Sighting) -> bool:
-    """Another branch, class or section has a value of its own. Two reads of one key do not."""
-    if (
-        other.file != own.file
-        or Role.DOCUMENTED in (own.role, other.role)
-        or own.file.type == ContextType.DOCUMENTATION
-    ):
+    """Another branch, class, section or entry has a value of its own. A second read of one key does not."""
+    if other.file != own.file or other.role is Role.EXAMPLE:
         return False
+    if Role.DOCUMENTED in (own.role, other.role):
+        return own.role is other.role and own.name_line != other.name_line and other.tie is not Tie.PASSING
     return not all(each.claim and each.claim.form == Form.READ for each in (own, other))
 
 

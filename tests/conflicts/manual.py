@@ -1,0 +1,18 @@
+"""Makes the rules' part of docs/rules.md. After changing a rule's entry, run `python -m tests.conflicts.manual`."""
+
+from ctx_lsp.analysis.conflicts.rules import RULES
+from tests.support import REPOSITORY
+
+PAGE = REPOSITORY / "docs/rules.md"
+START, END = "<!-- From the rules' own files: edit those. -->\n", "<!-- End of the rules. -->\n"
+
+
+def current_page():
+    rows = "".join(f"| [`{rule.name}`](#{rule.name}) | {rule.severity} | {rule.summary} |\n" for rule in RULES)
+    entries = "".join(f"\n## {rule.name}\n\n{rule.manual.strip()}\n" for rule in RULES)
+    before, _, rest = PAGE.read_text("utf-8").partition(START)
+    return f"{before}{START}\n| Rule | Severity | Fires when |\n|---|---|---|\n{rows}{entries}\n{END}{rest.partition(END)[2]}"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(current_page(), "utf-8")

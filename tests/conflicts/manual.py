@@ -11,7 +11,8 @@ def current_page():
     rows = "".join(f"| [`{rule.name}`](#{rule.name}) | {rule.severity} | {rule.summary} |\n" for rule in RULES)
     entries = "".join(f"\n## {rule.name}\n\n{rule.manual.strip()}\n" for rule in RULES)
     before, _, rest = PAGE.read_text("utf-8").partition(START)
-    return f"{before}{START}\n| Rule | Severity | Fires when |\n|---|---|---|\n{rows}{entries}\n{END}{rest.partition(END)[2]}"
+    table = f"| Rule | Severity | Fires when |\n|---|---|---|\n{rows}"
+    return f"{before}{START}\n{table}{entries}\n{END}{rest.partition(END)[2]}"
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ _HOST = re.compile(r"""(?://[\w.-]+|localhost|\d\.\d+|[(=\s]["']):$""")
 _RUNNING_TEXT = re.compile(r"(?i)\b(?:the|is|to|of|be|by|are|with|will) [a-z]+ |default:? |[^\x00-\x7f]{2}")
 _TRAILING_COMMENT = re.compile(r"""^(?:[^"']|"[^"]*"|'[^']*')*?\s(?:#(?![0-9a-fA-F]{3})|//|/\*|<!--)""")
 _DEFINITION = re.compile(
-    r"\s*(?:[\w ]*\b(?:const|final|static|define|constexpr)\b[^()]*|(?:\w+ )*[A-Z][A-Z\d_]+[^()]*=|@\w+|define\(.*,)[\s\"']*$"
+    r"\s*(?:[\w ]*\b(?:const|final|static|define|constexpr)\b[^()]*|(?:\w+ )*[A-Z][A-Z\d_]+[^()]*=|@\w+|define\(.*,)"
+    r"[\s\"']*$"
 )
 _MIGRATION_OR_TOOL = re.compile(r"(?i)(?:^|/)(?:migrat(?:e|ions?)/.*|alembic/.*|V\d[\d._]*__\w+\.sql|\.settings/.*)$")
 _FRAME_LINES = 4

@@ -56,7 +56,11 @@ another rule sees the same disagreement, only this one reports it.
 It spares tests, changelogs, release notes, migrations, tool config, and an equal number under another name. A profile
 (`application-prod.yml`), one of three or more sibling files that set the key, and a value that overrides a default may
 each change alone, unless most of the siblings get the same change. The more common the name and the value, the more the
-two places must have in common: `timeout = 30` needs a like section or file name.
+two places must have in common: `timeout = 30` needs a like section or file name. Between two files of code, it takes
+two constants or two reads of one key.
+
+Past 5,000 changed files or values, or 300 values in one file, and when git fails, `check` says that changed values are
+not followed. The other rules go on.
 """
 _MANY_SIBLINGS = 3
 _LIVE = (Role.CONFIGURED, Role.OVERRIDE)

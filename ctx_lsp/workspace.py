@@ -212,9 +212,11 @@ class Workspace:
         if self._background:
             self._background.wait_until_idle()
 
+    def remember_opened(self, path: str, text: str) -> None:
+        """Where there is no commit, edits are seen against this text until the buffer is closed."""
+        self._pasts.open(path, text, partial(self._access_to, path))
+
     def set_buffer(self, path: str, text: str) -> None:
-        if self._listener:
-            self._pasts.open(path, text, partial(self._access_to, path))
         self._buffers.set(path, text)
 
     def close_buffer(self, path: str) -> None:

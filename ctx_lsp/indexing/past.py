@@ -113,9 +113,8 @@ class Pasts:
             return has_moved
 
     def open(self, path: str, text: str, access: Callable[[], Access | None]) -> None:
-        """Only the first text of an open file counts."""
         with self._changing, suppress(Skipped):
-            if path not in self._opened and not isinstance(self._head, str) and (granted := access()):
+            if not isinstance(self._head, str) and (granted := access()):
                 self._opened = self._opened | {path: masked_text(path, text, granted)[1]}
                 self._compare_with_opened()
 

@@ -25,6 +25,8 @@ class OpenDocuments:
         self._unread: set[Path] = set()
         self._unedited: dict[Path, Document] = {}
         """Each file's last document whose text was seen to be saved."""
+        self._opened: dict[Path, Document] = {}
+        """As they were opened, until they are handed over, since an edit may come before that."""
         self._settled = asyncio.Event()
         self._settled.set()
         self._reading = Chore(self._read_all)
@@ -36,6 +38,8 @@ class OpenDocuments:
         self.documents.pop(file, None)
         if document:
             self.documents[file] = document
+            if not is_edit:
+                self._opened[file] = document
         self._unread.add(file)
         self._settled.clear()
         self._reading.ask()
@@ -71,6 +75,9 @@ class OpenDocuments:
 
     def _hand_over(self, file: Path, places: list[tuple[Root, str]], document: Document | None) -> Document | None:
         """Returns the document as it counts."""
+        if opened := self._opened.pop(file, None):
+            for root, path in places:
+                root.workspace.remember_opened(path, opened.saved_form)
         if document is None or not places:
             _set_buffers(places, None)
             self._unedited.pop(file, None)

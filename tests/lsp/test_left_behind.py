@@ -27,7 +27,7 @@ def test_a_keystroke_warns_at_both_ends_and_one_action_updates_all(connect, proj
     warning = warning_in(client, rows, "changed from 480 to 640")
     assert warning_in(client, project.root / "README.md", "still 480")["range"] == range_of(DOC, "480")
 
-    asked = {**document(rows), "range": warning["range"], "context": {"diagnostics": [], "only": ["quickfix"]}}
+    asked = {"textDocument": document(rows), "range": warning["range"], "context": {"diagnostics": []}}
     action = client.request("textDocument/codeAction", asked)[0]
     assert action["title"] == "Update spool_segment_limit in the 2 places that have the old value"
     changes = action["edit"]["documentChanges"]

@@ -88,6 +88,12 @@ class Form(StrEnum):
     """A doc or comment describes a key; the value is the default that it states, if any."""
     EXAMPLE = "example"
     BOUND = "bound"
+    LISTED = "listed"
+    """A number beside a name in a doc's table, which does not say what its numbers are."""
+    ROW = "row"
+    """The key of a row of a table in code. Its cells are read when a doc shares the table's keys."""
+    PARAMETER = "parameter"
+    """A function takes a quantity, which a call may give by position. The last qualifier is the function."""
 
 
 class Trait(IntEnum):
@@ -116,6 +122,8 @@ class Trait(IntEnum):
     only in some builds, with no other beside it."""
     PREFIXED = 1024
     """Most names around it start with the same word, which then says nothing about the setting."""
+    SUFFIXED = 2048
+    """Several names around it end with the same word, such as `PIN`, which a doc's table gives once, in its header."""
 
 
 class Claim(NamedTuple):

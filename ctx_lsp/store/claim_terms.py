@@ -28,6 +28,11 @@ class Shelf(StrEnum):
     """Constants, fields and arguments."""
     ASIDE = "a"
     """Tests, examples and release notes."""
+    ROW = "t"
+    """The keys of tables in code, and constants without the last word that they share with others."""
+    PARAMETER = "p"
+    CALLEE = "f"
+    """Parameters, by their function."""
     KEY_HOLDER = "k"
     """Constants, by the key that is their value."""
     USER = "u"
@@ -35,23 +40,38 @@ class Shelf(StrEnum):
 
 
 _QUOTED_KEY = re.compile(r"""["']([A-Za-z][\w.:/-]{1,100})["']""")
+_KEY_TAIL = re.compile(r"""\+\s*+["']([\w.-]++)["']$""")
 _LAST_NAME = re.compile(r"(?<![\w.\"'])(?:\w+(?:\.|::))*([A-Za-z_]\w*)[\s()]*$")
 _KEYWORDS = frozenset({"true", "false", "True", "False", "None", "null", "nil", "NULL", "nullptr"})
 CODE_FORMS = (Form.CONSTANT, Form.INITIAL, Form.ARGUMENT)
+_SHOWN_FORMS = (Form.EXAMPLE, Form.LISTED)
+_SHELVES: dict[str, Shelf] = {Form.READ: Shelf.READ, Form.ROW: Shelf.ROW, Form.PARAMETER: Shelf.PARAMETER}
+
+
+def callee_of(parameter: Claim) -> str:
+    """A constructor is called by the name of its type."""
+    return next((step for step in parameter.qualifiers[::-1] if step not in ("__init__", "constructor")), "")
 
 
 def shelf_of(file: FileInfo, claim: Claim) -> Shelf:
-    is_reference = file.purpose == Purpose.EXAMPLE and claim.form in (Form.DOCUMENTED, Form.COMMENTED)
-    if (file.purpose in ASIDE_PURPOSES and not is_reference) or claim.traits & Trait.TEST or claim.form == Form.EXAMPLE:
+    is_shown = claim.form in (Form.DOCUMENTED, Form.COMMENTED) or file.format == "dotenv"
+    is_reference = file.purpose == Purpose.EXAMPLE and is_shown
+    if (file.purpose in ASIDE_PURPOSES and not is_reference) or claim.traits & Trait.TEST or claim.form in _SHOWN_FORMS:
         return Shelf.ASIDE
     if claim.form == Form.CONSTANT and is_config_module(file.path):
         return Shelf.STATED
-    return Shelf.READ if claim.form == Form.READ else Shelf.CODE if claim.form in CODE_FORMS else Shelf.STATED
+    return Shelf.CODE if claim.form in CODE_FORMS else _SHELVES.get(claim.form, Shelf.STATED)
 
 
 def _terms(file: FileInfo, claim: Claim) -> set[str]:
     shelf = shelf_of(file, claim)
-    terms = set()
+    if claim.form in (Form.ROW, Form.PARAMETER) and shelf is Shelf.ASIDE:
+        return set()
+    if claim.form == Form.ROW:
+        return {shelf + setting_name(claim.name).core[::-1]}
+    terms = {Shelf.CALLEE + callee_of(claim)[::-1]} if claim.form == Form.PARAMETER else set()
+    if claim.traits & Trait.SUFFIXED and shelf is not Shelf.ASIDE:
+        terms.add(Shelf.ROW + "".join(setting_name(claim.name).words[:-1])[::-1])
     if claim.traits & Trait.INDIRECT:
         terms.add(Shelf.USER + re.split(r"\.|::", claim.name)[-1])
     for written in claim.aliases if claim.traits & Trait.INDIRECT else (claim.name, *claim.aliases):
@@ -65,6 +85,8 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
     if claim.value and file.type == ContextType.SOURCE_CODE:
         if claim.form == Form.CONSTANT and (key := _QUOTED_KEY.fullmatch(claim.value)):
             terms.add(Shelf.KEY_HOLDER + setting_name(key[1]).core[::-1])
+        elif claim.form == Form.CONSTANT and (tail := _KEY_TAIL.search(claim.value)):
+            terms.add(Shelf.KEY_HOLDER + "".join(setting_name(tail[1]).words[-2:])[::-1])
         elif (used := _LAST_NAME.search(claim.value[-120:])) and used[1] not in _KEYWORDS:
             terms.add(Shelf.USER + used[1])
     return terms

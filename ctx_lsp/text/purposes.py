@@ -84,6 +84,8 @@ _CONFIG_AMONG_DOCS = re.compile(r"(?i)(?:^|/)(?:docs?|website)/.*\.(?:ya?ml|toml
 _SETS_UP_THE_DOCS = re.compile(r"(?:^|/)docs?/(?:[\w-]+/)*conf\.py(?:\.in)?$")
 _WEB_LIBRARIES = re.compile(r"(?:^|/)(?:wwwroot|static|public|webapp)/(?:js/)?(?:libs?|plugins)(?:/|$)")
 _PACKAGE_ROOT = re.compile(r"/(?:java|kotlin)/(?:com|org|io|net|cn)/.*")
+# The support for a board is built into real firmware, wherever an SDK keeps it.
+_ABOVE_BOARD_PORTS = re.compile(r"(?<![^/])(?:examples?|samples?)/(?=(?:platforms?|boards?|ports|bsp|targets)/)")
 _OTHER_TEST_FOLDER = re.compile(r"(?<![^/])(?:t(?=/(?:unit|integration|smoke)\b)|features(?=/steps\b))|^t(?![^/])")
 # A folder `Settings/` holds a screen's components, so only there does letter case count.
 _CONFIG_MODULE = re.compile(
@@ -126,7 +128,7 @@ def _folder_purpose(folder: str) -> Purpose:
     folder = _PACKAGE_ROOT.sub("", folder.lower())
     if _WEB_LIBRARIES.search(folder):
         return Purpose.VENDORED
-    steps = _OTHER_TEST_FOLDER.sub("test", folder).split("/")
+    steps = _OTHER_TEST_FOLDER.sub("test", _ABOVE_BOARD_PORTS.sub("", folder)).split("/")
     for purpose, pattern in _FOLDER_PATTERNS:
         if any(pattern.fullmatch(step) for step in steps):
             return purpose

@@ -5,13 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from ctx_lsp.analysis.conflicts.drift import drifted_from, drifted_in, is_beside_the_default
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
+from ctx_lsp.analysis.conflicts.rules.hardcoded_value import bypassed_by, bypassing
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.suppression import is_silenced
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
+from ctx_lsp.analysis.settings.calls import arguments_for
 from ctx_lsp.analysis.settings.evidence import evidence_for
 from ctx_lsp.analysis.settings.matches import matches_on, namesakes
+from ctx_lsp.extract.code.claims.vocabulary import QUANTITY
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.settings import Role, Rule
 from ctx_lsp.store.claim_terms import Shelf, shelf_of
@@ -29,6 +33,7 @@ class Clash(NamedTuple):
     subject: Assertion
     other: Assertion
     reason: str
+    is_firm: bool
 
 
 @remembered
@@ -36,11 +41,14 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
     """Without those that the settings or a comment silence."""
     if not can_be_subject(subject):
         return []
-    stated = matches_on(snapshot, subject, Shelf.STATED)
-    if not (stated or subject.claim.form == Form.READ) or not _gives_a_value(snapshot, subject):
+    stated = matches_on(snapshot, subject, Shelf.STATED) if subject.claim.form != Form.ROW else []
+    has_other_end = stated or subject.claim.form == Form.READ or bypassed_by(snapshot, subject)
+    if not (has_other_end or subject in drifted_in(snapshot, subject.file)) or not _gives_a_value(snapshot, subject):
+        return []
+    if is_beside_the_default(snapshot, subject):
         return []
     return [
-        Clash(name, subject, other, evidence.reason)
+        Clash(name, subject, other, evidence.reason, evidence.is_firm)
         for name, rule in COMPARING_RULES.items()
         if rule.severity_under(snapshot.config)
         for other, evidence in islice(rule.contradictions(snapshot, subject, stated), MANY_PLACES)
@@ -59,17 +67,28 @@ def _gives_a_value(snapshot: Snapshot, subject: Assertion) -> bool:
     role = role_of(snapshot, subject)
     if subject.is_stated or subject.claim.form == Form.READ:
         return role is Role.DEFAULT
-    if subject.claim.form == Form.CONSTANT and not subject.key.says_default and _is_in_a_list_of_codes(subject):
+    if (
+        subject.claim.form == Form.CONSTANT
+        and not subject.key.says_default
+        and _is_in_a_list_of_codes(snapshot, subject)
+    ):
         return False
     # A constant that a read falls back on is compared under the read's key.
     is_read = any(user.claim.form == Form.READ for user in users(snapshot, subject))
     return role in (Role.DEFAULT, Role.FIXED, Role.CONFIGURED) and not is_read and not holds_a_name(snapshot, subject)
 
 
-def _is_in_a_list_of_codes(constant: Assertion) -> bool:
+def _is_in_a_list_of_codes(snapshot: Snapshot, constant: Assertion) -> bool:
     """`FLUSH_TIMEOUT = 10` in `ResponseCode` is a code, not a time."""
     owner = constant.claim.qualifiers[-1] if constant.claim.qualifiers else constant.file.path.rpartition(".")[0]
-    return setting_name(owner).words[-1:] in _LISTS_OF_CODES
+    return setting_name(owner).words[-1:] in _LISTS_OF_CODES and _has_codes_beside(snapshot, constant)
+
+
+def _has_codes_beside(snapshot: Snapshot, constant: Assertion) -> bool:
+    """A type says so by its name. A file's name may be about anything, so there it takes consecutive numbers."""
+    values = {claim.value for claim in snapshot.claims(constant.file.path) if claim.form == Form.CONSTANT}
+    numbers = {int(value) for value in values if value and value.isdecimal() and len(value) < 10}
+    return bool(constant.claim.qualifiers) or any(number + 1 in numbers for number in numbers)
 
 
 def clashes_around(snapshot: Snapshot, start: Assertion) -> set[Clash]:
@@ -89,18 +108,33 @@ def clashes_around(snapshot: Snapshot, start: Assertion) -> set[Clash]:
 @remembered
 def _clashes_at(snapshot: Snapshot, assertion: Assertion) -> list[Clash]:
     shelf = shelf_of(assertion.file, assertion.claim)
-    if assertion.claim.value is None or shelf is Shelf.ASIDE:
+    if assertion.claim.value is None:
         return []
-    incoming = islice(_clashes_against(snapshot, assertion), MANY_PLACES) if shelf is Shelf.STATED else ()
+    incoming = islice(_clashes_against(snapshot, assertion, shelf), MANY_PLACES)
     return [*clashes_from(snapshot, assertion), *incoming]
 
 
-def _clashes_against(snapshot: Snapshot, stated: Assertion) -> Iterator[Clash]:
-    for shelf in (Shelf.READ, Shelf.CODE, Shelf.STATED):
-        subjects = filter(can_be_subject, namesakes(snapshot, stated, shelf))
-        for subject in sorted(subjects, key=lambda each: each.order):
-            if _may_clash(snapshot, subject, stated):
-                yield from (clash for clash in clashes_from(snapshot, subject) if clash.other == stated)
+def _clashes_against(snapshot: Snapshot, place: Assertion, shelf: Shelf) -> Iterator[Clash]:
+    for subject in _possible_subjects(snapshot, place, shelf):
+        yield from (clash for clash in clashes_from(snapshot, subject) if clash.other == place)
+
+
+def _possible_subjects(snapshot: Snapshot, place: Assertion, shelf: Shelf) -> Iterator[Assertion]:
+    yield from drifted_from(snapshot, place.file).get(place, ())
+    if shelf is Shelf.STATED:
+        for theirs in (Shelf.READ, Shelf.CODE, Shelf.STATED):
+            subjects = sorted(filter(can_be_subject, namesakes(snapshot, place, theirs)), key=lambda each: each.order)
+            yield from (subject for subject in subjects if _may_clash(snapshot, subject, place))
+        yield from passed_against(snapshot, place)
+    elif shelf is Shelf.READ:
+        yield from bypassing(snapshot, place)
+
+
+def passed_against(snapshot: Snapshot, place: Assertion) -> Iterable[Assertion]:
+    """The positional arguments that may contradict a configured number."""
+    is_number = (place.claim.value or "")[:1].isdigit() and QUANTITY.search(place.claim.name)
+    is_live = is_number and place.claim.form != Form.DOCUMENTED and shelf_of(place.file, place.claim) is Shelf.STATED
+    return arguments_for(snapshot, place) if is_live else ()
 
 
 def _may_clash(snapshot: Snapshot, subject: Assertion, stated: Assertion) -> bool:

@@ -13,6 +13,8 @@ from ctx_lsp.model.settings import Finding, Severity
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
+_LOUDEST_FIRST = list(Severity)
+
 
 def findings_at(snapshot: Snapshot, assertions: Iterable[Assertion]) -> list[Finding]:
     return findings_of(snapshot, clashes_near(snapshot, assertions))
@@ -60,14 +62,26 @@ def _in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: [(at.path, at.span) for at in finding.locations])
 
 
+def _severity(snapshot: Snapshot, clash: Clash) -> Severity:
+    """Weak evidence never fails a check."""
+    rule = COMPARING_RULES[clash.rule]
+    severity = rule.severity_under(snapshot.config) or rule.severity
+    return severity if clash.is_firm else max(severity, Severity.INFORMATION, key=_LOUDEST_FIRST.index)
+
+
 @remembered
 def _finding(snapshot: Snapshot, connected: frozenset[Clash]) -> Finding:
-    severities = {name: rule.severity_under(snapshot.config) for name, rule in COMPARING_RULES.items()}
-    loudest_first = [name for severity in Severity for name in severities if severities[name] == severity]
-    clashes = sorted(
-        connected,
-        key=lambda each: (loudest_first.index(each.rule), each.subject.is_stated, each.subject.order, each.other.order),
-    )
+    def precedence(clash: Clash) -> tuple[object, ...]:
+        loudness = _LOUDEST_FIRST.index(_severity(snapshot, clash))
+        return (
+            loudness,
+            list(COMPARING_RULES).index(clash.rule),
+            clash.subject.is_stated,
+            clash.subject.order,
+            clash.other.order,
+        )
+
+    clashes = sorted(connected, key=precedence)
     rule = COMPARING_RULES[clashes[0].rule]
     at_site: dict[tuple[str, Span], Assertion] = {}
     opponents: dict[Assertion, dict[Assertion, None]] = {}
@@ -78,11 +92,15 @@ def _finding(snapshot: Snapshot, connected: frozenset[Clash]) -> Finding:
             opponents.setdefault(here, {})[there] = None
             reasons.setdefault(here, clash.reason)
     fixes = [fix for here, others in opponents.items() for fix in rule.fixes(snapshot, here, list(others)[:3])]
-    commentable = [here for here in opponents if here.claim.form not in (Form.DOCUMENTED, Form.COMMENTED)]
+    commentable = [
+        here
+        for here in opponents
+        if here.claim.form not in (Form.DOCUMENTED, Form.COMMENTED, Form.LISTED, Form.EXAMPLE)
+    ]
     fixes += filter(None, (ignore_fix(snapshot, site_of(snapshot, here), rule.name) for here in commentable))
     return Finding(
         rule.name,
-        severities[rule.name] or rule.severity,
+        _severity(snapshot, clashes[0]),
         setting_key(list(opponents)),
         tuple(statement_of(snapshot, here, reasons[here]) for here in opponents),
         tuple(rule.message(snapshot, here, list(others)) for here, others in opponents.items()),

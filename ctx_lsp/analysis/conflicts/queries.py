@@ -1,17 +1,18 @@
 """The questions that front ends ask about conflicts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from ctx_lsp.analysis.conflicts.clashes import clashes_from
+from ctx_lsp.analysis.conflicts.clashes import clashes_from, passed_against
+from ctx_lsp.analysis.conflicts.drift import drifted_in
 from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
 from ctx_lsp.analysis.conflicts.rules import EDIT_RULES
-from ctx_lsp.analysis.conflicts.standing import can_be_subject
+from ctx_lsp.analysis.conflicts.standing import COMPARED_PURPOSES, can_be_subject
 from ctx_lsp.analysis.edits.value_edits import edits_of
-from ctx_lsp.analysis.settings.assertions import assertions_in
-from ctx_lsp.model.files import Problem
+from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
+from ctx_lsp.analysis.settings.calls import arguments_in
+from ctx_lsp.model.files import FileInfo, Problem
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.claim_lookup import paths_with_claims
-from ctx_lsp.store.claim_terms import ASIDE_PURPOSES
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
@@ -19,7 +20,11 @@ from ctx_lsp.store.snapshot import Snapshot
 @remembered
 def findings_in_file(snapshot: Snapshot, path: str) -> list[Finding]:
     """Quick enough for a keystroke. Of a finding with very many places, it gives the part around the file."""
-    return _touching(with_edit_findings(snapshot, clashes_near(snapshot, assertions_in(snapshot, path)), path), {path})
+    file = snapshot.file(path)
+    places = (
+        [*assertions_in(snapshot, path), *drifted_in(snapshot, file), *arguments_in(snapshot, file)] if file else []
+    )
+    return _touching(with_edit_findings(snapshot, clashes_near(snapshot, places), path), {path})
 
 
 def findings_in_files(snapshot: Snapshot, paths: Collection[str]) -> list[Finding]:
@@ -34,11 +39,17 @@ def _touching(findings: list[Finding], paths: Collection[str]) -> list[Finding]:
 @remembered
 def all_findings(snapshot: Snapshot) -> list[Finding]:
     files = filter(None, map(snapshot.file, paths_with_claims(snapshot)))
-    paths = [file.path for file in files if file.purpose not in ASIDE_PURPOSES]
-    places = (each for path in paths for each in assertions_in(snapshot, path))
-    return with_edit_findings(
-        snapshot, (clash for subject in filter(can_be_subject, places) for clash in clashes_from(snapshot, subject))
-    )
+    compared = (file for file in files if file.purpose in COMPARED_PURPOSES)
+    subjects = (subject for file in compared for subject in _subjects_from(snapshot, file))
+    return with_edit_findings(snapshot, (clash for subject in subjects for clash in clashes_from(snapshot, subject)))
+
+
+def _subjects_from(snapshot: Snapshot, file: FileInfo) -> Iterator[Assertion]:
+    """Calls are found from the keys that they may contradict, which spares reading every file."""
+    for place in assertions_in(snapshot, file.path):
+        yield from [place] if can_be_subject(place) else ()
+        yield from passed_against(snapshot, place)
+    yield from drifted_in(snapshot, file)
 
 
 def all_problems(snapshot: Snapshot) -> list[Problem]:

@@ -27,13 +27,13 @@ _SAMPLE_SIZE = 60
 
 def is_reference_default(snapshot: Snapshot, assertion: Assertion) -> bool:
     """Cheap enough for hover: it goes by the file's header alone."""
-    return assertion.claim.form == Form.COMMENTED and _header_verdict(snapshot, assertion.file) is True
+    return assertion.claim.form == Form.COMMENTED and header_verdict(snapshot, assertion.file) is True
 
 
 @remembered
 def shows_defaults(snapshot: Snapshot, file: FileInfo) -> bool:
     """As the file's header says; where that is silent, by how often its lines agree with the code."""
-    verdict = _header_verdict(snapshot, file)
+    verdict = header_verdict(snapshot, file)
     if verdict is False or file.purpose in (Purpose.TEST, Purpose.HISTORY, Purpose.TOOLING):
         return False
     if verdict:
@@ -55,7 +55,8 @@ def shows_defaults(snapshot: Snapshot, file: FileInfo) -> bool:
 
 
 @remembered
-def _header_verdict(snapshot: Snapshot, file: FileInfo) -> bool | None:
+def header_verdict(snapshot: Snapshot, file: FileInfo) -> bool | None:
+    """Whether the file says that it shows the defaults, or that it does not."""
     first_claim = min((claim.name_span.line for claim in snapshot.claims(file.path)), default=_HEADER_LINES)
     header = " ".join(
         " ".join(

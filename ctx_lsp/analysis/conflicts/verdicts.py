@@ -20,6 +20,7 @@ MANY_PLACES = 20
 _NEGATIONS = frozenset({"disable", "no", "not", "dont", "skip", "ignore", "hide", "suppress", "without"})
 _SAID_OF_A_FEATURE = re.compile(r"(?i)enabled|disabled|on|off|不?开启|关闭|不?启用|禁用")
 _PATH_OR_CLASS = re.compile(r"^[/~.]|://|[a-z]\.[A-Z][a-z]\w*$")
+_COUNTS = ("count", "size", "num", "retry", "attempt", "thread", "worker", "conn", "entry")
 _MAX_NAMESAKES = 40
 
 
@@ -50,7 +51,7 @@ def _is_ambiguous(doc: Assertion) -> bool:
         return False
     written, key = doc.claim.value or "", doc.key
     if _SAID_OF_A_FEATURE.fullmatch(written):
-        is_counted = key.exact.endswith(("s", "count", "size")) and written.lower() in ("disabled", "off")
+        is_counted = key.words[-1] in _COUNTS and written.lower() in ("disabled", "off")
         return is_counted or not _NEGATIONS.isdisjoint(key.words)
     return written.isidentifier() and setting_name(written).core.endswith(key.words[-1] if "_" in written else key.core)
 

@@ -52,7 +52,7 @@ def _place(snapshot: Snapshot, assertion: Assertion) -> str:
 
 def _verbs(snapshot: Snapshot, assertion: Assertion) -> tuple[str, str]:
     """What the place does, said of its name and of its file."""
-    if assertion.claim.form in (Form.DOCUMENTED, Form.COMMENTED):
+    if assertion.claim.form in (Form.DOCUMENTED, Form.COMMENTED, Form.LISTED, Form.EXAMPLE):
         return "is documented as", "documents"
     role = role_of(snapshot, assertion)
     if role is Role.FIXED:

@@ -53,7 +53,8 @@ def assertions_in(snapshot: Snapshot, path: str) -> list[Assertion]:
     file = snapshot.file(path)
     if file is None or file.purpose in SILENT_PURPOSES:
         return []
-    return [found for claim in snapshot.claims(path) if (found := resolve(snapshot, PlacedClaim(file, claim)))]
+    claims = [claim for claim in snapshot.claims(path) if claim.form != Form.PARAMETER]
+    return [found for claim in claims if (found := resolve(snapshot, PlacedClaim(file, claim)))]
 
 
 @remembered
@@ -116,7 +117,7 @@ def role_of(snapshot: Snapshot, assertion: Assertion) -> Role:
         return Role.BOUND
     if claim.form == Form.DOCUMENTED and (file.purpose != Purpose.EXAMPLE or file.type == ContextType.CONFIG):
         return Role.DOCUMENTED
-    if claim.form in (Form.EXAMPLE, Form.COMMENTED) or file.purpose == Purpose.EXAMPLE:
+    if claim.form in (Form.EXAMPLE, Form.COMMENTED, Form.LISTED) or file.purpose == Purpose.EXAMPLE:
         return Role.EXAMPLE
     if claim.value is None:
         return Role.READ

@@ -13,15 +13,16 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.expressions import evaluate_expression, sole_constant
-from ctx_lsp.text.values.kinds import Text, Value
+from ctx_lsp.text.values.kinds import Number, Text, Value
 from ctx_lsp.text.values.literals import read_literal, unquote
 from ctx_lsp.text.values.strings import PROSE
 from ctx_lsp.text.words import compact
 
-_MAX_STEPS = 8
+_MAX_STEPS = 32
 _MAX_LOOKUPS = 200
 _WITH_EXPRESSIONS = languages_where(lambda language: language.has_expressions)
 _OWN_FILE = ("", "self", "Self", "cls", "this")
+_NUMBERED_PIN = re.compile(r"GPIO_NUM_(\d\d?)")
 _ARITHMETIC = re.compile(r"[\w)] ?(?:\*|<<) ?[\w(]|^[\w.:]+\(\d[^()]*\)$|^time\.[A-Z]")
 
 
@@ -63,6 +64,8 @@ def _evaluate(
         )
 
     def resolve(name: str) -> Value | None:
+        if pin := _NUMBERED_PIN.fullmatch(name):
+            return Number(int(pin[1]))
         budget[0] -= 1
         constant = constant_named(snapshot, placed.file, name) if steps and budget[0] > 0 else None
         return _evaluate(snapshot, constant, constant.claim.value, budget, steps - 1) if constant else None

@@ -7,6 +7,7 @@ from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.name_matching import NameMatch, best_name_match, is_called, is_global
 from ctx_lsp.model.facts import ContextType, Form, Trait
+from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, UNMISTAKABLE, context_words, folder_words, near_words
 
@@ -21,7 +22,7 @@ class Evidence(NamedTuple):
     weight: float
     """The `SettingName.weight` of the words that match."""
     is_firm: bool
-    """Enough for a finding. Otherwise it is only worth showing."""
+    """Enough for a warning."""
     is_same_key: bool
     """Both spell out one key that is unique in a project."""
     is_whole: bool
@@ -68,6 +69,8 @@ def _weigh(code: Assertion, stated: Assertion, match: NameMatch, near: float | N
     if near is None and not (is_spelled_alike and weight >= UNMISTAKABLE):
         return None
     is_same_key = is_spelled_alike and is_global(own)
+    if near is None and is_same_key and stated.file.purpose == Purpose.DEFAULTS and not code.is_stated:
+        near = 0  # One module ships the defaults that the others read.
     is_read = is_spelled_alike and not code.is_stated and not code.has(Trait.LOOSE)
     around = _surroundings(code, stated, match)
     is_backed = around.is_backed or code.file.path == stated.file.path

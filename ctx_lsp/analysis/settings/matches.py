@@ -93,6 +93,10 @@ def candidates(
         yield from claims_ending_in(snapshot, shelf, core, file, qualifiers)
     if shelf is Shelf.READ:
         holders = claims_named(snapshot, Shelf.KEY_HOLDER, name.core, file)
+        if "." in name.written:  # The constant may hold only the last steps, after a prefix.
+            holders = holders + [
+                each for core in cores[-2:] for each in claims_named(snapshot, Shelf.KEY_HOLDER, core, file)
+            ]
         prefixed = claims_ending_in(snapshot, Shelf.KEY_HOLDER, name.core, file) if name.weight >= DISTINCTIVE else []
         for holder in holders + prefixed:
             constant = resolve(snapshot, holder)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.model.facts import Form, Trait
-from ctx_lsp.text.setting_names import FILLER_WORDS, SettingName, setting_name
+from ctx_lsp.text.purposes import is_config_module
+from ctx_lsp.text.setting_names import FILLER_WORDS, SettingName, folder_words, near_words, setting_name
 from ctx_lsp.text.words import compact
 
 _GLOBAL_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*$]+)+|[\w-]+(?:[.:][\w-]+)+")
 _KEY_STEP = re.compile(r"[.:/]|__")
-_CHANGES_THE_MEANING = frozenset("max min no not disable num total last old new prev next test init is has".split())
+CHANGES_THE_MEANING = frozenset("max min no not disable num total last old new prev next test init is has".split())
 _EXPLAINED_WEIGHT = 0.75
 
 
@@ -72,17 +73,22 @@ def _longer_name(
     own: SettingName, key: SettingName, at_long: Assertion, long: SettingName, at_short: Assertion, short: SettingName
 ) -> NameMatch | None:
     leading = _leading_words(long, short)
-    if leading is None or leading[-1] in _CHANGES_THE_MEANING:
+    if leading is None or leading[-1] in CHANGES_THE_MEANING:
         return None
     explained, dropped = _split_explained(leading, at_short.words)
     if dropped:
+        # Beside a section that is not this place's, a word of its farther folders is just the project's name.
+        near = near_words(at_short.file.path, at_short.claim.qualifiers) | folder_words(at_short.file.path)
         # Only whole sections of a dotted key, or a first word that is a namespace, may go unexplained.
         last_step = setting_name(_KEY_STEP.split(long.written)[-1])
         is_section = len(last_step.core) <= len(short.core) + len("".join(explained))
-        is_variable = long.written.isupper() and (at_long.is_stated or at_long.claim.form == Form.READ)
+        is_variable = long.written.isupper() and (
+            at_long.is_stated or at_long.claim.form == Form.READ or is_config_module(at_long.file.path)
+        )
         is_prefix = dropped == leading[:1] and (is_variable or at_long.has(Trait.PREFIXED))
-        if not (is_section or is_prefix) or _CHANGES_THE_MEANING.intersection(dropped):
+        if not (is_section or is_prefix) or CHANGES_THE_MEANING.intersection(dropped):
             return None
+        explained = tuple([word for word in explained if word in near])
     return NameMatch(own, key, short.weight + _EXPLAINED_WEIGHT * len(explained), explained, dropped)
 
 

@@ -48,7 +48,7 @@ class Entry:
                 self.qualifiers, self.unit, summary, key.aliases, self.traits,
             )  # fmt: skip
             own = own_defaults((key.name, *key.aliases), self._statements_for_one_key()) if self.statements else []
-            if not any(statement.form == Form.DOCUMENTED for statement in own):
+            if not any(statement.form in (Form.DOCUMENTED, Form.LISTED) for statement in own):
                 if not self.is_certain or is_file_name(key.name):
                     continue
                 yield claim

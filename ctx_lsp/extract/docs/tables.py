@@ -8,7 +8,7 @@ from ctx_lsp.extract.docs.entries import Entry, shifted
 from ctx_lsp.extract.docs.labels import Label, label_named
 from ctx_lsp.extract.docs.outline import Cell, Outline, Row
 from ctx_lsp.extract.docs.properties import add_spellings
-from ctx_lsp.extract.docs.terms import ALIAS_LABEL, Sequel, read_term, with_spelling
+from ctx_lsp.extract.docs.terms import ALIAS_LABEL, Key, Sequel, read_term, with_spelling
 from ctx_lsp.extract.prose.defaults import StatedDefault, labelled_defaults, stated_defaults
 from ctx_lsp.extract.prose.markup import plain_title
 from ctx_lsp.extract.prose.names import same_key
@@ -28,6 +28,9 @@ _DEFAULT_HEADER = re.compile(
     re.IGNORECASE,
 )
 _MAX_READINGS = 16
+_FEWEST_LISTED, _MOST_LISTED = 5, 200
+_LISTED_NUMBER = re.compile(rf"[`*]*+(?:(?:GP)?IO ?|GP)?(0x[\da-fA-F]++|-?\d++(?:\.\d++)?(?: ?{UNIT})?)[`*]*+")
+_LISTED_NAME = re.compile(r"[`*]*+([A-Za-z][\w.-]++(?: \w++){0,3})[`*]*+\s*+(?:$|[(（/])")
 _ALIAS_LABEL = re.compile(rf"{ALIAS_LABEL}|(?i:name)")
 _TRAILING_VALUE = re.compile(rf"\((-?\d++(?:\.\d++)?(?: ?{UNIT})?|true|false)(?: [a-z/]{{1,5}})?\)\.?\Z")
 
@@ -74,7 +77,24 @@ def table_entries(
         return []
     fitted = [row if len(row) <= len(rows[0]) else _fitted(outline, row, columns) for row in rows[1:]]
     entries = [_row_entry(text, row, columns, qualifiers) for row in fitted if row]
-    return [entry for entry in entries if entry]
+    return [entry for entry in entries if entry] + _listed_numbers(text, rows, columns, qualifiers)
+
+
+def _listed_numbers(text: str, rows: Sequence[Row], columns: _Columns, qualifiers: tuple[str, ...]) -> list[Entry]:
+    """Columns of numbers under any header, as in a table of wiring. The code shows whether they are its values."""
+    whole = [row for row in rows[1:] if len(row) == len(rows[0])]
+    entries = []
+    for index, header in enumerate(columns.headers if len(whole) >= _FEWEST_LISTED and not columns.defaults else ()):
+        numbers = [(row, found) for row in whole if (found := _LISTED_NUMBER.fullmatch(text, *row[index]))]
+        if len(numbers) < max(_FEWEST_LISTED, len(whole) / 2) or columns.labels[index] is Label.BOUND:
+            continue
+        for row, number in numbers[:_MOST_LISTED]:
+            names = (_LISTED_NAME.match(text, *cell) for cell in row[:index] + row[index + 1 :])
+            if name := next((each for each in names if each and not _LISTED_NUMBER.match(each[0])), None):
+                value = StatedDefault(number[1], *number.span(1), "", "", "", Form.LISTED, False)
+                key = Key(name[1], *name.span(1))
+                entries.append(Entry([key], (*qualifiers, header), False, stated_unit(header), statements=[value]))
+    return entries
 
 
 def _fitted(outline: Outline, row: Row, columns: _Columns) -> Row | None:

@@ -47,6 +47,7 @@ _REACH = 300
 _CANNOT_BE_A_KEY = re.compile(r"\[?(?:[A-Z][a-z]++ [a-z]++ |v?\d++\.[\d.]++(?:\]|\Z))")
 _LEAD = re.compile(
     rf"(?:\s++|:[a-z_]++:(?!\w)|\[[A-Z][a-z]++\]\s|[^\w\s`$<\"'(\[/.%~-]|\d++(?:\.\d++)*+[.)、]?(?=[\s`])|{ALIAS_LABEL}:\s(?=`))*+"
+    r"(?://(?:\w++/)*+|(?:[A-Z]\w++/){2,}+)?(?:\w++\[@)?"  # The elements around a key in XML.
 )
 _SPELLING = re.compile(
     rf"""(?P<tick>`?)(?P<dashes>--(?:\[no-?\])?|-(?:D(?=[a-z]++\.|[A-Z]\w))?|\$(?=[A-Z]))?(?P<key>{KEY})(?![(/@]|\.\w|://)"""

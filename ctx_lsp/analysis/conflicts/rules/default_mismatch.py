@@ -6,22 +6,23 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import inf
 
+from ctx_lsp.analysis.conflicts.drift import drifted_in, is_about_other_code
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
-from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
+from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
 from ctx_lsp.analysis.conflicts.standing import (
     CLEAR_LEAD,
-    OWN_PROGRAM,
     TIE,
     Certainty,
     certainty_of,
     is_in_a_table_of_defaults,
+    is_plain_read,
     is_shipped_default,
 )
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
-from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
+from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of
 from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.matches import Match, best_of, candidates, matches_on
 from ctx_lsp.model.facts import ContextType, Form, Trait
@@ -31,7 +32,7 @@ from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Flag, Items, Number, Value
+from ctx_lsp.text.values.kinds import Items, Number
 from ctx_lsp.text.words import compact
 
 _MANUAL = """
@@ -55,8 +56,13 @@ compared unless it holds only under an `if`.
 It cannot see a default that a library supplies or that is computed at run time. Where code or doc gives several
 alternatives, one that agrees is enough. Two readers are compared only for a number or a switch under an environment
 variable or a dotted key, within one package, and outside scripts and separate programs.
-"""
-_MAIN_FILE = re.compile(r"(?:^|/)_*main_*\.\w+$")
+
+It stays silent where:
+
+{}
+Unless [the two lists agree](#lists-that-agree), it also stays silent where:
+
+{}"""
 _SOMEONE_ELSES = re.compile(
     r"\b(?!The|By|Its|Optional|Use|Set|Our|This|System)[A-Z]\w+(?: default:|'s default\b)|'s own default\b"
 )
@@ -68,33 +74,25 @@ _FULL_AFFINITY = 2
 
 
 def _other_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterator[Match]:
-    yield from _contradicting_docs(snapshot, subject, stated)
-    yield from _differing_readers(snapshot, subject, stated)
-
-
-def _contradicting_docs(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterator[Match]:
     """Each doc is judged alone; agreement elsewhere is no excuse."""
     if subject.claim.form == Form.ARGUMENT:
         return
-    docs = [
-        match
-        for match in stated
-        if match.other.claim.form == Form.COMMENTED or role_of(snapshot, match.other) is Role.DOCUMENTED
-    ]
-    # Where a defaults file's comment is the doc, that file's value is the default, not the fallback in code.
-    shadowing = {other.file for other, _ in stated if is_shipped_default(snapshot, other) and not subject.is_stated}
+    found: dict[Assertion, Match] = {}
+    docs = [match for match in stated if _is_a_doc(snapshot, match.other)]
     for rows in _rows_by_doc(subject, docs):
-        differing = all_differ(snapshot, subject, rows)
-        is_shadowed = rows[0].other.file in shadowing - {subject.file}
-        lacks_other_branch = len(differing) == 1 and differing[0].other.has(Trait.CONDITIONAL)
-        if (
-            differing
-            and not is_shadowed
-            and not lacks_other_branch
-            and _is_believed(snapshot, subject, differing[0], docs)
-            and all(_is_about(snapshot, match, subject) for match in differing)
-        ):
-            yield from differing
+        pairs = [Pair(snapshot, subject, *row, stated) for row in all_differ(snapshot, subject, rows)]
+        if all(matches := [judged(pair, (*_DOUBTS, *_DOUBTS_ABOUT_NAMES)) for pair in pairs]):
+            found |= {match.other: match for match in matches if match}
+    for line in drifted_in(snapshot, subject.file).get(subject, ()):
+        match = not is_shipped_default(snapshot, line.other) and judged(Pair(snapshot, subject, *line, stated), _DOUBTS)
+        if match and (match.evidence.is_firm or match.other not in found):
+            found[match.other] = match
+    yield from found.values()
+    yield from _differing_readers(snapshot, subject, stated)
+
+
+def _is_a_doc(snapshot: Snapshot, place: Assertion) -> bool:
+    return place.claim.form == Form.COMMENTED or role_of(snapshot, place) is Role.DOCUMENTED
 
 
 def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:
@@ -119,88 +117,113 @@ def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:
     return chosen
 
 
-def _is_believed(snapshot: Snapshot, subject: Assertion, match: Match, docs: list[Match]) -> bool:
-    """Whether the line is meant as a statement of this default at all."""
-    doc = match.other
-    if doc.file == subject.file and subject.claim.form == Form.CONSTANT and certainty_of(subject) < Certainty.SURELY:
-        return False  # Above a constant that users edit, the comment tells the value that it came with.
-    if _SOMEONE_ELSES.search(doc.claim.note):
-        return False
+def _is_shadowed(pair: Pair) -> bool:
+    snapshot, subject, doc, _, stated = pair
+    in_doc = (other for other, _ in stated if other.file == doc.file != subject.file)
+    return not subject.is_stated and any(is_shipped_default(snapshot, other) for other in in_doc)
+
+
+def _lacks_the_other_branch(pair: Pair) -> bool:
+    doc = pair.other
+    entry = (
+        other for other, _ in pair.stated if other.order[:2] == doc.order[:2] and other.claim.form == doc.claim.form
+    )
+    return doc.has(Trait.CONDITIONAL) and sum(other.claim.value is not None for other in entry) < 2
+
+
+def _is_above_an_edited_constant(pair: Pair) -> bool:
+    subject = pair.subject
+    return (
+        pair.other.file == subject.file
+        and subject.claim.form == Form.CONSTANT
+        and certainty_of(subject) < Certainty.SURELY
+    )
+
+
+def _names_the_constant(pair: Pair) -> bool:
+    names = site_of(pair.snapshot, pair.subject).claim.name, pair.subject.claim.name
+    return re.split(r"[.#:]", pair.other.claim.value or "")[-1] in names
+
+
+def _marks_it_unset(pair: Pair) -> bool:
+    subject = pair.subject
+    # C++ zeroes a field so that it holds no garbage until it is loaded.
+    is_zeroed = subject.has(Trait.STARTING) and subject.file.format == "cpp" and subject.claim.value == "0"
+    if is_zeroed and isinstance(pair.theirs, Number) and pair.theirs.amount > 1:
+        return True
+    return not subject.is_stated and means_not_set(pair.snapshot, subject)
+
+
+def _replaces_minus_one(pair: Pair) -> bool:
+    subject = pair.subject
+    is_guarded = subject.claim.form == Form.INITIAL and subject.has(Trait.GUARDED)
+    return pair.theirs == Number(-1) and (is_guarded or certainty_of(subject) < Certainty.SURELY)
+
+
+def _lists_the_choices(pair: Pair) -> bool:
+    is_list = isinstance(pair.own, Items) and len(pair.own.items) > 1
+    return is_list and not isinstance(pair.theirs, Items) and "," not in (pair.other.claim.value or "")
+
+
+def _counts_items(pair: Pair) -> bool:
+    product = _COUNT_OF_ITEMS.fullmatch(site_of(pair.snapshot, pair.subject).claim.value or "")
+    return product is not None and pair.theirs == Number(int(product[1]))
+
+
+def _is_another_flag(pair: Pair) -> bool:
+    snapshot, subject, doc, _, stated = pair
     is_common_flag = subject.has(Trait.FLAG) and doc.key.weight < DISTINCTIVE and doc.file != subject.file
-    if is_common_flag and not is_spelled_as(subject, doc) and any(is_spelled_as(subject, each) for each, _ in docs):
-        return False  # The flag has an entry of its own, and this one is another program's or a config file's.
-    is_sample_line = doc.claim.form == Form.COMMENTED and not is_reference_default(snapshot, doc)
-    value = value_of(snapshot, subject)
-    # A sample, a passing remark, a common name or what a zero may stand for is believed only where no doc agrees.
-    if is_sample_line or doc.has(Trait.LOOSE) or doc.key.weight < DISTINCTIVE or value == Number(0):
-        # A much farther entry of a common name is another component's.
-        least = -inf if is_sample_line or doc.has(Trait.LOOSE) else match.score - CLEAR_LEAD
-        near = [other for other, evidence in docs if evidence.score >= least]
-        plain = [other for other in near if other.claim.form == Form.DOCUMENTED and not other.has(Trait.LOOSE)]
-        if any(agrees(snapshot, subject, other) for other in plain):
-            return False
-    if is_sample_line and (is_sentinel(value) or not isinstance(value, Number)):
-        return False  # Samples show switches thrown and addresses filled in.
-    return doc.claim.form != Form.COMMENTED or shows_defaults(snapshot, doc.file)
+    own_entries = (other for other, _ in stated if _is_a_doc(snapshot, other) and is_spelled_as(subject, other))
+    return is_common_flag and not is_spelled_as(subject, doc) and any(own_entries)
 
 
-def _is_about(snapshot: Snapshot, match: Match, subject: Assertion) -> bool:
-    """Whether the doc is about this place, and not about another of a like name or another branch."""
-    doc = match.other
-    if not _states_the_default(snapshot, subject, doc) or not _has_enough_signals(snapshot, subject, match):
+def _is_a_sample_line(pair: Pair) -> bool:
+    return pair.other.claim.form == Form.COMMENTED and not is_reference_default(pair.snapshot, pair.other)
+
+
+def _is_outweighed(pair: Pair) -> bool:
+    snapshot, subject, doc, evidence, stated = pair
+    is_passing = _is_a_sample_line(pair) or doc.has(Trait.LOOSE)
+    least = -inf if is_passing else evidence.score - CLEAR_LEAD  # A much farther entry is another component's.
+    entries = (other for other, its in stated if its.score >= least and role_of(snapshot, other) is Role.DOCUMENTED)
+    is_weak = is_passing or doc.key.weight < DISTINCTIVE or pair.own == Number(0)
+    return is_weak and any(agrees(snapshot, subject, entry) for entry in entries if not entry.has(Trait.LOOSE))
+
+
+def _shows_an_idea(pair: Pair) -> bool:
+    if _is_a_sample_line(pair) and (is_sentinel(pair.own) or not isinstance(pair.own, Number)):
+        return True  # Samples show switches thrown and addresses filled in.
+    return pair.other.claim.form == Form.COMMENTED and not shows_defaults(pair.snapshot, pair.other.file)
+
+
+def _is_passing(pair: Pair) -> bool:
+    _, subject, doc, _, _ = pair
+    if certainty_of(subject) is not Certainty.HARDLY:
         return False
-    return not has_rival(snapshot, subject, match)
-
-
-def _states_the_default(snapshot: Snapshot, subject: Assertion, doc: Assertion) -> bool:
-    certainty = certainty_of(subject)
-    if certainty is Certainty.HARDLY and not (subject.has(Trait.PARAMETER) and _describes_its_function(doc, subject)):
-        return False
-    value, documented = value_of(snapshot, subject), value_of(snapshot, doc)
-    if re.split(r"[.#:]", doc.claim.value or "")[-1] in (site_of(snapshot, subject).claim.name, subject.claim.name):
-        return False  # The doc names the constant.
-    is_cpp_field = subject.has(Trait.STARTING) and subject.file.format == "cpp"
-    if is_cpp_field and subject.claim.value == "0" and isinstance(documented, Number) and documented.amount > 1:
-        return False  # C++ zeroes a field so that it holds no garbage until it is loaded.
-    is_filled_in = certainty < Certainty.SURELY or (subject.claim.form == Form.INITIAL and subject.has(Trait.GUARDED))
-    if documented == Number(-1) and is_filled_in:
-        return False  # The value that -1 is replaced with.
-    is_choice = isinstance(value, Items) and len(value.items) > 1 and not isinstance(documented, Items)
-    if is_choice and "," not in (doc.claim.value or ""):
-        return False  # The allowed values, of which the doc names one.
-    if subject.is_stated:
-        return not subject.has(Trait.SECONDARY)
-    return not (means_not_set(snapshot, subject) or _counts_items(snapshot, subject, documented))
-
-
-def _counts_items(snapshot: Snapshot, subject: Assertion, documented: Value | None) -> bool:
-    """A doc may give `64 * PAGE_SIZE` as 64."""
-    product = _COUNT_OF_ITEMS.fullmatch(site_of(snapshot, subject).claim.value or "")
-    return product is not None and documented == Number(int(product[1]))
-
-
-def _describes_its_function(doc: Assertion, parameter: Assertion) -> bool:
-    if doc.has(Trait.PARAMETER):
-        return True
     around = compact(" ".join(doc.claim.qualifiers[-2:]))
-    owners = [compact(name) for name in parameter.claim.qualifiers]
-    return doc.key.core == parameter.key.core and any(len(owner) > 4 and owner in around for owner in owners)
+    owners = [owner for owner in map(compact, subject.claim.qualifiers) if len(owner) > 4 and owner in around]
+    is_its_function = doc.has(Trait.PARAMETER) or (doc.key.core == subject.key.core and owners)
+    return not (subject.has(Trait.PARAMETER) and is_its_function)
 
 
-def _has_enough_signals(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
-    doc, evidence = match
+def _has_few_signals(pair: Pair) -> bool:
+    snapshot, subject, doc, evidence, _ = pair
     if subject.is_stated and subject.file.purpose == Purpose.DEPLOYMENT and not _is_about_the_chart(doc, subject):
-        return False
-    if evidence.is_same_key or doc.file == subject.file:
         return True
+    if evidence.is_same_key or doc.file == subject.file:
+        return False
     if subject.is_stated:
-        return evidence.weight >= DISTINCTIVE or nearness(snapshot, doc, subject) is not None
+        return evidence.weight < DISTINCTIVE and nearness(snapshot, doc, subject) is None
     is_sure = certainty_of(subject) is Certainty.SURELY or is_in_a_table_of_defaults(subject)
     signals = evidence.weight + evidence.is_backed + is_sure
-    signals += (evidence.is_whole - doc.has(Trait.LOOSE) - (not isinstance(value_of(snapshot, subject), Number))) / 2
+    signals += (evidence.is_whole - doc.has(Trait.LOOSE) - (not isinstance(pair.own, Number))) / 2
     is_small_doc = doc.file.type != ContextType.CONFIG and len(snapshot.claims(doc.file.path)) < _FEW_CLAIMS
-    shared = is_small_doc or min(affinity(snapshot, subject.file, doc.file), _FULL_AFFINITY)
-    return signals + shared >= _ENOUGH_SIGNALS
+    return signals + (is_small_doc or min(affinity(snapshot, subject.file, doc.file), _FULL_AFFINITY)) < _ENOUGH_SIGNALS
+
+
+def _is_another_programs(pair: Pair) -> bool:
+    is_keyed = pair.evidence.is_same_key or pair.other.file == pair.subject.file or pair.evidence.weight >= UNMISTAKABLE
+    return not is_keyed and is_about_other_code(pair.snapshot, pair.subject, pair.other)
 
 
 def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
@@ -211,7 +234,7 @@ def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
 
 def _differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterable[Match]:
     """One component reads a key in two places, with two fallbacks."""
-    if not _is_plain_read(snapshot, subject) or any(is_shipped_default(snapshot, match.other) for match in stated):
+    if not is_plain_read(snapshot, subject) or any(is_shipped_default(snapshot, match.other) for match in stated):
         return []
     namesakes = candidates(snapshot, subject.key, Shelf.READ, subject.file, subject.claim.qualifiers, is_keyed=False)
     if all(other.file == subject.file for other in namesakes):
@@ -224,29 +247,50 @@ def _differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Matc
         and match.other.file.scope == subject.file.scope
         and match.other.file != subject.file
         and agrees(snapshot, subject, match.other) is False
-        and _is_plain_read(snapshot, match.other)
+        and is_plain_read(snapshot, match.other)
         # Two constants side by side were chosen apart.
         and site_of(snapshot, match.other).file != site_of(snapshot, subject).file
     )
 
 
-def _is_plain_read(snapshot: Snapshot, read: Assertion) -> bool:
-    if read.claim.form != Form.READ or read.is_stated or read.file.purpose != Purpose.MAIN:
-        return False
-    is_special = read.has(Trait.LOOSE | Trait.PARTIAL | Trait.CONDITIONAL | Trait.FLAG | Trait.SECONDARY)
-    is_own_program = (
-        read.file.format == "shell" or OWN_PROGRAM.search(read.file.path) or _MAIN_FILE.search(read.file.path)
-    )
-    # Two texts, such as hosts or names, are mostly chosen apart on purpose.
-    value = value_of(snapshot, read)
-    return not is_special and not is_own_program and isinstance(value, Number | Flag) and not is_sentinel(value)
-
+_DOUBTS = (
+    Doubt("the doc gives the default of another product", lambda pair: _SOMEONE_ELSES.search(pair.other.claim.note)),
+    Doubt("the doc is a comment in a defaults file, whose value replaces that of the code", _is_shadowed),
+    Doubt("the doc gives the default for one case only", _lacks_the_other_branch),
+    Doubt(
+        "a declared default holds only in some builds",
+        lambda pair: pair.subject.is_stated and pair.subject.has(Trait.SECONDARY),
+    ),
+    Doubt("a comment tells the value that a constant came with, before users edited it", _is_above_an_edited_constant),
+    Doubt("the doc names the constant", _names_the_constant),
+    Doubt("the value in code only marks the setting as unset", _marks_it_unset),
+    Doubt("the value in code replaces a documented -1", _replaces_minus_one),
+    Doubt("the code lists the choices, of which the doc names one", _lists_the_choices),
+    Doubt("the doc gives `64 * PAGE_SIZE` as 64", _counts_items),
+)
+_DOUBTS_ABOUT_NAMES = (
+    Doubt("a common flag has an entry of its own elsewhere", _is_another_flag),
+    Doubt("a sample, a remark, a common name or a zero is set against an entry that agrees", _is_outweighed),
+    Doubt("a commented-out line shows an idea", _shows_an_idea),
+    Doubt("the code only assigns the value in passing", _is_passing),
+    Doubt("the name is common, and little else joins the two places", _has_few_signals),
+    Doubt(
+        "another place has as good a right to the doc",
+        lambda pair: has_rival(pair.snapshot, pair.subject, Match(pair.other, pair.evidence)),
+    ),
+    Doubt(
+        "each of the two files agrees with some other, as those of two programs do",
+        _is_another_programs,
+        silences=False,
+    ),
+)
+"""Lists that agree settle these."""
 
 DEFAULT_MISMATCH = ComparingRule(
     name=Rule.DEFAULT_MISMATCH,
     severity=Severity.WARNING,
     summary="Two places state different defaults for one setting",
-    manual=_MANUAL,
+    manual=_MANUAL.format(listed_doubts(_DOUBTS), listed_doubts(_DOUBTS_ABOUT_NAMES)),
     contradictions=_other_defaults,
     message=contradiction_message,
     fixes=value_fixes,

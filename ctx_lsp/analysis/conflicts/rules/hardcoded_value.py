@@ -1,17 +1,26 @@
 """`hardcoded-value`: a value that no configuration can change differs from every profile."""
 
+import re
+from collections import defaultdict
+
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
-from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
-from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
+from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
+from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_plain_read, is_shipped_default
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
-from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
+from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, is_fallback, resolve, role_of, value_of
+from ctx_lsp.analysis.settings.evidence import Evidence
 from ctx_lsp.analysis.settings.matches import Match, best_of
+from ctx_lsp.analysis.settings.name_matching import is_global
 from ctx_lsp.model.facts import Form, Trait
-from ctx_lsp.model.files import Purpose
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
+from ctx_lsp.store.claim_lookup import claims_named
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import DISTINCTIVE, context_words
+from ctx_lsp.text.purposes import is_config_module
+from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Number, Text
 
@@ -23,14 +32,16 @@ _MANUAL = """
 <uart><timeout unit="ms">300</timeout></uart>     <!-- config/uart_config.xml -->
 ```
 
-The fixed value is a constant, a macro, or a number given to a setter, a named argument or a struct's field. The other
-end is live config, a defaults file, or a constant of a module that is the configuration (`config.py`, `config.h`).
-It stays silent when any profile agrees, for an argument that only differs from a schema's default, and for a header
-that takes Kconfig's place by repeating ten or more of its defaults.
+The fixed value is a constant, a macro, or a number given to a setter, a named argument or a struct's field. A number
+that is passed by position takes its name from a comment beside it, or from the function's parameter if that is a
+quantity. The other end is live config, a defaults file, or a constant of a module that is the configuration
+(`config.py`, `config.h`). Where there is none, it is a build's options (`sdkconfig.defaults`, `prj.conf`), a sample
+`.env`, or code that reads the same key.
 
-It cannot see a positional argument, or know that the program replaces a value after it starts. A lone word such as
-`name`, `type` or `version` is never compared; `timeout`, `port` and other quantities are.
-"""
+It cannot know that the program replaces a value after it starts. An argument may differ from a schema's default. It
+stays silent where:
+
+{}"""
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
 _MANY_OPTIONS = 10
@@ -45,31 +56,113 @@ _QUANTITIES = frozenset(
 def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
     if not _is_fixed(snapshot, subject):
         return []
-    nearest = best_of([match for match in stated if _configures(snapshot, match.other, subject)], _PROFILE_MARGIN)
-    if not nearest or not _is_enough_for_a_warning(snapshot, subject, nearest[0]):
-        return []
-    if _is_made_from(subject, nearest[0].other) or _stands_in_for(snapshot, subject, nearest[0].other):
-        return []
+    configuring = [match for match in stated if match.evidence.is_firm and _configures(snapshot, match.other, subject)]
+    # What a build or a sample sets counts where nothing else does.
+    configuring = configuring or [match for match in stated if match.evidence.is_firm and _is_preset(match, subject)]
+    nearest = best_of(configuring, _PROFILE_MARGIN)
+    first = judged(Pair(snapshot, subject, *nearest[0], stated), _DOUBTS) if nearest else None
     sections = {other.claim.qualifiers[-1:] for other, _ in nearest}
-    if len(sections) > 1 and not any(_shares_the_section(subject, other) for other, _ in nearest):
-        return []  # Many parts have a key of this name, and the subject is in none of them.
-    profiles = [other for other, evidence in stated if evidence.score >= nearest[0].score - _PROFILE_MARGIN]
-    if any(agrees(snapshot, subject, other) for other in profiles if role_of(snapshot, other) is Role.OVERRIDE):
-        return []
+    # Where many parts have a key of this name, the subject must be in one of them.
+    if not first or (len(sections) > 1 and not any(_shares_the_section(subject, other) for other, _ in nearest)):
+        return bypassed_by(snapshot, subject)
     return all_differ(
         snapshot, subject, [match for match in nearest if not is_sentinel(value_of(snapshot, match.other))]
     )
 
 
-def _is_made_from(subject: Assertion, option: Assertion) -> bool:
-    """`#define RATIO (RATIO_PERCENT / 100.0)` follows the option that it seems to contradict."""
-    return len(option.key.words) > 1 and option.claim.name in (subject.claim.value or "")
+def _is_preset(match: Match, subject: Assertion) -> bool:
+    entry = match.other
+    is_build_option = entry.file.purpose == Purpose.DEPLOYMENT and entry.claim.name.startswith("CONFIG_")
+    is_variable = entry.file.purpose == Purpose.EXAMPLE and (
+        match.evidence.is_whole or match.evidence.weight >= UNMISTAKABLE
+    )
+    is_number = (subject.claim.value or "")[:1].isdigit() and not subject.key.says_default
+    is_own = is_build_option or (
+        is_variable and subject.claim.form == Form.CONSTANT and not is_config_module(subject.file.path)
+    )
+    return entry.claim.form == Form.ENTRY and entry.file.format != "shell" and is_number and is_own
 
 
-def _stands_in_for(snapshot: Snapshot, subject: Assertion, option: Assertion) -> bool:
-    """A header that repeats many of a build's options, names and values, is a profile for builds without it."""
+@remembered
+def bypassed_by(snapshot: Snapshot, subject: Assertion) -> list[Match]:
+    """The reads of a setting whose place a fixed number takes: under its key, or in the function that has read it."""
+    file, claim = subject.placed
+    if not (claim.value or "")[:1].isdigit() or claim.form not in (Form.CONSTANT, Form.ARGUMENT):
+        return []
+    if claim.form == Form.CONSTANT:
+        named = claims_named(snapshot, Shelf.READ, subject.key.core, file) if is_global(subject.key) else []
+        found = [resolve(snapshot, each) for each in named if each.claim.name == claim.name and each.file != file]
+        reads = [read for read in found if read and read.file.scope == file.scope and is_plain_read(snapshot, read)]
+        reads = (
+            reads if reads and role_of(snapshot, subject) is Role.FIXED and not OWN_PROGRAM.search(file.path) else []
+        )
+    else:
+        reads = [each for each in _declared_in(snapshot, file).get(claim.name, ()) if _has_read_it(snapshot, subject)]
+    evidence = Evidence(0, f"the code also reads {claim.name} as a setting", UNMISTAKABLE, True, True, True, True)
+    return all_differ(snapshot, subject, [Match(read, evidence) for read in reads])
+
+
+def bypassing(snapshot: Snapshot, read: Assertion) -> list[Assertion]:
+    """The constants of other files that `bypassed_by` may set against a read."""
+    named = claims_named(snapshot, Shelf.CODE, read.key.core, read.file) if is_global(read.key) else []
+    return [found for each in named if each.claim.name == read.claim.name and (found := resolve(snapshot, each))]
+
+
+@remembered
+def _declared_in(snapshot: Snapshot, file: FileInfo) -> dict[str, list[Assertion]]:
+    declared = defaultdict(list)
+    for each in assertions_in(snapshot, file.path):
+        if each.claim.form == Form.READ or (each.claim.form == Form.INITIAL and each.has(Trait.GUARDED)):
+            declared[each.claim.name].append(each)
+    return declared
+
+
+def _has_read_it(snapshot: Snapshot, argument: Assertion) -> bool:
+    """Whether its function has put the key of that name into a variable of that name."""
+    line, name = argument.claim.name_span.line, re.escape(argument.claim.name)
+    around = [each for each in snapshot.regions(argument.file.path) if each.line <= line <= each.end_line][-1]
+    before = "\n".join(snapshot.lines(argument.file.path)[around.line - 1 : line - 1])
+    return bool(re.search(rf"""(?<![\w.]){name}\s*:?=[^\n]*(?:["']{name}["']|\.{name}\b)""", before))
+
+
+def _is_another_kind(pair: Pair) -> bool:
+    is_c_switch = isinstance(pair.theirs, Flag) and pair.subject.file.format in ("c", "cpp", "shell")
+    return type(pair.own) is not type(pair.theirs) and not (is_c_switch and pair.evidence.weight >= DISTINCTIVE)
+
+
+def _is_a_lone_word(pair: Pair) -> bool:
+    own, key = pair.subject.key, pair.other.key
+    if own.is_generic and (
+        own.core not in _QUANTITIES or (pair.subject.claim.form == Form.ARGUMENT and not pair.evidence.is_whole)
+    ):
+        return True
+    return key.is_generic and (key.core in _LABELS or not pair.evidence.is_whole)
+
+
+def _has_few_signals(pair: Pair) -> bool:
+    """Names of texts, and of arguments, are used for many things: they need more evidence than a numeric constant."""
+    _, subject, other, evidence, _ = pair
+    is_code_number = (subject.claim.value or "").startswith("0x")
+    if subject.has(Trait.PREFIXED) and not evidence.is_whole and (evidence.weight <= DISTINCTIVE or is_code_number):
+        return True
+    if isinstance(pair.own, Text) and other.key.weight < DISTINCTIVE and not evidence.is_whole:
+        return True
+    if not other.is_stated and evidence.weight < DISTINCTIVE and not evidence.is_backed:
+        return True  # Any two modules may have a `MAX_LIMIT` each.
+    is_plain = subject.claim.form == Form.CONSTANT and isinstance(pair.own, Number | Flag)
+    return not (is_plain or evidence.is_backed or evidence.weight > DISTINCTIVE)
+
+
+def _stands_in_for_kconfig(pair: Pair) -> bool:
+    snapshot, subject, option, _, _ = pair
     is_same_macro = option.file.format == "kconfig" and subject.claim.name == option.claim.name
     return is_same_macro and shared_settings(snapshot, subject.file, option.file).count(1) >= _MANY_OPTIONS
+
+
+def _a_profile_agrees(pair: Pair) -> bool:
+    snapshot, subject, _, evidence, stated = pair
+    profiles = [other for other, its in stated if its.score >= evidence.score - _PROFILE_MARGIN]
+    return any(agrees(snapshot, subject, other) for other in profiles if role_of(snapshot, other) is Role.OVERRIDE)
 
 
 def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:
@@ -100,45 +193,37 @@ def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> boo
     return is_live and other.file.purpose == Purpose.MAIN and not is_override
 
 
-def _is_enough_for_a_warning(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
-    """Names of texts, and of arguments, are used for many things: they need more evidence than a numeric constant."""
-    own, theirs = value_of(snapshot, subject), value_of(snapshot, match.other)
-    evidence = match.evidence
-    is_c_switch = isinstance(theirs, Flag) and subject.file.format in ("c", "cpp", "shell")
-    if type(own) is not type(theirs) and not (is_c_switch and evidence.weight >= DISTINCTIVE):
-        return False
-    if subject.key.is_generic and subject.key.core not in _QUANTITIES:
-        return False
-    if match.other.key.is_generic and (match.other.key.core in _LABELS or not evidence.is_whole):
-        return False
-    is_code_number = (subject.claim.value or "").startswith("0x")
-    if subject.has(Trait.PREFIXED) and not evidence.is_whole and (evidence.weight <= DISTINCTIVE or is_code_number):
-        return False
-    if subject.claim.form == Form.ARGUMENT and not _shares_the_section(subject, match.other):
-        return False
-    if subject.claim.form == Form.ARGUMENT and subject.key.is_generic and not evidence.is_whole:
-        return False
-    if isinstance(own, Text) and f"/{match.other.file.path}".endswith(f"/{own.text}"):
-        return False  # The constant names the config file.
-    if isinstance(own, Text) and match.other.key.weight < DISTINCTIVE and not evidence.is_whole:
-        return False
-    if not match.other.is_stated and evidence.weight < DISTINCTIVE and not evidence.is_backed:
-        return False  # Any two modules may have a `MAX_LIMIT` each.
-    is_plain = subject.claim.form == Form.CONSTANT and isinstance(own, Number | Flag)
-    return evidence.is_firm and (is_plain or evidence.is_backed or evidence.weight > DISTINCTIVE)
-
-
 def _shares_the_section(subject: Assertion, entry: Assertion) -> bool:
     """`timeout=5` is passed to all sorts of things: it counts only in code that the key's section names."""
     section = next(filter(None, map(context_words, entry.claim.qualifiers[::-1])), None)
     return section is None or bool(section & (subject.words | set(subject.key.words)))
 
 
+_DOUBTS = (
+    Doubt("the values are of different kinds", _is_another_kind),
+    Doubt("the name is a lone word that is no quantity, such as `name`, `type` or `version`", _is_a_lone_word),
+    Doubt(
+        "an argument is passed in code that the key's section does not name",
+        lambda pair: pair.subject.claim.form == Form.ARGUMENT and not _shares_the_section(pair.subject, pair.other),
+    ),
+    Doubt(
+        "the constant names the config file",
+        lambda pair: isinstance(pair.own, Text) and f"/{pair.other.file.path}".endswith(f"/{pair.own.text}"),
+    ),
+    Doubt("the name is common, and little else joins the two places", _has_few_signals),
+    Doubt(
+        "the constant is computed from the option",
+        lambda pair: len(pair.other.key.words) > 1 and pair.other.claim.name in (pair.subject.claim.value or ""),
+    ),
+    Doubt("a header takes Kconfig's place by repeating ten or more of its defaults", _stands_in_for_kconfig),
+    Doubt("a profile agrees", _a_profile_agrees),
+)
+
 HARDCODED_VALUE = ComparingRule(
     name=Rule.HARDCODED_VALUE,
     severity=Severity.WARNING,
     summary="A value fixed in code differs from the configured one",
-    manual=_MANUAL,
+    manual=_MANUAL.format(listed_doubts(_DOUBTS)),
     contradictions=_contradicted_config,
     message=contradiction_message,
     fixes=value_fixes,

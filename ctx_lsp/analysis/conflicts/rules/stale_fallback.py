@@ -1,5 +1,6 @@
 """`stale-fallback`: a defaults file always overrides a fallback in code with something else."""
 
+from ctx_lsp.analysis.conflicts.drift import drifted_in
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
 from ctx_lsp.analysis.conflicts.standing import (
@@ -35,7 +36,7 @@ def _overriding_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Ma
     if subject.is_stated or subject.file.purpose == Purpose.DEFAULTS or role_of(snapshot, subject) is not Role.DEFAULT:
         return []
     certainty = certainty_of(subject)
-    is_keyed = subject.claim.form == Form.READ or bool(subject.claim.aliases)
+    is_keyed = subject.claim.form in (Form.READ, Form.ROW) or bool(subject.claim.aliases)
     if certainty + is_keyed < Certainty.SURELY:
         return []
     shipped = [
@@ -44,7 +45,10 @@ def _overriding_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Ma
         if evidence.is_firm
         and (evidence.is_backed or evidence.is_same_key or (evidence.weight >= 1 and certainty is Certainty.SURELY))
     ]
-    differing = all_differ(snapshot, subject, shipped)
+    listed = [
+        line for line in drifted_in(snapshot, subject.file).get(subject, ()) if is_shipped_default(snapshot, line.other)
+    ]
+    differing = all_differ(snapshot, subject, shipped) or listed
     value = value_of(snapshot, subject)
     is_switch = value == Number(0) and all(value_of(snapshot, match.other) == Number(1) for match in differing)
     if (is_sentinel(value) and not is_switch) or any(_backs_another(snapshot, subject, match) for match in differing):

@@ -28,11 +28,11 @@ def read_options(sheet: Sheet) -> None:
 
 def _macro_rows(sheet: Sheet) -> None:
     """`DEFINE_int32(port, 80, "help")`, `CONF_INT(max_tries, MaxTries, 6)`."""
-    for row in _ROW.finditer(sheet.source):
+    for row in _ROW.finditer(b"\n" + sheet.source):
         macro = row[1].decode()
         is_table = speaks_of_settings(macro) or _DEFINES_A_FLAG.fullmatch(macro)
         if is_table and len(row[2]) < _MAX_ROW_BYTES and not re.search("TEST|ASSERT|EXPECT|CHECK|SET(?!T)|LOG", macro):
-            _macro_row(sheet, [cell.span(1) for cell in _CELL.finditer(sheet.source, *row.span(2))])
+            _macro_row(sheet, [cell.span(1) for cell in _CELL.finditer(sheet.source, row.start(2) - 1, row.end(2) - 1)])
 
 
 def _macro_row(sheet: Sheet, cells: list[Range]) -> None:

@@ -53,12 +53,15 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         bindings.link_variables_to_keys(sheet)
         comments.read_doc_comments(sheet)
         parameters.read_parameter_docs(sheet)
+        parameters.read_quantities(sheet)
+        records.read_commented_cells(sheet)
+        records.read_table_keys(sheet)
     with_value = {(claim.name_span, claim.form) for claim in sheet.claims.values() if claim.value}
     claims = [
         claim for claim in sheet.claims.values() if claim.value or (claim.name_span, claim.form) not in with_value
     ]
     claims = _with_loaded_config(parsed, claims)
-    marks = _prefix_marks(claims) if not parsed.is_test else [Trait.TEST] * len(claims)
+    marks = _affix_marks(claims) if not parsed.is_test else [Trait.TEST] * len(claims)
     claims = [
         claim._replace(traits=int(claim.traits | mark)) if mark else claim
         for claim, mark in zip(claims, marks, strict=True)
@@ -66,12 +69,16 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
     return sorted(claims, key=lambda claim: (claim.name_span, claim.value_span or Span(0, 0, 0, 0), claim.form))
 
 
-def _prefix_marks(claims: list[Claim]) -> list[int]:
+def _affix_marks(claims: list[Claim]) -> list[int]:
     """A first word that most names of one form in a file share is a namespace, as C code has for want of one."""
     starts = [(claim.form, claim.name.partition("_")[0] if "_" in claim.name else "") for claim in claims]
     by_start, by_form = Counter(starts), Counter(form for form, _ in starts)
+    ends = [claim.name.rpartition("_")[2] if claim.form == Form.CONSTANT else "" for claim in claims]
+    by_end = Counter(ends)
     return [
-        Trait.PREFIXED if start[1] and by_start[start] > max(_FEW, by_form[start[0]] / 2) else 0 for start in starts
+        (Trait.PREFIXED if start[1] and by_start[start] > max(_FEW, by_form[start[0]] / 2) else 0)
+        | (Trait.SUFFIXED if end and by_end[end] > _FEW else 0)
+        for start, end in zip(starts, ends, strict=True)
     ]
 
 

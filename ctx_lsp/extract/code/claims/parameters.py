@@ -1,4 +1,4 @@
-"""The defaults that a function's docstring or comment states for its parameters."""
+"""Parameters: those that take a quantity, and the defaults that a docstring or comment states for any."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,12 @@ from tree_sitter import Node
 from ctx_lsp.extract.code.claims.comments import MENTIONS_A_DEFAULT, add_stated_defaults
 from ctx_lsp.extract.code.claims.nodes import name_in, parts
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
-from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.extract.code.claims.vocabulary import QUANTITY
+from ctx_lsp.model.facts import Form, Kind, Trait
 
 # Sphinx, JSDoc and Doxygen, C#'s XML, and the Google and NumPy styles. Any other tag or a blank line ends an entry.
 _ENTRY = re.compile(
-    rb"""^[ \t*/!]*+(?:
+    rb"""(?:^|(?<="{3}|'{3})|(?<=\.)(?=[ ]:param))[ \t*/!]*+(?:
         :(?:param|arg|keyword)[ ](?:[^:\n]{1,60}[ ])?(\w++):
       | [@\\]param(?:\[[\w,]++\])?[ \t]++(?:\{[^\n]{1,100}?\}[ \t]++)?\[?(\w++)(?![.\w])(?:=([^\]\n]{1,60}+)\])?
       | <param[ ]name="(\w++)">
@@ -21,6 +22,19 @@ _ENTRY = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _BRACKETED_DEFAULT = 3
+_PARAMETER = re.compile(rb"[(,]\s*+(?:[\w:<>]++[ *&]++)*?([a-zA-Z_]\w*+)(?=\s*+[,):=]| u?int| time\.)")
+_MAX_HEADER_BYTES = 400
+
+
+def read_quantities(sheet: Sheet) -> None:
+    for function in sheet.regions:
+        if function.kind in (Kind.FUNCTION, Kind.METHOD) and not function.name.startswith(("set", "with")):
+            start = sheet.line_start(function.name_line) + function.name_column - 1 + len(function.name)
+            end = sheet.source.find(b")", start, start + _MAX_HEADER_BYTES) + 1
+            if end - start > 5 and QUANTITY.search(sheet.text((start, end))):
+                for parameter in _PARAMETER.finditer(sheet.source, start, end):
+                    if QUANTITY.search(name := parameter[1].decode()) and not name[0].isupper():
+                        sheet.add(Form.PARAMETER, parameter.span(1), None)
 
 
 def read_parameter_docs(sheet: Sheet) -> None:
@@ -55,4 +69,4 @@ def _description_around(sheet: Sheet, parameter: Node) -> Range | None:
     body = definition and definition.child_by_field_name("body")
     first = body.named_child(0) if body and body.named_child_count else None
     is_docstring = first is not None and sheet.source.startswith((b'"""', b'r"""', b"'''"), first.start_byte)
-    return (first.start_byte, first.end_byte - 3) if first and is_docstring else None
+    return (first.start_byte + 3, first.end_byte - 3) if first and is_docstring else None

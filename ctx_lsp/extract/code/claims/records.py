@@ -1,7 +1,8 @@
 """Maps, struct literals and table rows that hold keys and their defaults."""
 
 import re
-from itertools import dropwhile
+from collections import Counter
+from itertools import dropwhile, islice
 
 from tree_sitter import Node
 
@@ -10,11 +11,13 @@ from ctx_lsp.extract.code.claims.nodes import PAIRS, labels_of, name_in, parts, 
 from ctx_lsp.extract.code.claims.sheet import MAX_NOTE_LENGTH, Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import (
     CONSTRUCTORS,
+    QUANTITY,
     is_key,
     is_telling_key,
     speaks_of_defaults,
     speaks_of_settings,
 )
+from ctx_lsp.extract.code.rows import tables_in
 from ctx_lsp.model.facts import Form, Kind, Trait
 from ctx_lsp.text.words import compact
 
@@ -31,6 +34,10 @@ _FIELD_AND_DEFAULT = re.compile(
     rb"""(?:Field|Option|Param|Setting)\w*+(?:<\w++>)?\(&(?:\w++(?:\.|->))*+(\w++),\s*+([^,()]++)[,)]"""
 )
 _CELL_LABEL = re.compile(rb"[ \t]*+,?[ \t]*+/[/*][ \t.]*+([a-z]++(?:_[a-z\d]++|[A-Z][a-z\d]++)++)[ \t]*+(?:\*/|\n)")
+_COMMENTED_CELLS = (
+    re.compile(rb"\n[ \t]++(?P<value>[1-9]\w*+),?[ \t]*+/[/*][ \t.]*+(?P<label>\w++(?: \w++){0,2})[ \t]*+(?:\*/|\n)"),
+    re.compile(rb"/\* ?(?P<label>\w++) ?= ?\*/ ?(?P<value>[1-9]\w*+)(?=\s*+[,)}])"),
+)
 _MERGES = re.compile(rb"[\w.$]*(?:assign|merge|extend)\w*\(", re.IGNORECASE)
 _NUMBER = re.compile(r"\d")
 
@@ -38,6 +45,7 @@ Fields = dict[str, tuple[Range, Node]]
 
 
 def read_records(sheet: Sheet) -> None:
+    before = len(sheet.claims)
     for node in sheet.nodes("claim.record"):
         start, end = node.byte_range
         if end - start > _MAX_RECORD_BYTES or not _HOLDS_A_LITERAL.search(sheet.source, start, end):
@@ -51,6 +59,31 @@ def read_records(sheet: Sheet) -> None:
         fields = {compact(sheet.text(name)): (name, value) for key, value in pairs if (name := name_in(sheet, key))}
         if not _declaration(sheet, node, fields):
             _values(sheet, node, fields)
+    # A field that row after row fills is a column of a table, and no setting.
+    added = [(slot, claim) for slot, claim in islice(sheet.claims.items(), before, None) if claim.form == Form.INITIAL]
+    repeats = Counter((claim.name, claim.qualifiers) for _, claim in added)
+    for slot, claim in added:
+        if repeats[claim.name, claim.qualifiers] > 2 and not sheet.owner(claim.name_span.line):
+            del sheet.claims[slot]
+
+
+def read_table_keys(sheet: Sheet) -> None:
+    """Runs last, for the keys that no other reader has found."""
+    rows = [row for table in tables_in(sheet.decoded).values() for row in table]
+    known = {claim.name_span[:2] for claim in sheet.claims.values()} if rows else set()
+    for row in rows:
+        if sheet.span(key := sheet.byte_range(*row.key))[:2] not in known:
+            sheet.add(Form.ROW, key, None)
+
+
+def read_commented_cells(sheet: Sheet) -> None:
+    """A number that a comment names, in a call, an initialiser or a macro: `9600, /* Baud rate */`, `/*port=*/80`."""
+    found = [cell for pattern in _COMMENTED_CELLS for cell in pattern.finditer(sheet.source)]
+    known = {claim.value_span for claim in sheet.claims.values()} if found else set()
+    for cell in found:
+        if QUANTITY.search(label := cell["label"].decode()) and (span := sheet.span(cell.span("value"))) not in known:
+            around = [region.name for region in sheet.regions if region.line <= span.line <= region.end_line]
+            sheet.add(Form.ARGUMENT, cell.span("label"), cell.span("value"), written=label, qualifiers=around[-1:])
 
 
 def _own_key(sheet: Sheet, node: Node) -> Range | None:

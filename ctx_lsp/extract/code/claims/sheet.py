@@ -11,6 +11,7 @@ from tree_sitter import Node
 from ctx_lsp.extract.code.claims.vocabulary import is_constant_name
 from ctx_lsp.extract.code.parsing import Parsed
 from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Region, Span, Trait
+from ctx_lsp.text.positions import LineIndex
 from ctx_lsp.text.values.expressions import is_known_call
 
 Range = tuple[int, int]
@@ -51,6 +52,22 @@ class Sheet:
         if not isinstance(where, tuple):
             return self.parsed.span(where)
         return Span(*self._position(where[0]), *self._position(where[1]))
+
+    def byte_range(self, start: int, end: int) -> Range:
+        """Of two offsets in `decoded`."""
+        if len(self.decoded) == len(self.source):
+            return start, end
+        line, column = self._decoded_lines.position(start)
+        first = self.line_start(line) + len(self.decoded[start - column + 1 : start].encode())
+        return first, first + len(self.decoded[start:end].encode())
+
+    @cached_property
+    def decoded(self) -> str:
+        return self.source.decode("utf-8", "replace")
+
+    @cached_property
+    def _decoded_lines(self) -> LineIndex:
+        return LineIndex(self.decoded)
 
     def line_start(self, line: int) -> int:
         return self._line_starts[line - 1]

@@ -21,7 +21,7 @@ _READS = frozenset(
     " conf cfg declare define var argument arg pref preference port input default setdefault getint getfloat getbool"
     " getboolean getattr getlist getdict value bind parse".split()
 )
-_TYPES = frozenset(
+TYPE_WORDS = frozenset(
     "int int32 int64 uint uint16 uint32 uint64 long integer bool boolean string str float float32 float64 double"
     " duration slice array list number p".split()
 )
@@ -42,6 +42,11 @@ _CHAIN_DEFAULT = re.compile(
 _CONSTANT = re.compile(r"_*[A-Z][A-Z\d_]+|k[A-Z]\w+|_*(?:[dD]efault|def[A-Z])\w*|\w+(?:Default|_default)")
 MAY_BE_A_CONSTANT = re.compile(rb"[^a-z]|.[A-Z]|def")
 """A quick test of a declaration's first letters."""
+QUANTITY = re.compile(
+    r"(?i)timeout|interval|delay|period|duration|baud|retr(?:y|ies)|attempts|speed|freq|ttl|keep_?alive|\w[_ ]?size"
+    r"|(?:\b|_|(?-i:(?=[A-Z])))(?:port|rate|ms)\b"
+)
+"""In the name of a number that a project may well configure."""
 
 
 class Callee(Enum):
@@ -71,7 +76,7 @@ def classify_callee(name: str) -> Callee:
         return Callee.UNRELATED
     if _NEVER_READS.intersection(words) and not {"default", "getenv", "env"}.intersection(words):
         return Callee.SETTER if "set" in words[:-1] else Callee.UNRELATED
-    is_reader = _READS.intersection(words) or _TYPES.issuperset(words) or _RUN_TOGETHER.search(words[0])
+    is_reader = _READS.intersection(words) or TYPE_WORDS.issuperset(words) or _RUN_TOGETHER.search(words[0])
     return Callee.READER if is_reader else Callee.OTHER
 
 

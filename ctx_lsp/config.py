@@ -37,6 +37,10 @@ def _is_encoding(name: str) -> bool:
     return True
 
 
+def _is_argument(value: object) -> bool:
+    return value >= 1 if type(value) is int else isinstance(value, str) and value.isidentifier()
+
+
 def _ranking(weights: dict[str, float]) -> Ranking:
     return Ranking(**{name: weight for name, weight in weights.items() if name not in IDLE_KEYS})
 
@@ -53,6 +57,10 @@ Weight = Annotated[
 Share = Annotated[Weight, Must("a number from 0 to 1", lambda value: value <= 1)]
 Globs = Annotated[tuple[Filled, ...], Must("patterns as in .gitignore", _are_patterns)]
 Names = Annotated[tuple[Filled, ...], Must("a list of two or more names", lambda names: len(names) >= 2)]
+Callee = Annotated[
+    Filled, Must("the name of a function or macro", re.compile(r"(?!\d)\w+(?:(?:\.|::|->)\w+)*").fullmatch)
+]
+Argument = Annotated[str, Must("a position from 1, or the name of an argument", _is_argument)]
 _WEIGHTS = dict.fromkeys([*(weight.name for weight in fields(Ranking)), *IDLE_KEYS], Weight)
 Weights = Annotated[Ranking, Table({**_WEIGHTS, "b": Share}, _ranking)]
 Levels = Annotated[Mapping[str, str], Table({rule.value: Level for rule in Rule})]
@@ -67,6 +75,15 @@ class ConflictConfig:
 
 
 @dataclass(frozen=True)
+class Idiom:
+    """A project's own helper that reads or declares a setting."""
+
+    call: Callee
+    key: Argument = "1"
+    default: Argument = "2"
+
+
+@dataclass(frozen=True)
 class Config:
     namespace: Namespace = "local"
     include: Globs = ()
@@ -78,6 +95,7 @@ class Config:
     synonyms: Mapping[str, tuple[Filled, ...]] = field(default_factory=dict)
     ranking: Weights = field(default_factory=Ranking)
     conflicts: ConflictConfig = field(default_factory=ConflictConfig)
+    idioms: tuple[Idiom, ...] = ()
 
     def encoding_of(self, path: str) -> str:
         return next((name for glob, name in self.encodings.items() if matches((glob,), path)), DEFAULT_ENCODING)
@@ -101,6 +119,7 @@ def load_config(root: Path) -> Config:
     path = own if own.is_file() else pyproject
     if not path.is_file():
         return Config()
+    text = ""
     try:
         text = unify_line_ends(decode_text(path.read_bytes()))
         if path == own:
@@ -110,7 +129,14 @@ def load_config(root: Path) -> Config:
             return Config()
         return _structured(tomllib.loads(text).get("tool", {}).get("ctx-lsp", {}), "tool.ctx-lsp")
     except (OSError, ValueError) as error:
-        raise UserError(f"{path.name}: {error}; correct the file") from error
+        raise UserError(f"{path.name}{_line_of_idiom(text, str(error))}: {error}; correct the file") from error
+
+
+def _line_of_idiom(text: str, message: str) -> str:
+    """Rows look alike, so a row's number alone is hard to find."""
+    row = re.search(r"\bidioms\[(\d+)\]", message)
+    starts = [found.start() for found in re.finditer(r"(?m)^[ \t]*\[\[.*\bidioms\W*\]\]|\{(?=[^{}]*\bcall\b)", text)]
+    return f":{text.count(chr(10), 0, starts[int(row[1])]) + 1}" if row and int(row[1]) < len(starts) else ""
 
 
 def _structured(table: object, key: str) -> Config:

@@ -10,6 +10,7 @@ from ctx_lsp.analysis.conflicts.standing import COMPARED_PURPOSES, can_be_subjec
 from ctx_lsp.analysis.edits.value_edits import edits_of
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
 from ctx_lsp.analysis.settings.calls import arguments_in
+from ctx_lsp.analysis.settings.idioms import taught_files
 from ctx_lsp.model.files import FileInfo, Problem
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.claim_lookup import paths_with_claims
@@ -38,7 +39,7 @@ def _touching(findings: list[Finding], paths: Collection[str]) -> list[Finding]:
 
 @remembered
 def all_findings(snapshot: Snapshot) -> list[Finding]:
-    files = filter(None, map(snapshot.file, paths_with_claims(snapshot)))
+    files = sorted({*filter(None, map(snapshot.file, paths_with_claims(snapshot))), *taught_files(snapshot)})
     compared = (file for file in files if file.purpose in COMPARED_PURPOSES)
     subjects = (subject for file in compared for subject in _subjects_from(snapshot, file))
     return with_edit_findings(snapshot, (clash for subject in subjects for clash in clashes_from(snapshot, subject)))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ctx_lsp.analysis.settings.constants import evaluate, is_code, key_holder, users_of, value_site
+from ctx_lsp.analysis.settings.idioms import taught_in, taught_users
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import PlacedClaim, Purpose
 from ctx_lsp.model.settings import Role
@@ -54,13 +55,20 @@ def assertions_in(snapshot: Snapshot, path: str) -> list[Assertion]:
     if file is None or file.purpose in SILENT_PURPOSES:
         return []
     claims = [claim for claim in snapshot.claims(path) if claim.form != Form.PARAMETER]
+    if snapshot.config.idioms and (taught := taught_in(snapshot, file)):
+        claims = sorted(
+            {*claims, *taught.values()}, key=lambda claim: (claim.name_span, claim.value_span or (), claim.form)
+        )
     return [found for claim in claims if (found := resolve(snapshot, PlacedClaim(file, claim)))]
 
 
 @remembered
 def resolve(snapshot: Snapshot, placed: PlacedClaim) -> Assertion | None:
-    """None for a read whose key cannot be found."""
+    """None for a read whose key cannot be found, and for a guess that the user's idioms replace."""
     claim = placed.claim
+    is_guess = snapshot.config.idioms and claim.form in (Form.READ, Form.ROW)
+    if is_guess and taught_in(snapshot, placed.file).get(claim.name_span[:2], claim) != claim:
+        return None
     key = claim.name
     if claim.traits & Trait.INDIRECT:
         holder = key_holder(snapshot, placed)
@@ -102,6 +110,8 @@ def value_if_written(snapshot: Snapshot, assertion: Assertion, written: str | No
 def users(snapshot: Snapshot, assertion: Assertion) -> list[Assertion]:
     """For a constant, the places that it gives a key or a value; reads first."""
     placed = users_of(snapshot, assertion.placed) if assertion.claim.form == Form.CONSTANT else []
+    if snapshot.config.idioms and assertion.claim.form == Form.CONSTANT:
+        placed = placed + taught_users(snapshot).get(assertion.claim.name, [])
     found = [user for user in (resolve(snapshot, each) for each in placed) if user]
     return sorted(found, key=lambda user: (user.claim.form != Form.READ, user.file != assertion.file, user.order))
 

@@ -7,7 +7,7 @@ from ctx_lsp.analysis.name_places import files_naming
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.matches import matches_on
-from ctx_lsp.extract.code.rows import Cell, Row, cells_of, is_commented_out
+from ctx_lsp.extract.code.rows import arguments_at, is_commented_out
 from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Span
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.model.languages import LANGUAGES
@@ -44,7 +44,7 @@ def arguments_in(snapshot: Snapshot, file: FileInfo) -> list[Assertion]:
     for call in _CALL_WITH_A_NUMBER.finditer(text):
         callee = _CALLEE.search(text[max(call.start() - 60, 0) : call.start()])
         signatures = _signatures(snapshot, callee[0], file) if callee else {}
-        cells = _arguments(text, call.end()) if signatures and not is_commented_out(text, call.start()) else []
+        cells = arguments_at(text, call.end()) if signatures and not is_commented_out(text, call.start()) else []
         for position, cell in enumerate(cells, 1):
             names = signatures.get(len(cells), {}).get(position, set())
             value, span = text[cell.start : cell.end], lines.span(cell.start, cell.end)
@@ -61,10 +61,6 @@ def _is_in_a_test(snapshot: Snapshot, file: FileInfo, span: Span) -> bool:
     )
 
 
-def _arguments(text: str, start: int) -> list[Cell]:
-    return [cell for cell in cells_of(text, Row((start, start), start)) if "." not in cell.label]
-
-
 @remembered
 def _signatures(snapshot: Snapshot, callee: str, caller: FileInfo) -> dict[int, dict[int, set[str]]]:
     """The names of a function's quantities, by its number of parameters and their position."""
@@ -77,7 +73,7 @@ def _signatures(snapshot: Snapshot, callee: str, caller: FileInfo) -> dict[int, 
         if function and LANGUAGES[file.format].queries[0] == LANGUAGES[caller.format].queries[0]:
             text = snapshot.text(file.path)
             lines = LineIndex(text)
-            cells = _arguments(text, text.find("(", lines.offset(function.name_line, function.name_column)) + 1)
+            cells = arguments_at(text, text.find("(", lines.offset(function.name_line, function.name_column)) + 1)
             cells = [cell for cell in cells if not _RECEIVER.fullmatch(text, cell.start, cell.end)]
             offset = lines.offset(*claim.name_span[:2])
             position = 1 + sum(cell.end <= offset for cell in cells)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for
+from ctx_lsp.analysis.settings.idioms import taught_files, taught_in
 from ctx_lsp.analysis.settings.name_matching import is_called
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
@@ -92,6 +93,7 @@ def candidates(
     for core in longer if shelf is not Shelf.ASIDE or name.weight >= DISTINCTIVE else ():
         yield from claims_ending_in(snapshot, shelf, core, file, qualifiers)
     if shelf is Shelf.READ:
+        yield from _taught_by_last_word(snapshot).get(name.words[-1], ())
         holders = claims_named(snapshot, Shelf.KEY_HOLDER, name.core, file)
         if "." in name.written:  # The constant may hold only the last steps, after a prefix.
             holders = holders + [
@@ -103,6 +105,17 @@ def candidates(
             yield from (
                 user.placed for user in (users(snapshot, constant) if constant else ()) if user.has(Trait.INDIRECT)
             )
+
+
+@remembered
+def _taught_by_last_word(snapshot: Snapshot) -> dict[str, list[PlacedClaim]]:
+    taught = defaultdict(list)
+    for file in taught_files(snapshot):
+        for read in filter(
+            None, (resolve(snapshot, PlacedClaim(file, each)) for each in taught_in(snapshot, file).values())
+        ):
+            taught[read.key.words[-1]].append(read.placed)
+    return taught
 
 
 def matches_in_code(snapshot: Snapshot, assertion: Assertion) -> list[Match]:

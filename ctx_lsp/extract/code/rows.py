@@ -125,6 +125,11 @@ def cells_of(text: str, row: Row) -> list[Cell]:
     return cells
 
 
+def arguments_at(text: str, start: int) -> list[Cell]:
+    """The cells of the bracket that opens just before `start`."""
+    return [cell for cell in cells_of(text, Row((start, start), start)) if "." not in cell.label]
+
+
 def _split(text: str, start: int, outer: str, ends_at: str, cells: list[Cell]) -> int:
     """Adds the cells up to the closing bracket, and gives the offset after it."""
     limit, position = start + _REACH, 0

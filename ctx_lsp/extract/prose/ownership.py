@@ -32,7 +32,7 @@ def own_defaults(names: Sequence[str], statements: Sequence[StatedDefault]) -> l
         if _directness(statement) == best or (statement.conditional and best != Directness.LABEL):
             chosen.setdefault(_gist(statement.value), statement)
     alternatives = [each._replace(conditional=True) if len(chosen) > 1 else each for each in chosen.values()]
-    return alternatives + [statement for statement in own if statement.form == Form.BOUND]
+    return alternatives + [statement for statement in own if statement.form in (Form.BOUND, Form.LISTED)]
 
 
 def is_about(names: Sequence[str], statement: StatedDefault) -> bool:

@@ -83,6 +83,9 @@ def read_commented_cells(sheet: Sheet) -> None:
     for cell in found:
         if QUANTITY.search(label := cell["label"].decode()) and (span := sheet.span(cell.span("value"))) not in known:
             around = [region.name for region in sheet.regions if region.line <= span.line <= region.end_line]
+            if sheet.parsed.lines[span.line - 1].endswith("\\"):  # The grammar loses a macro that holds comments.
+                macro = max(sheet.source.rfind(b"#define", 0, cell.start()), 0)
+                around += sheet.text((macro, min(macro + 80, cell.start()))).replace("(", " ").split()[1:2]
             sheet.add(Form.ARGUMENT, cell.span("label"), cell.span("value"), written=label, qualifiers=around[-1:])
 
 

@@ -1,0 +1,84 @@
+"""The reads that the user's `[[idioms]]` describe. They are found on demand, so a new row needs no new index."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ctx_lsp.analysis.name_places import files_naming
+from ctx_lsp.analysis.settings.constants import constant_named, is_code
+from ctx_lsp.config import Idiom
+from ctx_lsp.extract.code.claims.vocabulary import is_key
+from ctx_lsp.extract.code.rows import arguments_at, is_commented_out
+from ctx_lsp.model.facts import Claim, Form, Trait
+from ctx_lsp.model.files import FileInfo, PlacedClaim
+from ctx_lsp.store.claim_terms import ASIDE_PURPOSES, SILENT_PURPOSES
+from ctx_lsp.store.remembered import remembered
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.positions import LineIndex
+
+_DEFINES = re.compile(r"\b(?:def|define|fn|func|function|fun)\s+$")
+
+
+@remembered
+def taught_in(snapshot: Snapshot, file: FileInfo) -> dict[tuple[int, int], Claim]:
+    """By where the key starts. Each replaces whatever was guessed there."""
+    if not is_code(file) or file.purpose in SILENT_PURPOSES:
+        return {}
+    taught = {}
+    for claim in _reads(snapshot.text(file.path), snapshot.config.idioms):
+        # A bare key is a constant that holds one, or else the key itself, as in a macro's row.
+        holder = claim.traits and constant_named(snapshot, file, claim.name.replace("::", "."))
+        if not claim.traits or holder or claim.value is not None:
+            taught[claim.name_span[:2]] = claim._replace(traits=claim.traits if holder else 0)
+    return taught
+
+
+@remembered
+def taught_files(snapshot: Snapshot) -> list[FileInfo]:
+    paths = {path for idiom in snapshot.config.idioms for path in files_naming(snapshot, _last_step(idiom))}
+    return [file for file in map(snapshot.file, sorted(paths)) if file and file.purpose not in ASIDE_PURPOSES]
+
+
+@remembered
+def taught_users(snapshot: Snapshot) -> dict[str, list[PlacedClaim]]:
+    """By the name of the constant that gives their key or their default."""
+    users = defaultdict(list)
+    for file in taught_files(snapshot):
+        for claim in taught_in(snapshot, file).values():
+            for written in (claim.name if claim.traits else "", claim.value or ""):
+                users[re.split(r"\W", written)[-1]].append(PlacedClaim(file, claim))
+    return users
+
+
+def _last_step(idiom: Idiom) -> str:
+    return re.split(r"\W+", idiom.call)[-1]
+
+
+@lru_cache(maxsize=64)
+def _reads(text: str, idioms: tuple[Idiom, ...]) -> list[Claim]:
+    called = [idiom for idiom in idioms if _last_step(idiom) in text]
+    lines = LineIndex(text if called else "")
+    return [claim for idiom in called for claim in _reads_by(idiom, text, lines)]
+
+
+def _reads_by(idiom: Idiom, text: str, lines: LineIndex) -> Iterator[Claim]:
+    for call in re.finditer(rf"(?<!\w){re.escape(idiom.call)}!?(?:(?:::)?<[^<>()]*>)?\s*[({{]", text):
+        cells = {cell.label: cell for cell in arguments_at(text, call.end())}
+        key, default = cells.get(str(idiom.key)), cells.get(str(idiom.default))
+        if (
+            key is None
+            or is_commented_out(text, call.start())
+            or _DEFINES.search(text[max(call.start() - 12, 0) : call.start()])
+        ):
+            continue
+        is_quoted = text[key.start] in "\"'`"
+        start, end = key.start + is_quoted, key.end - is_quoted
+        start += len(text[start:end]) - len(text[start:end].lstrip("-"))
+        if is_key(text[start:end].replace("::", ".")):
+            value = (
+                (text[default.start : default.end], lines.span(default.start, default.end)) if default else (None, None)
+            )
+            yield Claim(
+                text[start:end], Form.READ, lines.span(start, end), *value, traits=0 if is_quoted else Trait.INDIRECT
+            )

@@ -1,0 +1,50 @@
+import pytest
+
+from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
+from ctx_lsp.config import load_config
+from ctx_lsp.model.errors import UserError
+from tests.support import Project
+
+DOC = "| Option | Default |\n|---|---|\n| `drain_pause` | 45 |\n"
+
+
+def cited(tmp_path, monkeypatch, idiom, path, code):
+    monkeypatch.setenv("CTX_LSP_CACHE_DIR", str(tmp_path / "cache"))
+    root = tmp_path / "project"
+    root.mkdir(exist_ok=True)
+    for name, text in {".ctx-lsp.toml": idiom, "README.md": DOC, path: code}.items():
+        (root / name).write_text(text)
+    with Project(root) as project:
+        workspace = project.workspace()
+        workspace.refresh()
+        with workspace.snapshot() as snapshot:
+            found = all_findings(snapshot)
+            assert findings_in_file(snapshot, path) == found == findings_in_file(snapshot, "README.md")
+            return [at.value for finding in found for at in finding.locations]
+
+
+@pytest.mark.parametrize(
+    ("row", "path", "code"),
+    [
+        ('call = "dial"\ndefault = 4', "pump.c", 'int f(void) { return dial("drain_pause", 1, 45, 40); }'),
+        ('call = "DIAL"\nkey = 2\ndefault = 1', "pump.h", "#define DIAL(value, name) value\nDIAL(40, drain_pause)"),
+        ('call = "rig.dial"\nkey = "of"\ndefault = "at"', "pump.py", 'rig.dial(at=40, of="drain_pause")'),
+        ('call = "dial"', "pump.py", 'WAIT = "drain_pause"\nUSUAL = 40\ndial(WAIT, USUAL)\n# dial(WAIT, 7)'),
+    ],
+)
+def test_a_row_teaches_a_helper(tmp_path, monkeypatch, row, path, code):
+    assert cited(tmp_path, monkeypatch, "", path, code) == []
+    assert cited(tmp_path, monkeypatch, f"[[idioms]]\n{row}", path, code) == ["40", "45"]
+
+
+def test_a_row_replaces_a_wrong_guess(tmp_path, monkeypatch):
+    code = 'pause = get_option("drain_pause", 9, usual=45)'
+    assert cited(tmp_path, monkeypatch, "", "pump.py", code) == ["9", "45"]
+    assert cited(tmp_path, monkeypatch, '[[idioms]]\ncall = "get_option"\ndefault = "usual"', "pump.py", code) == []
+
+
+@pytest.mark.parametrize("bad", ["key = 1", 'call = "a b"', 'call = "b"\nkey = 0', 'call = "b"\nvalue = 2'])
+def test_a_bad_row_is_named_by_its_line(tmp_path, bad):
+    (tmp_path / ".ctx-lsp.toml").write_text(f'[[idioms]]\ncall = "a"\n\n[[idioms]]\n{bad}\n')
+    with pytest.raises(UserError, match=r"\.ctx-lsp\.toml:4: .*idioms\[1\]"):
+        load_config(tmp_path)

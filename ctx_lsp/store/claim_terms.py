@@ -48,6 +48,11 @@ _SHOWN_FORMS = (Form.EXAMPLE, Form.LISTED)
 _SHELVES: dict[str, Shelf] = {Form.READ: Shelf.READ, Form.ROW: Shelf.ROW, Form.PARAMETER: Shelf.PARAMETER}
 
 
+def is_build_option(file: FileInfo, claim: Claim) -> bool:
+    is_set = claim.form == Form.ENTRY and claim.name.startswith("CONFIG_")
+    return is_set or (claim.form == Form.DECLARED and file.format == "kconfig")
+
+
 def callee_of(parameter: Claim) -> str:
     """A constructor is called by the name of its type."""
     return next((step for step in parameter.qualifiers[::-1] if step not in ("__init__", "constructor")), "")
@@ -82,6 +87,9 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
             terms.add(shelf + name.core[::-1])
         if len(name.words) > 1 and shelf is not Shelf.ASIDE:
             terms.add(shelf + name.plain[::-1])
+    if is_build_option(file, claim) and (claim.value or "")[:1].isdigit() and shelf is Shelf.STATED:
+        words = setting_name(claim.name).words
+        terms.update([shelf + (words[0] + words[-1])[::-1]] if len(words) > 3 else [])
     if claim.value and file.type == ContextType.SOURCE_CODE:
         if claim.form == Form.CONSTANT and (key := _QUOTED_KEY.fullmatch(claim.value)):
             terms.add(Shelf.KEY_HOLDER + setting_name(key[1]).core[::-1])

@@ -1,7 +1,7 @@
 """How well a list in code and a list in a doc or sample agree. Where they do on most keys, the rest have drifted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import log2
 from typing import NamedTuple
 
@@ -41,6 +41,10 @@ class SharedKey(NamedTuple):
 
 class Agreement(NamedTuple):
     keys: list[SharedKey]
+    column: Sequence[Assertion] = ()
+    """All of the code's list, also the keys that the other lacks."""
+    beside: frozenset[Assertion] = frozenset()
+    """The cells of the same table whose columns do not agree: bounds, flags and counts."""
 
     @property
     def agreed(self) -> int:
@@ -120,8 +124,10 @@ def agreements_between(snapshot: Snapshot, code: FileInfo, doc: FileInfo) -> lis
     for stated in stated_columns(snapshot, doc):
         endings = _by_ending(stated)
         for table in filter(None, columns_in_code(snapshot, code)):
-            each_column = (_agreement(snapshot, _paired(column, endings)) for column in table)
-            found.append(max(each_column, key=lambda agreement: (agreement.is_no_accident, agreement.bits)))
+            tried = [_agreement(snapshot, _paired(column, endings))._replace(column=column) for column in table]
+            best = max(tried, key=lambda agreement: (agreement.is_no_accident, agreement.bits))
+            others = [each.column for each in tried if each is not best and 2 * each.agreed < len(each.keys)]
+            found.append(best._replace(beside=frozenset().union(*others)))
     return [agreement for agreement in found if agreement.is_no_accident]
 
 

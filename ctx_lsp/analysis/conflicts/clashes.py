@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ctx_lsp.analysis.conflicts.drift import drifted_from, drifted_in, is_beside_the_default
+from ctx_lsp.analysis.conflicts.drift import default_cells, drifted_from, drifted_in, is_beside_the_default
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
 from ctx_lsp.analysis.conflicts.rules.hardcoded_value import bypassed_by, bypassing
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
@@ -17,6 +17,7 @@ from ctx_lsp.analysis.settings.evidence import evidence_for
 from ctx_lsp.analysis.settings.matches import matches_on, namesakes
 from ctx_lsp.extract.code.claims.vocabulary import QUANTITY
 from ctx_lsp.model.facts import Form
+from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role, Rule
 from ctx_lsp.store.claim_terms import Shelf, shelf_of
 from ctx_lsp.store.remembered import is_remembered, remembered
@@ -41,7 +42,8 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
     """Without those that the settings or a comment silence."""
     if not can_be_subject(subject):
         return []
-    stated = matches_on(snapshot, subject, Shelf.STATED) if subject.claim.form != Form.ROW else []
+    is_named = subject.claim.form != Form.ROW or subject in default_cells(snapshot, subject.file)
+    stated = matches_on(snapshot, subject, Shelf.STATED) if is_named else []
     has_other_end = stated or subject.claim.form == Form.READ or bypassed_by(snapshot, subject)
     if not (has_other_end or subject in drifted_in(snapshot, subject.file)) or not _gives_a_value(snapshot, subject):
         return []
@@ -125,6 +127,13 @@ def _possible_subjects(snapshot: Snapshot, place: Assertion, shelf: Shelf) -> It
         for theirs in (Shelf.READ, Shelf.CODE, Shelf.STATED):
             subjects = sorted(filter(can_be_subject, namesakes(snapshot, place, theirs)), key=lambda each: each.order)
             yield from (subject for subject in subjects if _may_clash(snapshot, subject, place))
+        rows = {row.order[:2]: row.file for each in (Shelf.ROW, Shelf.READ) for row in namesakes(snapshot, place, each)}
+        for file in (
+            sorted(set(rows.values()))
+            if place.claim.form != Form.ENTRY or place.file.purpose == Purpose.DEFAULTS
+            else ()
+        ):
+            yield from (cell for cell in default_cells(snapshot, file) if cell.order[:2] in rows)
         yield from passed_against(snapshot, place)
     elif shelf is Shelf.READ:
         yield from bypassing(snapshot, place)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ctx_lsp.analysis.conflicts.agreement import Agreement, SharedKey, agreements_of, agreements_with
+from ctx_lsp.analysis.conflicts.columns import columns_in_code
 from ctx_lsp.analysis.conflicts.references import header_verdict
 from ctx_lsp.analysis.conflicts.standing import is_shipped_default
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_of
@@ -16,7 +17,7 @@ from ctx_lsp.text.setting_names import UNMISTAKABLE
 from ctx_lsp.text.values.compare import is_sentinel
 from ctx_lsp.text.values.kinds import Number
 
-_STATED_KAPPA, _SHOWN_KAPPA, _SAMPLE_KAPPA = 0.5, 0.7, 0.9
+_STATED_KAPPA, _SHOWN_KAPPA, _SAMPLE_KAPPA = 0.5, 0.7, 0.85
 """For a warning, from a list that calls its values defaults, one that only shows them, and a sample to be copied."""
 _FEWEST_IN_A_SAMPLE = 10
 
@@ -28,10 +29,27 @@ def drifted_in(snapshot: Snapshot, code: FileInfo) -> dict[Assertion, list[Match
         for key in agreement.keys:
             if not key.is_agreed and (evidence := _evidence(snapshot, agreement, key)):
                 for own in key.in_code:
-                    # Nothing leads from a constant in another file back to a cell.
-                    if own.claim.form != Form.ROW or site_of(snapshot, own).file == code:
+                    if _is_reachable(snapshot, own):
                         drifted[own] = {other: Match(other, evidence) for other in key.stated} | drifted[own]
     return {own: list(matches.values()) for own, matches in drifted.items()}
+
+
+def _is_reachable(snapshot: Snapshot, place: Assertion) -> bool:
+    """Nothing leads from a constant in another file back to a cell."""
+    return place.claim.form != Form.ROW or site_of(snapshot, place).file == place.file
+
+
+@remembered
+def default_cells(snapshot: Snapshot, code: FileInfo) -> dict[Assertion, None]:
+    """One doc has shown that their column holds the defaults, so they count against any other by name."""
+    agreeing = (each for each in agreements_of(snapshot, code) if each.kappa >= _SHOWN_KAPPA)
+    cells = (cell for each in agreeing for cell in each.column if cell.claim.form == Form.ROW)
+    return dict.fromkeys(cell for cell in cells if _is_reachable(snapshot, cell))
+
+
+def cells_in(snapshot: Snapshot, code: FileInfo) -> list[Assertion]:
+    """Those that may take part in a finding."""
+    return [*default_cells(snapshot, code), *drifted_in(snapshot, code)]
 
 
 @remembered
@@ -57,11 +75,14 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
     elif header is False or is_sentinel(key.value):
         return None
     elif line.claim.form in (Form.COMMENTED, Form.LISTED):
-        is_firm = min(agreement.kappa, alike.kappa) >= _SHOWN_KAPPA
-        if not is_firm and not (isinstance(key.value, Number) and alike.kappa >= _STATED_KAPPA):
+        if alike.kappa < _STATED_KAPPA:
             return None
+        needed = _SHOWN_KAPPA if isinstance(key.value, Number) else _SAMPLE_KAPPA
+        is_firm = alike.kappa >= _SHOWN_KAPPA and agreement.kappa >= needed
     elif alike.kappa >= _SHOWN_KAPPA and isinstance(key.value, Number):
         is_firm = alike.kappa >= _SAMPLE_KAPPA and alike.agreed >= _FEWEST_IN_A_SAMPLE
+        if line.claim.form == Form.EXAMPLE and not is_firm:
+            return None
     else:
         return None
     return Evidence(agreement.bits, agreement.sentence, UNMISTAKABLE, is_firm, False, True, True)
@@ -69,18 +90,20 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
 
 def is_beside_the_default(snapshot: Snapshot, place: Assertion) -> bool:
     """Whether a reader took the wrong cell of a row: a bound or a flag, where another column agrees with a doc."""
-    return place.claim.form == Form.READ and place.claim.name_span[:2] in _rows_with_unread_defaults(
-        snapshot, place.file
-    )
-
-
-@remembered
-def _rows_with_unread_defaults(snapshot: Snapshot, code: FileInfo) -> set[tuple[int, int]]:
-    cells = [own for agreement in agreements_of(snapshot, code) for key in agreement.keys for own in key.in_code]
-    return {cell.claim.name_span[:2] for cell in cells if cell.claim.form == Form.ROW}
+    return any(place in agreement.beside for agreement in agreements_of(snapshot, place.file))
 
 
 def is_about_other_code(snapshot: Snapshot, place: Assertion, line: Assertion) -> bool:
-    """Whether each file agrees with some other, and the two do not: they then belong to two programs."""
-    own = {agreement.keys[0].stated[0].file for agreement in agreements_of(snapshot, place.file)}
-    return bool(own) and line.file not in own and bool(agreements_with(snapshot, line.file))
+    """Whether the doc agrees with code elsewhere, and not with this file, which has a list of its own."""
+    described = {agreement.keys[0].in_code[0].file.path for agreement in agreements_with(snapshot, line.file)}
+    folder = place.file.path.rpartition("/")[0]
+    is_elsewhere = described and all(path.rpartition("/")[0] != folder for path in described)
+    listed = (column for table in columns_in_code(snapshot, place.file) for column in table)
+    return bool(is_elsewhere) and any(place in column for column in listed)
+
+
+@remembered
+def borne_out(snapshot: Snapshot, doc: FileInfo) -> set[Assertion]:
+    """The lines of a doc that an agreeing list in code has too, with the same value."""
+    keys = (key for agreement in agreements_with(snapshot, doc) for key in agreement.keys if key.is_agreed)
+    return {line for key in keys if len(key.in_code) == 1 == len(key.stated) for line in key.stated}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ctx_lsp.analysis.conflicts.clashes import clashes_from, passed_against
-from ctx_lsp.analysis.conflicts.drift import drifted_in
+from ctx_lsp.analysis.conflicts.drift import cells_in
 from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
 from ctx_lsp.analysis.conflicts.rules import EDIT_RULES
 from ctx_lsp.analysis.conflicts.standing import COMPARED_PURPOSES, can_be_subject
@@ -22,9 +22,7 @@ from ctx_lsp.store.snapshot import Snapshot
 def findings_in_file(snapshot: Snapshot, path: str) -> list[Finding]:
     """Quick enough for a keystroke. Of a finding with very many places, it gives the part around the file."""
     file = snapshot.file(path)
-    places = (
-        [*assertions_in(snapshot, path), *drifted_in(snapshot, file), *arguments_in(snapshot, file)] if file else []
-    )
+    places = [*assertions_in(snapshot, path), *cells_in(snapshot, file), *arguments_in(snapshot, file)] if file else []
     return _touching(with_edit_findings(snapshot, clashes_near(snapshot, places), path), {path})
 
 
@@ -50,7 +48,7 @@ def _subjects_from(snapshot: Snapshot, file: FileInfo) -> Iterator[Assertion]:
     for place in assertions_in(snapshot, file.path):
         yield from [place] if can_be_subject(place) else ()
         yield from passed_against(snapshot, place)
-    yield from drifted_in(snapshot, file)
+    yield from cells_in(snapshot, file)
 
 
 def all_problems(snapshot: Snapshot) -> list[Problem]:

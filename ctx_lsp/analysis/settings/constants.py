@@ -122,6 +122,8 @@ def constant_named(snapshot: Snapshot, file: FileInfo, dotted: str) -> PlacedCla
             and is_code(placed.file)
             and _is_visible(placed, file, owner)
         ]
+        # A type of that name goes before a folder of that name.
+        candidates = [placed for placed in candidates if owner in placed.claim.qualifiers] or candidates
     if not candidates:
         return None
     nearness = [(placed.file == file, shared_folders(placed.file.path, file.path)) for placed in candidates]

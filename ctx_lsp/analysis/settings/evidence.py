@@ -66,11 +66,13 @@ def _weigh(code: Assertion, stated: Assertion, match: NameMatch, near: float | N
     own, key, weight, _, dropped = match
     is_keyed = code.is_stated or code.claim.form == Form.READ or own is not code.key
     is_spelled_alike = is_keyed and own.exact.removeprefix("config") == key.exact.removeprefix("config")
+    is_spelled_out = own.exact == key.exact and is_global(own) and weight >= UNMISTAKABLE
+    if near is None and is_spelled_out and stated.file.purpose == Purpose.DEFAULTS and not code.is_stated:
+        near = 0  # One module ships the defaults of the others.
     if near is None and not (is_spelled_alike and weight >= UNMISTAKABLE):
         return None
     is_same_key = is_spelled_alike and is_global(own)
-    if near is None and is_same_key and stated.file.purpose == Purpose.DEFAULTS and not code.is_stated:
-        near = 0  # One module ships the defaults that the others read.
+
     is_read = is_spelled_alike and not code.is_stated and not code.has(Trait.LOOSE)
     around = _surroundings(code, stated, match)
     is_backed = around.is_backed or code.file.path == stated.file.path

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.store.claim_terms import is_build_option
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import FILLER_WORDS, SettingName, folder_words, near_words, setting_name
 from ctx_lsp.text.words import compact
@@ -58,7 +59,22 @@ def _match(code: Assertion, own: SettingName, stated: Assertion, key: SettingNam
         return _equal_names(own, key)
     if own.core.endswith(key.core):
         return _longer_name(own, key, code, own, stated, key)
-    return _longer_name(own, key, stated, key, code, own) if key.core.endswith(own.core) else None
+    if key.core.endswith(own.core):
+        return _longer_name(own, key, stated, key, code, own)
+    is_abridged = (
+        is_build_option(stated.file, stated.claim)
+        and code.claim.form == Form.CONSTANT
+        and code.file.format in ("c", "cpp")
+    )
+    inner = abridgements(key).get(own.core) if is_abridged else None
+    return NameMatch(own, key, own.weight, (), (inner,)) if inner else None
+
+
+def abridgements(option: SettingName) -> dict[str, str]:
+    """How code may shorten a build's option, as in `SPI_[DRIVER_]RX_TIMEOUT`, with the lost word."""
+    words = option.words
+    inner = [at for at in range(1, len(words) - 1) if words[at] not in CHANGES_THE_MEANING] if len(words) > 3 else []
+    return {"".join(words[:at] + words[at + 1 :]): words[at] for at in inner}
 
 
 def _equal_names(own: SettingName, key: SettingName) -> NameMatch | None:

@@ -16,7 +16,7 @@ from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
 from ctx_lsp.store.claim_lookup import claims_named
-from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.claim_terms import Shelf, is_build_option
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
@@ -57,9 +57,12 @@ def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Ma
     if not _is_fixed(snapshot, subject):
         return []
     configuring = [match for match in stated if match.evidence.is_firm and _configures(snapshot, match.other, subject)]
-    # What a build or a sample sets counts where nothing else does.
-    configuring = configuring or [match for match in stated if match.evidence.is_firm and _is_preset(match, subject)]
+    presets = [match for match in stated if match.evidence.is_firm and _is_preset(match, subject)]
     nearest = best_of(configuring, _PROFILE_MARGIN)
+    # A build's option overrides its default in Kconfig. A sample counts only where nothing else does.
+    nearest += [
+        each for each in best_of(presets, _PROFILE_MARGIN) if not nearest or nearest[0].other.file.format == "kconfig"
+    ]
     first = judged(Pair(snapshot, subject, *nearest[0], stated), _DOUBTS) if nearest else None
     sections = {other.claim.qualifiers[-1:] for other, _ in nearest}
     # Where many parts have a key of this name, the subject must be in one of them.
@@ -72,12 +75,12 @@ def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Ma
 
 def _is_preset(match: Match, subject: Assertion) -> bool:
     entry = match.other
-    is_build_option = entry.file.purpose == Purpose.DEPLOYMENT and entry.claim.name.startswith("CONFIG_")
+    is_built_with = entry.file.purpose == Purpose.DEPLOYMENT and is_build_option(*entry.placed)
     is_variable = entry.file.purpose == Purpose.EXAMPLE and (
         match.evidence.is_whole or match.evidence.weight >= UNMISTAKABLE
     )
     is_number = (subject.claim.value or "")[:1].isdigit() and not subject.key.says_default
-    is_own = is_build_option or (
+    is_own = is_built_with or (
         is_variable and subject.claim.form == Form.CONSTANT and not is_config_module(subject.file.path)
     )
     return entry.claim.form == Form.ENTRY and entry.file.format != "shell" and is_number and is_own

@@ -27,6 +27,7 @@ _USUAL_PREFIX = 3
 _MOST_NAMES, _MOST_DOCS, _MOST_CODE_FILES = 200, 8, 40
 
 Words = tuple[str, ...]
+Endings = dict[str, list[tuple[Words, Assertion]]]
 
 
 class SharedKey(NamedTuple):
@@ -121,17 +122,26 @@ def _spellings(assertion: Assertion) -> list[Words]:
 def agreements_between(snapshot: Snapshot, code: FileInfo, doc: FileInfo) -> list[Agreement]:
     """For each table of the code and each list of the doc, that of the column which agrees best."""
     found = []
-    for stated in stated_columns(snapshot, doc):
-        endings = _by_ending(stated)
-        for table in filter(None, columns_in_code(snapshot, code)):
-            tried = [_agreement(snapshot, _paired(column, endings))._replace(column=column) for column in table]
+    for stated in _stated_endings(snapshot, doc):
+        for table in _endings_in_code(snapshot, code):
+            tried = [_agreement(snapshot, _paired(own, stated))._replace(column=column) for column, own in table]
             best = max(tried, key=lambda agreement: (agreement.is_no_accident, agreement.bits))
             others = [each.column for each in tried if each is not best and 2 * each.agreed < len(each.keys)]
             found.append(best._replace(beside=frozenset().union(*others)))
     return [agreement for agreement in found if agreement.is_no_accident]
 
 
-def _by_ending(column: Column) -> dict[str, list[tuple[Words, Assertion]]]:
+@remembered
+def _stated_endings(snapshot: Snapshot, doc: FileInfo) -> list[Endings]:
+    return list(map(_by_ending, stated_columns(snapshot, doc)))
+
+
+@remembered
+def _endings_in_code(snapshot: Snapshot, code: FileInfo) -> list[list[tuple[Column, Endings]]]:
+    return [[(column, _by_ending(column)) for column in table] for table in columns_in_code(snapshot, code) if table]
+
+
+def _by_ending(column: Column) -> Endings:
     """Each under every ending of its names, with the words before that."""
     endings = defaultdict(list)
     for each in column:
@@ -142,14 +152,14 @@ def _by_ending(column: Column) -> dict[str, list[tuple[Words, Assertion]]]:
     return endings
 
 
-def _paired(column: Column, endings: dict[str, list[tuple[Words, Assertion]]]) -> list[tuple[Column, Column]]:
+def _paired(in_code: Endings, stated: Endings) -> list[tuple[Column, Column]]:
     """Names pair up if they are equal but for prefixes, and several others differ by the same prefixes."""
     candidates = [
         (len(ours) + len(theirs), (ours, theirs), ending, own, other)
-        for ending, entries in _by_ending(column).items()
-        if len(others := endings.get(ending, ())) * len(entries) <= _MOST_NAMES
-        for ours, own in entries
-        for theirs, other in others
+        for ending in sorted(in_code.keys() & stated.keys())
+        if len(in_code[ending]) * len(stated[ending]) <= _MOST_NAMES
+        for ours, own in in_code[ending]
+        for theirs, other in stated[ending]
         if not (ours and theirs) or (len(ours) == 1 == len(theirs) and ours != theirs)
     ]
     uses = Counter(prefixes for prefixes, _ in {each[1:3] for each in candidates})

@@ -43,7 +43,9 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
     if not can_be_subject(subject):
         return []
     is_named = subject.claim.form != Form.ROW or subject in default_cells(snapshot, subject.file)
-    stated = matches_on(snapshot, subject, Shelf.STATED) if is_named else []
+    # Weighing namesakes costs far more than finding them.
+    differs = is_named and any(other.claim.value for other in namesakes(snapshot, subject, Shelf.STATED))
+    stated = matches_on(snapshot, subject, Shelf.STATED) if differs else []
     has_other_end = stated or subject.claim.form == Form.READ or bypassed_by(snapshot, subject)
     if not (has_other_end or subject in drifted_in(snapshot, subject.file)) or not _gives_a_value(snapshot, subject):
         return []

@@ -55,7 +55,7 @@ def cells_in(snapshot: Snapshot, code: FileInfo) -> list[Assertion]:
 @remembered
 def drifted_from(snapshot: Snapshot, doc: FileInfo) -> dict[Assertion, list[Assertion]]:
     """For each line of a doc, the places in code that may have drifted from it."""
-    places = defaultdict(list)
+    places: dict[Assertion, list[Assertion]] = defaultdict(list)
     for key in (key for agreement in agreements_with(snapshot, doc) for key in agreement.keys if not key.is_agreed):
         for line in key.stated:
             places[line] += key.in_code

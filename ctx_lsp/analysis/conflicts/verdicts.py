@@ -26,7 +26,7 @@ _MAX_NAMESAKES = 40
 
 def agrees(snapshot: Snapshot, first: Assertion, second: Assertion) -> bool | None:
     """None when they cannot be compared."""
-    values = [value_of(snapshot, each) for each in (first, second)]
+    values = [value_of(snapshot, first), value_of(snapshot, second)]
     if _pass_through_one_read(first, second):
         written = [
             evaluate(snapshot, site, site.claim.value) for site in (site_of(snapshot, first), site_of(snapshot, second))

@@ -76,9 +76,7 @@ def _reads_by(idiom: Idiom, text: str, lines: LineIndex) -> Iterator[Claim]:
         start, end = key.start + is_quoted, key.end - is_quoted
         start += len(text[start:end]) - len(text[start:end].lstrip("-"))
         if is_key(text[start:end].replace("::", ".")):
-            value = (
-                (text[default.start : default.end], lines.span(default.start, default.end)) if default else (None, None)
-            )
-            yield Claim(
-                text[start:end], Form.READ, lines.span(start, end), *value, traits=0 if is_quoted else Trait.INDIRECT
+            read = Claim(text[start:end], Form.READ, lines.span(start, end), traits=0 if is_quoted else Trait.INDIRECT)
+            yield (
+                read._replace(value=text[slice(*default[1:])], value_span=lines.span(*default[1:])) if default else read
             )

@@ -51,6 +51,7 @@ def _likeliest_rows(assertion: Assertion, others: list[Assertion]) -> list[Asser
     return kept
 
 
+@remembered
 def namesakes(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[Assertion]:
     """The places whose names may match, not yet weighed, in no order."""
     joined = [

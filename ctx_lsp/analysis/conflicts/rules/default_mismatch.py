@@ -25,6 +25,7 @@ from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of
 from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.matches import Match, best_of, candidates, matches_on
+from ctx_lsp.analysis.settings.name_matching import is_global
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
@@ -236,10 +237,15 @@ def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
 
 def _differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterable[Match]:
     """One component reads a key in two places, with two fallbacks."""
-    if not is_plain_read(snapshot, subject) or any(is_shipped_default(snapshot, match.other) for match in stated):
+    is_keyed = subject.claim.form == Form.READ and any(map(is_global, subject.names))
+    if (
+        not is_keyed
+        or not is_plain_read(snapshot, subject)
+        or any(is_shipped_default(snapshot, other) for other, _ in stated)
+    ):
         return []
-    namesakes = candidates(snapshot, subject.key, Shelf.READ, subject.file, subject.claim.qualifiers, is_keyed=False)
-    if all(other.file == subject.file for other in namesakes):
+    named = candidates(snapshot, subject.key, Shelf.READ, subject.file, subject.claim.qualifiers, is_keyed=False)
+    if all(file == subject.file or claim.value in (None, subject.claim.value) for file, claim in named):
         return []  # Weighing them costs far more than finding them.
     return (
         match

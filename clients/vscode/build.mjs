@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS, licenceNotices } from "../bundle.mjs";
 
@@ -8,3 +8,6 @@ const builds = await Promise.all([
   build({ ...options, entryPoints: ["vscode/webview/webview.ts", "vscode/webview/webview.css"] }),
 ]);
 writeFileSync(`${import.meta.dirname}/dist/third-party-notices.txt`, licenceNotices(...builds));
+for (const name of ["CHANGELOG.md", "LICENSE"]) {
+  copyFileSync(`${import.meta.dirname}/../../${name}`, `${import.meta.dirname}/${name}`);
+}

@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 import urllib.request
+import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +60,10 @@ def assert_main_job(program, project):
 
 def test_the_wheel_built_from_the_source_archive(source, project, tmp_path):
     run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", source)
+    with zipfile.ZipFile(next((tmp_path / "dist").glob("*.whl"))) as archive:
+        assert {"LICENSE", "CHANGELOG.md", "third-party-notices.txt"} <= {
+            Path(name).name for name in archive.namelist()
+        }
     (wheel,) = (tmp_path / "dist").glob("*.whl")
     program = installed(tmp_path / "environment", wheel)
     assert_main_job(program, project)

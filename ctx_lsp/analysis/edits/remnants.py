@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.evidence import Link, link_between, may_be_copied, stands_alone
@@ -30,6 +31,7 @@ from ctx_lsp.text.values.units import shared_meanings
 
 _LINES_ABOVE = 20
 """How far a comment may stand above the name that it describes."""
+_TIE = 0.25
 _MOST_RIVALS = 30
 _FEW_FILES = 20
 _MOST_CODE_FILES = 60
@@ -45,7 +47,9 @@ class Remnant(NamedTuple):
 @remembered
 def remnants_of(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     """The places that seem to be the same setting, and have the old value."""
-    own, remnants, rivals = edit.place, [], []
+    own, rivals = edit.place, []
+    remnants: list[Remnant] = []
+    updated: list[Remnant] = []
     for file in _files(snapshot, edit):
         linked = []
         for place, holds_old in _in_file(snapshot, edit, file):
@@ -54,10 +58,14 @@ def remnants_of(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
             is_of_its_kind = file == own.file or (place.is_code and own.is_code and not link)
             if holds_old and is_of_its_kind and place.is_declared and place.role not in (Role.DOCUMENTED, Role.EXAMPLE):
                 rivals.append(ValueEdit(place, edit.old, edit.old_written))
-        remnants += [remnant for remnant, holds_old in _best_in_file(snapshot, edit, linked) if holds_old]
+        for remnant, holds_old in _best_in_file(snapshot, edit, linked):
+            (remnants if holds_old else updated).append(remnant)
+    # A doc is about the code that fits it best. If that has the new value, its namesakes are other settings.
+    least = max((link.fit - _TIE for place, link in updated if place.is_code and not own.is_code), default=-inf)
     return [
         remnant
         for remnant in remnants
+        if not remnant.place.is_code or not remnant.link.name or remnant.link.fit >= least
         if remnant.place.file == own.file or not _fits_another_better(snapshot, remnant, rivals[:_MOST_RIVALS])
     ]
 
@@ -68,7 +76,7 @@ def _fits_another_better(snapshot: Snapshot, remnant: Remnant, rivals: list[Valu
     if weight >= UNMISTAKABLE or remnant.link.fit > weight:
         return False  # The name, or what stands around it, leaves no doubt.
     links = (link_between(snapshot, rival, remnant.place) for rival in rivals if rival.place.file != remnant.place.file)
-    return any(link and link.fit > remnant.link.fit + 0.25 for link in links)
+    return any(link and link.fit > remnant.link.fit + _TIE for link in links)
 
 
 def may_concern(snapshot: Snapshot, edit: ValueEdit, path: str) -> bool:
@@ -213,7 +221,7 @@ def _best_in_file(
     best = max((remnant.link.fit for remnant in entries or [remnant for remnant, _ in named]), default=0)
     by_entry = defaultdict(list)
     for remnant, holds_old in named:
-        if remnant.link.fit >= best - 0.25:
+        if remnant.link.fit >= best - _TIE:
             by_entry[remnant.place.name_line].append((remnant, holds_old))
     kept = [each for each in found if not each[0].link.name]
     for entry in by_entry.values():

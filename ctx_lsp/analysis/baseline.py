@@ -1,6 +1,6 @@
 """Tells new findings from known ones.
 
-A finding is known by its rule and by what its places say, never by line, so it survives moved code and expires
+A finding is known by what its places say, never by line, so it survives moved code and expires
 when a value changes.
 """
 
@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ctx_lsp.model.settings import Finding, Rule, Statement
+from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.settings import Finding, Statement
 
 _STYLE = re.compile(r"""[\s"'`]""")
 
@@ -49,22 +50,35 @@ def reordered(finding: Finding, key: Callable[[Statement], Any]) -> Finding:
 
 
 def compare(findings: Iterable[Finding], known: Sequence[Entry], exists: Callable[[str], bool]) -> Comparison:
-    """A finding that lost a place is still known; one that gained a place is new, and starts at that place."""
+    """A finding that lost a place is still known; one that gained a place is new, and starts at that place.
+
+    A later release may read more docs, samples and profiles, or choose another rule. So the rule does not count, nor
+    does a further place that is no code and only repeats a value.
+    """
     by_statement: defaultdict[tuple[str, str], set[Entry]] = defaultdict(set)
     for entry in known:
         for place in entry.places:
             by_statement[place.name, place.value].add(entry)
     new, used, known_places = [], set(), {place for entry in known for place in entry.places}
     for finding in findings:
-        rule, _, places = entry_of(finding)
-        # A commit turns what an edit left behind into another rule's finding, and what was accepted stays so.
-        stating = by_statement[places[0].name, places[0].value]
-        candidates = [entry for entry in stating if entry.rule == rule or Rule.LEFT_BEHIND in (entry.rule, rule)]
-        covering = {entry for entry in candidates if _covers(entry, places, exists)}
+        places = entry_of(finding).places
+        candidates = set().union(*(by_statement[place.name, place.value] for place in places))
+        covering = {entry for entry in candidates if _covers(entry, _telling_places(finding, entry), exists)}
         used |= covering
         if not covering:
             new.append(reordered(finding, lambda statement: _place_of(statement) in known_places))
     return Comparison(new, len(set(known) - used))
+
+
+def _telling_places(finding: Finding, entry: Entry) -> list[KnownPlace]:
+    places = [(at.type, _place_of(at)) for at in finding.locations]
+    values = {place.value for place in entry.places}
+    is_same_conflict = len({place for _, place in places} & set(entry.places)) > 1
+    return [
+        place
+        for type, place in places
+        if not (is_same_conflict and type != ContextType.SOURCE_CODE and place.value in values)
+    ]
 
 
 def _covers(entry: Entry, places: Iterable[KnownPlace], exists: Callable[[str], bool]) -> bool:

@@ -57,6 +57,18 @@ def test_a_copy_of_an_accepted_conflict_is_new(adopted):
     assert check(adopted).status == 1
 
 
+@pytest.mark.parametrize(("value", "status"), [(300, 0), (200, 1)])
+def test_a_further_config_file_is_new_only_with_a_further_value(adopted, value, status):
+    adopted.write_file("config/uart.yaml", f"uart:\n  timeout_ms: {value}\n")
+    assert len(call(adopted, "check", "--format", "json").json["findings"][0]["locations"]) == 3
+    assert check(adopted).status == status
+
+
+def test_an_entry_survives_a_change_of_rule(adopted):
+    edit(adopted, "baseline.json", "hardcoded-value", "default-mismatch")
+    assert check(adopted).status == 0
+
+
 def test_a_partly_mended_conflict_stays_accepted(project):
     project.write(UART).write_file("src/uart_dma.cpp", "#define UART_TIMEOUT_MS 700\n")
     call(project, "check", "--write-baseline", "baseline.json")

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.extract.code.claims.vocabulary import KEY, TYPE_WORDS
@@ -31,7 +32,7 @@ _WRAPPED_LITERAL = re.compile(r"""= (?:new )?(?:\w++\.)?[A-Z]\w*+(?:<\w*+>)?\((?
 _ASSIGNED = re.compile(r"(\w++)(?:: [^=]++)?\s*+:?$")
 _CALLEE = re.compile(r"(?:(\w++)(?:\.|->|::))?(\w++)!?(?:<[^<>]*+>)?[ ]?$")
 _FIELD_BEFORE = re.compile(r"(\w++)\W{0,2}[=:]\s*+$")
-_TELLING_NUMBER = re.compile(r"(?<![\w.%\[])(?:[2-9]|1\d|\d\.\d)")
+_NUMBER_AS_A_CELL = re.compile(r"""[,(:=][\s"'>-]*+(?:[2-9]|1\d|0x|\d\.\d)[\w. *"']*+[,;)}\]\n]""")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|/\*.*?\*/|(?://|\#\s)[^\n]*+|[(){}\[\],;]""", re.S)
 _LABEL = re.compile(r"""(?:[\s\\]++|/\*.*?\*/|(?://|\#\s)[^\n]*+)*+(?:[."']?(\w++)["']?\s*+(?:=>?|:)(?![=:])\s*+)?""")
 _COMMENT_BEFORE = re.compile(r"(?<!:)//|#(?!\s*define)|^\s*/?\*|>>>")
@@ -55,6 +56,8 @@ class Cell(NamedTuple):
 
 def tables_in(text: str) -> dict[str, list[Row]]:
     """By frame. A table has enough different keys, and numbers beside several of them."""
+    if len(list(islice(_NUMBER_AS_A_CELL.finditer(text), 2))) < 2:
+        return {}
     by_frame: dict[str, dict[int, Row]] = defaultdict(dict)
     for frame, row in _rows(f"\n{text}"):
         by_frame[frame].setdefault(row.start, Row((row.key[0] - 1, row.key[1] - 1), row.start - 1, row.ends_at))
@@ -66,14 +69,14 @@ def _is_a_table(text: str, rows: list[Row]) -> bool:
     ends = [*(row.start for row in rows[1:]), len(text)]
     keys = {text[slice(*row.key)] for row in rows}
     numbered = (
-        _TELLING_NUMBER.search(text, row.start, min(end, row.key[1] + 200, _statement_end(text, row)))
+        _NUMBER_AS_A_CELL.search(text, row.start - 1, min(end, row.key[1] + 200, _statement_end(text, row)))
         for row, end in zip(rows, ends, strict=True)
     )
-    return len(keys) >= max(FEWEST_ROWS, len(rows) / 2) and sum(map(bool, numbered)) >= 2
+    return len(keys) >= max(FEWEST_ROWS, len(rows) / 2) and sum(map(bool, numbered)) >= max(2, len(rows) / 10)
 
 
 def _statement_end(text: str, row: Row) -> int:
-    return text.find(";", row.key[1], row.key[1] + 200) % (len(text) + 1)
+    return text.find(";", row.key[1], row.key[1] + 200) % (len(text) + 1) + 1
 
 
 def _rows(text: str) -> Iterator[tuple[str, Row]]:

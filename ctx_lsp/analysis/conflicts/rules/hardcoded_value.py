@@ -6,6 +6,7 @@ from collections import defaultdict
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
 from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_plain_read, is_shipped_default
+from ctx_lsp.analysis.conflicts.suppression import is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, is_fallback, resolve, role_of, value_of
@@ -58,6 +59,10 @@ def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Ma
         return []
     configuring = [match for match in stated if match.evidence.is_firm and _configures(snapshot, match.other, subject)]
     presets = [match for match in stated if match.evidence.is_firm and _is_preset(match, subject)]
+    # Whoever accepted that a constant differs from its doc has accepted that it differs from a sample of that default.
+    if not configuring and (presets or bypassed_by(snapshot, subject)):
+        if is_suppressed(snapshot, subject.placed, Rule.DEFAULT_MISMATCH):
+            return []
     nearest = best_of(configuring, _PROFILE_MARGIN)
     # A build's option overrides its default in Kconfig. A sample counts only where nothing else does.
     nearest += [

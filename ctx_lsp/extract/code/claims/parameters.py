@@ -23,18 +23,21 @@ _ENTRY = re.compile(
 )
 _BRACKETED_DEFAULT = 3
 _PARAMETER = re.compile(rb"[(,]\s*+(?:[\w:<>]++[ *&]++)*?([a-zA-Z_]\w*+)(?=\s*+[,):=]| u?int| time\.)")
+_HINT = re.compile(rb"time|interval|delay|period|rat|retr|attempts|speed|freq|ttl|alive|size|port|ms\b|baud")
+"""A quicker test than `QUANTITY`, which it includes."""
+_FUNCTIONS = (Kind.FUNCTION, Kind.METHOD)
 _MAX_HEADER_BYTES = 400
 
 
 def read_quantities(sheet: Sheet) -> None:
     for function in sheet.regions:
-        if function.kind in (Kind.FUNCTION, Kind.METHOD) and not function.name.startswith(("set", "with")):
+        if function.kind in _FUNCTIONS and not function.name.startswith(("set", "with")):
             start = sheet.line_start(function.name_line) + function.name_column - 1 + len(function.name)
             end = sheet.source.find(b")", start, start + _MAX_HEADER_BYTES) + 1
-            if end - start > 5 and QUANTITY.search(sheet.text((start, end))):
-                for parameter in _PARAMETER.finditer(sheet.source, start, end):
-                    if QUANTITY.search(name := parameter[1].decode()) and not name[0].isupper():
-                        sheet.add(Form.PARAMETER, parameter.span(1), None)
+            header = sheet.source[start:end].lower()
+            for parameter in _PARAMETER.finditer(sheet.source, start, end) if _HINT.search(header) else ():
+                if QUANTITY.search(name := parameter[1].decode()) and not name[0].isupper():
+                    sheet.add(Form.PARAMETER, parameter.span(1), None)
 
 
 def read_parameter_docs(sheet: Sheet) -> None:

@@ -14,6 +14,7 @@ _SHORT_FORMS = dict(
         " buffer:buf buff:buf database:db enabled:enable disabled:disable retrie:retry entrie:entry request:req"
         " response:resp configuration:config cfg:config conf:config priority:prio frequency:freq initial:init"
         " temporary:tmp temp:tmp parameter:param authentication:auth cnt:count sz:size"
+        " propertie:property"
     ).split()
 )
 _DEFAULT_WORDS = frozenset({"default", "defaults", "def", "dflt", "deflt", "fallback"})

@@ -49,6 +49,6 @@ def test_case(title, snapshot_of):
             for path in files:
                 here = [finding for finding in found if any(at.path == path for at in finding.locations)]
                 assert left_behind(findings_in_file(now, path)) == here, f"{path} sees other findings"
-        for finding in found:
-            with snapshot(applied(files, finding.fix_all or finding.fixes[:1])) as fixed:
-                assert left_behind(all_findings(fixed)) == [], [fix.title for fix in finding.fixes]
+        fixes = [fix for finding in found for fix in finding.fix_all or finding.fixes[:1]]
+        with snapshot(applied(files, fixes)) as fixed:
+            assert left_behind(all_findings(fixed)) == [], [fix.title for fix in fixes]

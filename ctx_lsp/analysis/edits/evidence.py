@@ -12,6 +12,8 @@ from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.analysis.settings.name_matching import is_global
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.settings import Role
+from ctx_lsp.store.claim_lookup import holds_code
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import (
     DISTINCTIVE,
@@ -32,6 +34,8 @@ POINTS = {
     "a section or file explains the longer name": 0.5,
     "both are in a like section or file": 0.5,
     "the names are spelled alike": 0.5,
+    "one reads, to the letter, the key that the other states": 0.5,
+    "those words are its subject": 1.0,
     "both state a unit": 0.5,
     "one name has a further word": -0.5,
     "they are in unlike sections": -1.0,
@@ -47,6 +51,10 @@ _TRIVIAL, _COMMON, _TELLING = 0.0, 0.5, 1.0
 _WORDS_OF_A_COPY, _SHARE_OF_A_COPY = 6, 0.6
 _DIGITS_OF_AN_ID = 6
 _WELL_KNOWN = {1440, 1500, 3600, 7200, 1800, 10800, 43200, 86400, 604800, 9600, 115200, 44100, 1080, 1920, 1280}
+_VARIABLE = re.compile(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++")
+_LOCATION = re.compile(
+    r"/\w|\w+://(?!localhost|127\.)|[a-z\d-]+\.[a-z\d.-]+\.(?:com|org|net|io|cn|dev|local|internal|test)$"
+)
 _LISTENS = re.compile(r"""(?i)0\.0\.0\.0|["']:\d|listen|bind""")
 _ADDRESS_BEFORE = re.compile(r"(?i)(?:[\w\]}]:|\b(?:expose|listen)\b[\d ]*|port\W{0,6}|端口\D{0,4}|-p )$")
 
@@ -86,7 +94,10 @@ def _links_by_name(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> Iter
         return
     for own_name in own.names:
         for name, alike, is_phrase in _matches(own_name, other):
-            naming = _naming(own, own_name, other, name, alike) | {"the name is only words in a sentence": is_phrase}
+            naming = _naming(snapshot, own, own_name, other, name, alike)
+            if is_phrase:
+                is_subject = _spoken(other.subject).endswith(f" {alike.shared.words[-1]} ")
+                naming |= {"the name is only words in a sentence": 1, "those words are its subject": is_subject}
             fit = alike.shared.weight + _points(naming)
             standing = _standing(snapshot, own, other, alike, value_points == _TRIVIAL)
             if fit + value_points + _points(standing) >= ENOUGH and _can_be_one_setting(own, other, name):
@@ -131,19 +142,28 @@ def _is_called(place: Sighting, typed: str) -> bool:
 
 
 def _matches(own_name: str, other: Sighting) -> list[tuple[str, Likeness, bool]]:
+    """Each name of the place that matches, and whether it is only words in a sentence."""
     found = [(name, alike, False) for name in other.names if (alike := likeness(own_name, name))]
     name = setting_name(own_name)
-    if not found and other.sentence and len(name.words) > 1:
-        spoken = " ".join(setting_name(word).core for word in split_identifier(other.sentence))
-        if f" {' '.join(name.words)} " in f" {spoken} ":
+    if not found and other.sentence:
+        phrase = f" {' '.join(name.words)} "
+        if _spoken(other.subject).endswith(phrase) or (len(name.words) > 1 and phrase in _spoken(other.sentence)):
             return [(own_name, Likeness(name, (), True, False), True)]
     return found
 
 
-def _naming(own: Sighting, own_name: str, other: Sighting, name: str, alike: Likeness) -> dict[str, int]:
+def _spoken(text: str) -> str:
+    return f" {' '.join(setting_name(word).core for word in split_identifier(text))} "
+
+
+def _naming(
+    snapshot: Snapshot, own: Sighting, own_name: str, other: Sighting, name: str, alike: Likeness
+) -> dict[str, int]:
     is_own_longer = len(setting_name(own_name).core) > len(setting_name(name).core)
     around = other.words - context_words(name) if is_own_longer else own.words - context_words(own_name)
     leading = [word for word in alike.leading if word not in FILLER_WORDS]
+    if leading and _is_a_namespace(snapshot, (own if is_own_longer else other).file.path, leading[0]):
+        del leading[0]
     explained = leading if "".join(leading) in around else [word for word in leading if word in around]
     in_names = context_words(own_name) | context_words(name)
     is_shared = bool(((own.section & other.words) | (other.section & own.words)) - in_names)
@@ -151,7 +171,7 @@ def _naming(own: Sighting, own_name: str, other: Sighting, name: str, alike: Lik
     unmatched = [
         place
         for place, rest in ((own, other), (other, own))
-        if _is_a_key(place) and place.section and not place.section & rest.words
+        if _is_a_key(place) and place.section - in_names and not place.section & rest.words
     ]
     needs_its_section = alike.shared.weight < DISTINCTIVE or (bool(leading) and not explained)
     dropped = len(leading) - len(explained)
@@ -163,6 +183,14 @@ def _naming(own: Sighting, own_name: str, other: Sighting, name: str, alike: Lik
     }
 
 
+@remembered
+def _is_a_namespace(snapshot: Snapshot, path: str, word: str) -> bool:
+    """Whether most of a file's variables start with the word, which then tells none from another."""
+    variables = set(_VARIABLE.findall(snapshot.text(path)))
+    starting = sum(variable.startswith(f"{word.upper()}_") for variable in variables)
+    return starting > 1 and 2 * starting > len(variables)
+
+
 def _is_a_key(place: Sighting) -> bool:
     is_sample = place.file.type == ContextType.DOCUMENTATION and place.role is Role.EXAMPLE and place.is_nested
     return not place.sentence and (is_sample or place.file.format in NESTING_FORMATS)
@@ -172,6 +200,10 @@ def _standing(snapshot: Snapshot, own: Sighting, other: Sighting, alike: Likenes
     are_declared = own.is_declared and other.is_declared
     return {
         "the names are spelled alike": not alike.leading and alike.is_spelled_alike and are_declared,
+        "one reads, to the letter, the key that the other states": are_declared
+        and own.is_code != other.is_code
+        and (own.is_a_read if own.is_code else other.is_a_read)
+        and any(name.isupper() for name in {*own.names} & {*other.names}),
         "both state a unit": all(isinstance(place.value, Number) and place.value.unit for place in (own, other)),
         "they are in different components": alike.shared.weight < UNMISTAKABLE and _are_apart(snapshot, own, other),
         "the old value is only mentioned": not other.is_declared,
@@ -194,12 +226,10 @@ def _can_be_one_setting(own: Sighting, other: Sighting, name: str) -> bool:
     if not own.file.type == other.file.type == ContextType.SOURCE_CODE:
         return True
     if own.is_code and other.is_code:
-        are_reads = own.is_a_read and other.is_a_read and is_global(setting_name(name))
-        return are_reads or (
-            (own.is_a_constant or own.is_a_read)
-            and (other.is_a_constant or other.is_a_read)
-            and not (own.is_a_read and other.is_a_read)
-        )
+        is_one_language = own.file.path.rpartition(".")[2] == other.file.path.rpartition(".")[2]
+        if own.is_a_read and other.is_a_read:
+            return is_global(setting_name(name)) or not is_one_language
+        return all(place.is_a_constant or place.is_a_read for place in (own, other))
     return own.is_code != other.is_code and bool(remarks)
 
 
@@ -249,7 +279,7 @@ def stands_alone(edit: ValueEdit) -> bool:
             is_rare = len(str(whole).rstrip("0")) > 2 and not is_binary and whole not in _WELL_KNOWN
             return is_port(edit) or (is_rare and not 1970 <= whole <= 2100)
         case Text(text):
-            return len(text) >= 10 and " " not in text and bool(re.match(r"/\w|\w+://(?!localhost|127\.)", text))
+            return len(text) >= 10 and " " not in text and bool(_LOCATION.match(text))
     return False
 
 
@@ -259,6 +289,9 @@ def _takes_a_lone_value(snapshot: Snapshot, edit: ValueEdit, other: Sighting) ->
         return False
     line = snapshot.lines(other.file.path)[other.span.line - 1]
     if is_port(edit):
+        home = home_of(snapshot, other.file)
+        if not edit.place.file.path.startswith(home) and holds_code(snapshot, home.rstrip("/")):
+            return False  # Each service has a port of its own.
         is_address = _ADDRESS_BEFORE.search(line[: other.span.column - 1]) or re.match(
             r":\d", line[other.span.end_column - 1 :]
         )
@@ -272,7 +305,7 @@ def _takes_a_lone_value(snapshot: Snapshot, edit: ValueEdit, other: Sighting) ->
         return (
             not other.is_code
             and other.role is not Role.EXAMPLE
-            and (other.tie is not Tie.PASSING or "://" in edit.old.text)
+            and (other.tie is not Tie.PASSING or not edit.old.text.startswith("/"))
         )
     if len(edit.old_written.strip("0")) > _DIGITS_OF_AN_ID:
         return True

@@ -57,6 +57,8 @@ class Owner(NamedTuple):
     tie: Tie
     sentence: str = ""
     """Where the literal is part of one."""
+    subject: str = ""
+    """The words before "is", where the sentence says that they are the literal."""
 
 
 def indent_of(line: str) -> int:

@@ -34,6 +34,8 @@ _NO_STATEMENT = re.compile(
 )
 _PART_OF_SOMETHING_ELSE = re.compile(r"(?:\S[/#%^]|<[?\w][^<>]*=[^<>]*)$")
 """A link, an issue's number, or an attribute of a tag."""
+_COPULA = re.compile(r"""(.*?)\s*(?:\b(?:is|are|of)\s|[为是])[\s`*"']*$""")
+_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|while|until)\b|如果|若|当")
 _CODE_NAME = re.compile(rf"(?<![A-Za-z0-9_])(?=[\w.-]*?(?:[A-Za-z0-9][_.-][A-Za-z]|[a-z][A-Z])|(?<=[`*])){NAME}")
 _HEAD = re.compile(
     r"(?P<lead>\s*+(?:\.\. [\w:-]+::|\.[A-Za-z]{1,2}(?: Fl)?(?=\s)|(?:<[^<>]*+>\s*+)++|[-*] [A-Z][a-z]+: (?=`))?"
@@ -69,6 +71,10 @@ def owner_in_prose(lines: Sequence[str], index: int, start: int, end: int, top: 
     # A name that runs into the literal is the start of its value, as the host of an address is.
     words_before = re.sub(r"[^\s`*]*$", "", before) if before.isascii() else before
     earlier = [name for name in _CODE_NAME.finditer(words_before) if not _is_no_name(name[0])]
+    stated = None if _CONDITION.search(before) else _COPULA.search(before[-80:])
+    subject = stated[1] if stated else ""
+    if earlier and subject.rstrip("`*) ").endswith(earlier[-1][0]):
+        return Owner((earlier[-1][0],), index, Tie.CALLED_DEFAULT, sentence)
     if earlier and len(before) - earlier[-1].end() < _SUBJECT_DISTANCE and not is_default and "-" not in earlier[-1][0]:
         return Owner((earlier[-1][0],), index, tie, sentence)
     named = [
@@ -76,7 +82,7 @@ def owner_in_prose(lines: Sequence[str], index: int, start: int, end: int, top: 
         for name in earlier[-1:] or [each for each in _CODE_NAME.finditer(after) if not _is_no_name(each[0])][:1]
     ]
     at, heads = _subject(lines, index, start, top)
-    return Owner(tuple(dict.fromkeys(heads + named)), at, tie, sentence)
+    return Owner(tuple(dict.fromkeys(heads + named)), at, tie, sentence, subject)
 
 
 def _is_no_name(word: str) -> bool:

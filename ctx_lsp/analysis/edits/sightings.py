@@ -55,6 +55,7 @@ class Sighting(NamedTuple):
     name_line: int
     tie: Tie
     sentence: str
+    subject: str
     role: Role
     section: frozenset[str]
     """The telling words of the nearest key, type or heading around it."""
@@ -165,6 +166,7 @@ def sighting_of(snapshot: Snapshot, file: FileInfo, line: int, literal: Literal)
         owner.line + 1,
         owner.tie,
         owner.sentence,
+        owner.subject,
         role or Role.FIXED,
         next(filter(None, map(context_words, around)), frozenset()),
         frozenset().union(
@@ -174,7 +176,9 @@ def sighting_of(snapshot: Snapshot, file: FileInfo, line: int, literal: Literal)
         bool(_HOST.search(text[:start])),
         text[:1] == " ",
         claim.form == Form.CONSTANT if claim else file.format == PLAIN and bool(_DEFINITION.match(text[:start])),
-        claim.form == Form.READ if claim else bool(names) and any(mark + names[0] in text for mark in ("'", '"', "${")),
+        claim.form == Form.READ
+        if claim
+        else bool(names) and any(mark + names[0] in lines[owner.line] for mark in ("'", '"', "${")),
         claim,
     )
 

@@ -127,7 +127,9 @@ def stale_places(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     live = {each.place.file: _folder(each.place) for each in holders if each.place.role in _LIVE and each.link.name}
     siblings = Counter(live.values())
     is_underlaid = any(each.place.role is Role.DEFAULT and each.link.name for each in holders)
-    is_override = own.role in _LIVE and (is_underlaid or is_profile(own.file.path) or _folder(own) in siblings)
+    is_override = own.role in _LIVE and (
+        is_underlaid or is_profile(own.file.path) or own.file.format == "dotenv" or _folder(own) in siblings
+    )
     is_deployed = own.file.purpose == Purpose.DEPLOYMENT and not own.sentence and own.file.type == ContextType.CONFIG
     is_alone = all(each.place.role in (Role.DOCUMENTED, Role.EXAMPLE) for each in holders)
 

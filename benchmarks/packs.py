@@ -12,8 +12,8 @@ from statistics import fmean
 
 from ctx_lsp.analysis.pack import pack
 from ctx_lsp.analysis.passages import estimate_tokens
-from ctx_lsp.analysis.search.evaluation import load_judged_queries
 from ctx_lsp.analysis.search.vocabulary import STOP_WORDS
+from ctx_lsp.api.judged_file import load_judged_queries
 from ctx_lsp.text.ids import parse_context_id
 from ctx_lsp.workspace import Workspace
 

@@ -6,19 +6,23 @@ Expressions are in FTS5's syntax. Lists of ids travel as one string, which is se
 import json
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from ctx_lsp.store import records
 from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.fulltext import divide_lines
+from ctx_lsp.store.records import AMONG, FILE_SHOWN
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.stems import stem
 from ctx_lsp.text.tokens import words
 
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
-_MATCHING = "FROM contexts_fts WHERE contexts_fts MATCH ?"
+_MATCHING = "FROM contexts_fts WHERE contexts_fts MATCH ? AND shown(rowid)"
+_INNER_EXTENTS = """
+    SELECT line, end_line FROM regions WHERE id > ?1 AND shown(id) AND id <= coalesce(
+        (SELECT id - 1 FROM regions WHERE id > ?1 AND id <= ?2 AND line > ?3 ORDER BY id LIMIT 1), ?2
+    ) ORDER BY id"""
+"""Of the regions that follow one in its file, and start by its last line."""
 
 
 class Totals(NamedTuple):
@@ -73,51 +77,45 @@ def ordinal_of(rowid: int) -> int:
 
 @remembered
 def totals(snapshot: Snapshot) -> Totals:
-    query = "SELECT total(length(of_contexts)) / 2, total(length) FROM file_lengths"
-    contexts, length = snapshot.connection.execute(query).fetchone()
+    query = "SELECT total(length(of_contexts)) / 2, total(length) FROM file_lengths WHERE shown(id)"
+    contexts, length = map(sum, zip(*snapshot.select(query), strict=True))
     return Totals(int(contexts), max(length, 1) / max(contexts, 1))
 
 
+@remembered
 def saved_files(snapshot: Snapshot) -> dict[int, SavedFile]:
-    if (files := snapshot.memo.get(saved_files)) is None:
-        rows = snapshot.connection.execute(
-            "SELECT files.id, path, type, purpose, scope, length"
-            f" FROM file_lengths JOIN files ON files.id = file_lengths.id >> {ORDINAL_BITS}"
-        )
-        files = snapshot.memo[saved_files] = {row[0]: SavedFile._make(row[1:]) for row in rows}
-    return files
+    rows = snapshot.select(
+        "SELECT files.id, path, type, purpose, scope, length"
+        f" FROM file_lengths JOIN files ON files.id = file_lengths.id >> {ORDINAL_BITS} WHERE {FILE_SHOWN}"
+    )
+    return {
+        id: SavedFile(path, type, purpose, snapshot.scope_of(path, scope), length)
+        for id, path, type, purpose, scope, length in rows
+    }
 
 
 def saved_contexts(snapshot: Snapshot, rowids: Iterable[int]) -> list[SavedContext]:
-    """Without those of files that a buffer hides."""
-    rows = snapshot.connection.execute(
+    rows = snapshot.select(
         "SELECT regions.id, files.path, iif(regions.type = '', files.type, regions.type), purpose, scope, kind, name,"
         " end_line - name_line + 1,"
         f" substr(of_contexts, regions.id % {1 << ORDINAL_BITS} * 2 + 1, 2), qualified_name"
         " FROM json_each(?) AS wanted CROSS JOIN regions ON regions.id = wanted.value"
         f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
-        f" CROSS JOIN file_lengths ON file_lengths.id = files.id << {ORDINAL_BITS}",
-        (json.dumps(sorted(rowids)),),
+        f" CROSS JOIN file_lengths ON file_lengths.id = files.id << {ORDINAL_BITS} WHERE {FILE_SHOWN}",
+        json.dumps(sorted(rowids)),
     )
-    return [
-        SavedContext._make((*row[:8], int.from_bytes(row[8]), _count_words(row[6]), row[9]))
-        for row in rows
-        if snapshot.buffers.get(row[1], True)
-    ]
+    contexts = []
+    for id, path, type, purpose, scope, kind, name, lines, length, qualified_name in rows:
+        sizes = lines, int.from_bytes(length), _count_words(name)
+        place = id, path, type, purpose, snapshot.scope_of(path, scope)
+        contexts.append(SavedContext(*place, kind, name, *sizes, qualified_name))
+    return contexts
 
 
 def saved_text(snapshot: Snapshot, context: SavedContext) -> SavedText:
-    """As the index holds it, also when a buffer masks the file."""
-    file_id = file_of(context.rowid)
-    is_masked = context.path in snapshot.buffers
-    lines = records.load_text(snapshot.connection, file_id).split("\n") if is_masked else snapshot.lines(context.path)
-    rows = snapshot.connection.execute(
-        "SELECT line, end_line, name_line FROM regions WHERE id BETWEEN ? AND ? ORDER BY id",
-        (context.rowid, records.id_range(file_id)[1]),
-    )
-    first, last, name_line = rows.fetchone()
-    inner = [(line, end_line) for line, end_line, _ in takewhile(lambda row: row[0] <= last, rows)]
-    rows.close()
+    lines = snapshot.lines(context.path)
+    ((first, last, name_line),) = snapshot.select_facts("line, end_line, name_line", "regions", [context.rowid])
+    inner = snapshot.select(_INNER_EXTENTS, context.rowid, records.id_range(file_of(context.rowid))[1], last)
     parts = divide_lines([(first, last), *inner])[0]
     own = [numbered for part in parts for numbered in enumerate(lines[part], part.start + 1)]
     name_line = min(name_line, len(lines))
@@ -126,22 +124,24 @@ def saved_text(snapshot: Snapshot, context: SavedContext) -> SavedText:
 
 def declared(snapshot: Snapshot, key: str, limit: int) -> list[Declaration]:
     """In code without a grammar; types first."""
-    rows = snapshot.connection.execute(
-        "SELECT declarations.id, name, kind FROM declarations"
+    rows = snapshot.select(
+        "SELECT kind, purpose != 'main', path, declarations.id, name FROM declarations"
         f" JOIN files ON files.id = declarations.id >> {ORDINAL_BITS}"
-        " WHERE key = ? ORDER BY kind DESC, purpose != 'main', path, declarations.id, name LIMIT ?",
-        (key, limit),
+        f" WHERE key = ? AND {FILE_SHOWN} ORDER BY 1 DESC, 2, 3, 4, 5 LIMIT ?",
+        key,
+        limit,
     )
-    return [Declaration._make(row) for row in rows]
+    in_order = sorted(sorted(rows, key=lambda row: row[1:]), key=lambda row: row[0], reverse=True)
+    return [Declaration(rowid, name, kind) for kind, _, _, rowid, name in in_order[:limit]]
 
 
 def occurs(snapshot: Snapshot, expression: str) -> bool:
-    return snapshot.connection.execute(f"SELECT 1 {_MATCHING} LIMIT 1", (expression,)).fetchone() is not None
+    return bool(snapshot.select(f"SELECT 1 {_MATCHING} LIMIT 1", expression))
 
 
 def count(snapshot: Snapshot, expression: str, limit: int) -> int:
     query = f"SELECT count(*) FROM (SELECT 1 {_MATCHING} LIMIT ?)"
-    return int(snapshot.connection.execute(query, (expression, limit)).fetchone()[0])
+    return min(sum(_numbers(snapshot, query, expression, limit)), limit)
 
 
 def matching(snapshot: Snapshot, expression: str) -> list[int]:
@@ -153,7 +153,7 @@ def few_matching(snapshot: Snapshot, expression: str, most: int, files: Collecti
     """The rowids in `files`, or anywhere; None as soon as there are more than `most`."""
     among, arguments = "", []
     if files is not None:
-        among = f" AND rowid BETWEEN ? AND ? AND rowid >> {ORDINAL_BITS} {_IN_LIST}"
+        among = f" AND rowid BETWEEN ? AND ? AND rowid >> {ORDINAL_BITS} {AMONG}"
         first, last = records.id_range(min(files, default=0))[0], records.id_range(max(files, default=0))[1]
         arguments = [first, last, json.dumps(list(files))]
     query = f"SELECT group_concat(rowid) FROM (SELECT rowid {_MATCHING}{among} LIMIT ?)"
@@ -165,28 +165,29 @@ def occurrences(snapshot: Snapshot, word: str, files: Collection[int]) -> list[i
     """The rowid of each context in `files`, as often as its own lines hold the word."""
     query = (
         "SELECT group_concat(doc) FROM word_places"
-        f" WHERE term = ? AND doc >> {ORDINAL_BITS} {_IN_LIST} AND col = 'body'"
+        f" WHERE term = ? AND doc >> {ORDINAL_BITS} {AMONG} AND col = 'body' AND shown(doc)"
     )
     return _numbers(snapshot, query, stem(word), json.dumps(list(files)))
 
 
 def files_below(snapshot: Snapshot, folder: str, limit: int) -> list[int]:
-    query = "SELECT group_concat(id) FROM (SELECT id FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT ?2)"
-    return _numbers(snapshot, query, folder, limit)
+    below = f"SELECT id FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND {FILE_SHOWN} LIMIT ?2"
+    return _numbers(snapshot, f"SELECT group_concat(id) FROM ({below})", folder, limit)[:limit]
 
 
 def contexts_of_types(snapshot: Snapshot, types: Collection[str], among: Collection[int] | None) -> list[int]:
     query = (
         f"SELECT group_concat(regions.id) FROM regions CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
-        f" WHERE iif(regions.type = '', files.type, regions.type) {_IN_LIST}"
+        f" WHERE iif(regions.type = '', files.type, regions.type) {AMONG} AND {FILE_SHOWN}"
     )
     if among is None:
         return _numbers(snapshot, query, json.dumps(list(types)))
-    return _numbers(snapshot, f"{query} AND regions.id {_IN_LIST}", json.dumps(list(types)), json.dumps(list(among)))
+    return _numbers(snapshot, f"{query} AND regions.id {AMONG}", json.dumps(list(types)), json.dumps(list(among)))
 
 
 def contexts_tagged(snapshot: Snapshot, tag: str) -> list[int]:
-    return _numbers(snapshot, "SELECT group_concat(number) FROM context_tags WHERE tag = ? COLLATE NOCASE", tag)
+    query = "SELECT group_concat(number) FROM context_tags WHERE tag = ? COLLATE NOCASE AND shown(number)"
+    return _numbers(snapshot, query, tag)
 
 
 @lru_cache(maxsize=4096)
@@ -195,6 +196,6 @@ def _count_words(name: str) -> int:
 
 
 def _numbers(snapshot: Snapshot, query: str, *arguments: object) -> list[int]:
-    (listed,) = snapshot.connection.execute(query, arguments).fetchone()
-    numbers: list[int] = json.loads(f"[{listed or ''}]")
+    listed = [str(part) for (part,) in snapshot.select(query, *arguments) if part is not None]
+    numbers: list[int] = json.loads(f"[{','.join(listed)}]")
     return numbers

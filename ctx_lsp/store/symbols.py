@@ -14,7 +14,6 @@ from ctx_lsp.model.facts import Kind
 from ctx_lsp.model.files import FileRecord, Purpose
 from ctx_lsp.store.derived import ORDINAL_BITS, DerivedTable
 from ctx_lsp.store.records import AMONG
-from ctx_lsp.store.unsaved import FIRST_UNSAVED_ID
 from ctx_lsp.text import tokens
 from ctx_lsp.text.words import split_identifier
 
@@ -52,10 +51,6 @@ class Symbol(NamedTuple):
     rank: int
     id: int
     """The rowid of its context."""
-
-    @property
-    def buffer(self) -> bool:
-        return self.id >> ORDINAL_BITS >= FIRST_UNSAVED_ID
 
     @property
     def priority(self) -> int:

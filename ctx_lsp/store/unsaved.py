@@ -14,10 +14,9 @@ FIRST_UNSAVED_ID = 1 << 32
 """Above the id of every saved file."""
 _MADE_FROM = {
     "word_places": ("contexts_fts",),
-    "length_totals": ("file_lengths",),
     "context_tags": ("files", "regions", "value_tags"),
 }
-"""The views and totals that queries read, with their tables."""
+"""The views that queries read, with their tables."""
 _COPYING = threading.Lock()
 
 
@@ -56,7 +55,7 @@ class Unsaved:
 
 @lru_cache(maxsize=256)
 def _tables_in(query: str) -> frozenset[str]:
-    from ctx_lsp.store.batch import ADDITIONS  # It imports every table's module, and some of those import this one.
+    from ctx_lsp.store.batch import ADDITIONS  # Slow to import, and of no use until a file is edited.
 
     names = re.findall(r"\b(?:FROM|JOIN) (\w+)", query)
     return frozenset(table for name in names for table in _MADE_FROM.get(name, (name,)) if table in ADDITIONS)

@@ -3,6 +3,7 @@
 import pytest
 
 from ctx_lsp.analysis.conflicts.queries import all_findings
+from ctx_lsp.analysis.search.engine import search
 from ctx_lsp.analysis.symbols import find_symbols
 from ctx_lsp.model.cancelling import Cancelled
 from ctx_lsp.store.records import FILE_SHOWN
@@ -86,3 +87,26 @@ def test_a_revision_parses_only_what_the_index_lacks(project, parses):
         with workspace.snapshot() as snapshot:
             assert [claim.name for claim in snapshot.claims("same.py") + snapshot.claims("other.py")] == ["SAME", "OLD"]
     assert len(parses.take()) == 1
+
+
+def test_a_buffer_is_searched_as_saving_it_would_be(project):
+    edited = "# Pumps\n\n## Priming\n\nCall `prime_pump` while the valve is shut.\n\n### Dry runs\n\nNever.\n"
+    files = {"pumps.md": "# Pumps\n\nThe gasket leaks.\n", "pump.py": "def prime_pump(valve): ...\n"}
+    workspace = written(project, files).workspace()
+
+    def answers():
+        with workspace.snapshot() as snapshot:
+            found = [search(snapshot, query) for query in ("valve shut", "gasket", "priming pumps", '"dry runs"')]
+            return [
+                *found,
+                search(snapshot, "pump", tag="prime_pump"),
+                search(snapshot, "valve", types=("documentation",)),
+            ]
+
+    workspace.set_buffer("pumps.md", edited)
+    unsaved = answers()
+    workspace.close_buffer("pumps.md")
+    project.write_file("pumps.md", edited)
+    workspace.refresh()
+    assert unsaved == answers()
+    assert (unsaved[0].hits[0].context.name, list(unsaved[1].hits)) == ("Priming", [])

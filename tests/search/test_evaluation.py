@@ -4,8 +4,9 @@ import tomllib
 
 import pytest
 
-from ctx_lsp.analysis.search.evaluation import JudgedQuery, evaluate, load_judged_queries
+from ctx_lsp.analysis.search.evaluation import JudgedQuery, evaluate
 from ctx_lsp.analysis.search.tuning import tune
+from ctx_lsp.api.judged_file import load_judged_queries
 from ctx_lsp.model.errors import UserError
 from tests.support import REPOSITORY
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctx_lsp.analysis.search.query import Combined, Near, Not, Text, parse_query
+from ctx_lsp.analysis.search.query import Combined, Near, Not, Wording, parse_query
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.limits import MAX_QUERY_LENGTH
 from ctx_lsp.text.tokens import searchable, words
 
-A, B, C = Text("a"), Text("b"), Text("c")
+A, B, C = Wording("a"), Wording("b"), Wording("c")
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ A, B, C = Text("a"), Text("b"), Text("c")
         ("a NEAR/3 b", [Near((A, B), 3)]),
         ("NEAR(a b, 3)", [Near((A, B), 3)]),
         ("a NEAR b", [Near((A, B), 10)]),
-        ("“a b”", [Text("a b", is_phrase=True)]),
+        ("“a b”", [Wording("a b", is_phrase=True)]),
     ],
 )
 def test_conditions(query, conditions):
@@ -34,11 +34,11 @@ def test_conditions(query, conditions):
 def test_filters_are_not_words():
     query = parse_query('type:docs a path:"my docs/" scope::b')
     assert query.filters == (("type", "docs"), ("path", "my docs/"))
-    assert query.texts == (A, Text("scope::b"))
+    assert query.texts == (A, Wording("scope::b"))
 
 
 def test_an_operator_alone_is_a_word():
-    assert parse_query("AND").texts == (Text("AND"),)
+    assert parse_query("AND").texts == (Wording("AND"),)
 
 
 def test_a_query_is_read_up_to_the_limit_and_refused_past_it():

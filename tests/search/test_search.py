@@ -204,13 +204,6 @@ def test_the_order_of_indexing_decides_nothing(project, monkeypatch):
         assert files(snapshot, "valve", limit=3) == ["b.md", "c.md", "d.md"]
 
 
-def test_search_stays_on_saved_content(project):
-    workspace = project.write("//- a.py\n\n\ndef drain(): ...\n").workspace()
-    workspace.set_buffer("a.py", "")
-    with workspace.snapshot() as snapshot:
-        assert [hit.snippet for hit in search(snapshot, "drain").hits] == ["def drain(): ..."]
-
-
 def test_data_files_are_searchable(project):
     snapshot = project.write("//- locales/de.json\n" + '"same",\n' * 200 + '"Zeitüberschreitung"\n').snapshot()
     assert [hit.snippet_line for hit in search(snapshot, "zeituberschreitung").hits] == [201]

@@ -43,7 +43,7 @@ def share_of(context: SavedContext, kind: str = "") -> float:
 def _defining(snapshot: Snapshot, written: str, owner: str) -> dict[int, float]:
     name = symbols.name_of(written)
     declared = postings.declared(snapshot, name.key, _MOST)
-    parsed = [symbol.id for symbol in symbols.named(snapshot, name, _MOST) if not symbol.buffer]
+    parsed = [symbol.id for symbol in symbols.named(snapshot, name, _MOST)]
     shares: dict[int, float] = {}
     for context in postings.saved_contexts(snapshot, {*parsed, *(each.rowid for each in declared)}):
         if not owner or owner in "".join(words(f"{context.path} {context.qualified_name}")):

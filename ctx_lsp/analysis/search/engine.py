@@ -8,7 +8,7 @@ from ctx_lsp.analysis.search.candidates import Candidates, gather
 from ctx_lsp.analysis.search.forms import any_of
 from ctx_lsp.analysis.search.names import rank_for_name
 from ctx_lsp.analysis.search.neighbours import with_neighbours
-from ctx_lsp.analysis.search.query import Text, parse_query
+from ctx_lsp.analysis.search.query import Wording, parse_query
 from ctx_lsp.analysis.search.restrictions import Filters, allowed_contexts, is_filter
 from ctx_lsp.analysis.search.scoring import Scored, score, spread_over_files
 from ctx_lsp.analysis.search.snippets import highlights, hit_of, pattern_of
@@ -57,7 +57,7 @@ def retrieve(snapshot: Snapshot, query: str, limit: int, ranking: Ranking, filte
     parsed = parse_query(query)
     texts = [
         *parsed.texts,
-        *(Text(f"{field}:{value}") for field, value in parsed.filters if not is_filter(field, value)),
+        *(Wording(f"{field}:{value}") for field, value in parsed.filters if not is_filter(field, value)),
     ]
     filters = [*filters, *(each for each in parsed.filters if is_filter(*each))]
     sought = sought_by(snapshot, texts)

@@ -4,15 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from ctx_lsp.analysis.search.engine import Retrieved, rank, retrieve
-from ctx_lsp.analysis.search.judged import JudgedQuery, load_judged_queries
 from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store.postings import SavedContext, ordinal_of
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import parse_context_id
-
-__all__ = ["Evaluation", "JudgedQuery", "QueryScore", "Trial", "evaluate", "load_judged_queries"]
 
 DEPTH = 10
 _HITS = 50
@@ -20,6 +18,15 @@ _HITS = 50
 
 _Place = tuple[str, str]
 """A path and a qualified name, which is empty for a whole file."""
+
+
+class JudgedQuery(NamedTuple):
+    query: str
+    relevant: tuple[str, ...]
+    """Each a path, `path#qualified.name` or a context's id."""
+    secondary: tuple[str, ...] = ()
+    folder: str = ""
+    """The only folder to search, if any."""
 
 
 @dataclass(frozen=True, slots=True)

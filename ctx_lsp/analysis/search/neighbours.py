@@ -48,8 +48,6 @@ def _lifted(scored: Scored, lifts: Lifts) -> Scored:
 def _names_beside_matches(snapshot: Snapshot, doc: Scored, pattern: re.Pattern[str]) -> list[str]:
     """The names on the lines that match best; in a short section without such names, all of them."""
     path = doc.context.path
-    if path in snapshot.buffers:
-        return []
     region, lines = snapshot.regions(path)[postings.ordinal_of(doc.context.rowid)], snapshot.lines(path)
     matches: dict[str, int] = {}
     for kind, target, line, _ in snapshot.references(path):
@@ -65,5 +63,5 @@ def _definitions(snapshot: Snapshot, mention: str) -> list[int]:
     """None for a name that many things have."""
     for name in (mention, split_mention(mention)[1]):
         if found := symbols.named(snapshot, symbols.name_of(name), _MAX_NAMESAKES + 1):
-            return [symbol.id for symbol in found if not symbol.buffer] if len(found) <= _MAX_NAMESAKES else []
+            return [symbol.id for symbol in found] if len(found) <= _MAX_NAMESAKES else []
     return []

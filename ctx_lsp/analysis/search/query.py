@@ -26,7 +26,7 @@ _STRAIGHT_QUOTES = str.maketrans("“”„«»「」", '"' * 7)
 
 
 @dataclass(frozen=True)
-class Text:
+class Wording:
     written: str
     is_phrase: bool = False
     is_prefix: bool = False
@@ -34,7 +34,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Near:
-    operands: tuple[Text, ...]
+    operands: tuple[Wording, ...]
     distance: int
 
 
@@ -50,18 +50,18 @@ class Not:
     operand: "Condition"
 
 
-Condition = Text | Near | Combined | Not
+Condition = Wording | Near | Combined | Not
 
 
 class Query(NamedTuple):
-    texts: tuple[Text, ...]
+    texts: tuple[Wording, ...]
     """All that ranks, in the order written. A result holds at least one."""
     conditions: tuple[Condition, ...]
     """What every result satisfies."""
     filters: tuple[tuple[str, str], ...]
 
 
-_Token = Text | Near | str
+_Token = Wording | Near | str
 
 
 def require_within_limit(text: str) -> None:
@@ -76,11 +76,11 @@ def parse_query(text: str) -> Query:
     text = text.encode("utf-8", "replace").decode()
     filters = [(match["field"], match["quoted"] or match["value"]) for match in _TOKEN.finditer(text) if match["field"]]
     tokens = _tokens(text)
-    if not any(isinstance(token, Text | Near) for token in tokens):
-        tokens = [Text(token) for token in tokens if isinstance(token, str) and token.isalpha()]
+    if not any(isinstance(token, Wording | Near) for token in tokens):
+        tokens = [Wording(token) for token in tokens if isinstance(token, str) and token.isalpha()]
     items = _Parser(tokens).sequence(0)
     texts = tuple(text for item in items for text in _wanted(item))
-    conditions = [item for item in items if not isinstance(item, Text) or item.is_phrase]
+    conditions = [item for item in items if not isinstance(item, Wording) or item.is_phrase]
     return Query(texts, tuple(conditions[:_MAX_OPERANDS]), tuple(filters))
 
 
@@ -89,18 +89,18 @@ def _tokens(text: str) -> list[_Token]:
     for match in _TOKEN.finditer(text):
         written = match["phrase"] or match["word"] or ""
         if match["near"]:
-            if operands := tuple(token for token in _tokens(match["near"]) if isinstance(token, Text)):
+            if operands := tuple(token for token in _tokens(match["near"]) if isinstance(token, Wording)):
                 tokens.append(Near(operands[:_MAX_OPERANDS], int(match["distance"] or DEFAULT_DISTANCE)))
         elif match["bracket"] or (match["word"] and (written in ("AND", "OR", "NOT") or _NEAR.fullmatch(written))):
             tokens.append(match[0])
         elif words(written):
             is_prefix = bool(match["star"]) or (written.endswith("*") and not written.startswith("*"))
-            tokens.append(Text(written, match["phrase"] is not None, is_prefix))
+            tokens.append(Wording(written, match["phrase"] is not None, is_prefix))
     return tokens
 
 
-def _wanted(condition: Condition, negated: bool = False) -> list[Text]:
-    if isinstance(condition, Text):
+def _wanted(condition: Condition, negated: bool = False) -> list[Wording]:
+    if isinstance(condition, Wording):
         return [] if negated else [condition]
     if isinstance(condition, Not):
         return _wanted(condition.operand, not negated)
@@ -161,7 +161,7 @@ class _Parser:
             return [first]
         operands, distance = [first], 0
         while len(self._rest) > 1 and isinstance(mark := self._rest[-1], str) and (near := _NEAR.fullmatch(mark)):
-            if not isinstance(following := self._rest[-2], Text):
+            if not isinstance(following := self._rest[-2], Wording):
                 break
             del self._rest[-2:]
             operands.append(following)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from ctx_lsp.analysis.search.forms import any_of, form_of, spellings
-from ctx_lsp.analysis.search.query import Combined, Condition, Near, Not, Text
+from ctx_lsp.analysis.search.query import Combined, Condition, Near, Not, Wording
 from ctx_lsp.config import matches
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.store import postings
@@ -60,7 +60,7 @@ def _satisfying(snapshot: Snapshot, condition: Condition, among: set[int]) -> se
     if not among:
         return among
     match condition:
-        case Text(written, is_phrase, is_prefix):
+        case Wording(written, is_phrase, is_prefix):
             form = form_of(written, is_prefix)
             forms = [form] if is_phrase and not is_prefix else spellings(form)
             return among.intersection(postings.matching(snapshot, any_of(forms)))

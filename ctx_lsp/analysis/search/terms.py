@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.search import dictionary
 from ctx_lsp.analysis.search.forms import Form, any_of, form_of, numbered, spellings
-from ctx_lsp.analysis.search.query import Text
+from ctx_lsp.analysis.search.query import Wording
 from ctx_lsp.analysis.search.segments import segments
 from ctx_lsp.analysis.search.vocabulary import (
     MEASURES,
@@ -45,7 +45,7 @@ class Sought(NamedTuple):
     asks_for_value: bool
 
 
-def sought_by(snapshot: Snapshot, texts: Sequence[Text]) -> Sought:
+def sought_by(snapshot: Snapshot, texts: Sequence[Wording]) -> Sought:
     tables = [synonyms_from_settings(snapshot.config.synonyms), built_in_synonyms()]
     runs = [run for text in texts for run in _runs(text)][:_MAX_PIECES]
     everyday = _everyday_words(runs, tables)
@@ -66,25 +66,25 @@ def sought_by(snapshot: Snapshot, texts: Sequence[Text]) -> Sought:
     return Sought(terms[:MAX_TERMS], names, is_question)
 
 
-def _is_plain(text: Text) -> bool:
+def _is_plain(text: Wording) -> bool:
     return not (text.is_phrase or text.is_prefix)
 
 
-def _label(text: Text) -> str:
+def _label(text: Wording) -> str:
     return text.written.strip(".:")
 
 
-def _runs(text: Text) -> Iterator[Text]:
+def _runs(text: Wording) -> Iterator[Wording]:
     """Words, identifiers and runs of Chinese."""
     if not _is_plain(text):
         yield text
         return
     for run in filter(words, _RUN.findall(fold(text.written))):
         bare = run.removesuffix("'s").removesuffix("’s")
-        yield Text(bare if words(bare) else run)
+        yield Wording(bare if words(bare) else run)
 
 
-def _names(runs: Sequence[Text]) -> dict[str, float]:
+def _names(runs: Sequence[Wording]) -> dict[str, float]:
     written = [_label(run) for run in runs if not run.is_prefix]
     if len(runs) == 1:
         return {name: _PLAIN_WORD if name.isalpha() and name == name.lower() else 1 for name in written}
@@ -95,7 +95,7 @@ def _is_known(word: str, tables: Sequence[Synonyms]) -> bool:
     return word in STOP_WORDS or word in MEASURES or any(word in table for table in tables)
 
 
-def _everyday_words(runs: Sequence[Text], tables: Sequence[Synonyms]) -> Mapping[str, list[str]]:
+def _everyday_words(runs: Sequence[Wording], tables: Sequence[Synonyms]) -> Mapping[str, list[str]]:
     """The dictionary is opened only if the tables leave something over. Their meanings go before its own."""
     chinese = [run for run in runs if _is_plain(run) and is_cjk(run.written) and len(run.written) > 1]
     if all(_is_known(piece.written, tables) for run in chinese for piece in _pieces(run, tables, {})):
@@ -108,32 +108,32 @@ def _everyday_words(runs: Sequence[Text], tables: Sequence[Synonyms]) -> Mapping
     }
 
 
-def _pieces(run: Text, tables: Sequence[Synonyms], everyday: Mapping[str, list[str]]) -> list[Text]:
+def _pieces(run: Wording, tables: Sequence[Synonyms], everyday: Mapping[str, list[str]]) -> list[Wording]:
     # A single known character is more often a part of a short word than a word.
     if not (_is_plain(run) and is_cjk(run.written)) or len(run.written) <= 2:
         return [run]
     cut = segments(run.written, lambda word: word not in everyday and _is_known(word, tables), everyday)
-    return list(map(Text, cut))
+    return list(map(Wording, cut))
 
 
-def _with_measures(pieces: Sequence[Text]) -> list[Text]:
+def _with_measures(pieces: Sequence[Wording]) -> list[Wording]:
     """`how long` is one piece."""
-    joined: list[Text] = []
+    joined: list[Wording] = []
     for piece in pieces:
         if joined and _is_plain(piece) and (both := f"{joined[-1].written} {piece.written}".lower()) in MEASURES:
-            joined[-1] = Text(both)
+            joined[-1] = Wording(both)
         else:
             joined.append(piece)
     return joined
 
 
-def _says_nothing(piece: Text, tables: Sequence[Synonyms]) -> bool:
+def _says_nothing(piece: Wording, tables: Sequence[Synonyms]) -> bool:
     word = _label(piece).lower()
     is_left_over = len(word) == 1 and is_cjk(word) and not _is_known(word, tables)
     return _is_plain(piece) and (word in STOP_WORDS or is_left_over)
 
 
-def _terms(pieces: Sequence[Text], tables: Sequence[Synonyms]) -> Iterator[Term]:
+def _terms(pieces: Sequence[Wording], tables: Sequence[Synonyms]) -> Iterator[Term]:
     for index, piece in enumerate(pieces):
         whole = _identifier(piece, tables)
         parts = whole.forms[0].words
@@ -143,10 +143,10 @@ def _terms(pieces: Sequence[Text], tables: Sequence[Synonyms]) -> Iterator[Term]
             yield Term(piece.written, (), tuple(map(form_of, MEASURES[piece.written])))
         elif is_cjk(piece.written):
             yield whole
-            yield from (_identifier(Text(part), tables) for part in _known_parts(piece.written, tables))
+            yield from (_identifier(Wording(part), tables) for part in _known_parts(piece.written, tables))
         elif len(parts) > 1:
             yield whole
-            yield from (_identifier(Text(part), tables) for part in parts if part not in STOP_WORDS)
+            yield from (_identifier(Wording(part), tables) for part in parts if part not in STOP_WORDS)
         else:
             yield _among_neighbours(whole, [each.written for each in pieces], index, tables)
 
@@ -165,7 +165,7 @@ def _among_neighbours(word: Term, written: Sequence[str], index: int, tables: Se
     return Term(word.label, (*word.forms, *forms), (*word.related, *related))
 
 
-def _identifier(piece: Text, tables: Sequence[Synonyms]) -> Term:
+def _identifier(piece: Wording, tables: Sequence[Synonyms]) -> Term:
     form = form_of(piece.written, piece.is_prefix)
     label = _label(piece)
     if piece.is_phrase:

@@ -14,8 +14,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ctx_lsp.analysis.search.evaluation import load_judged_queries
     from ctx_lsp.analysis.search.tuning import tune
+    from ctx_lsp.api.judged_file import load_judged_queries
 
     queries = load_judged_queries(arguments.file)
     with updated_workspace(arguments) as workspace, workspace.snapshot() as snapshot, ProgressBar("Tuning") as bar:

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 from ctx_lsp.analysis.search import engine
@@ -6,8 +5,7 @@ from ctx_lsp.analysis.search.query import require_within_limit
 from ctx_lsp.lsp.requests.params import SearchParams
 from ctx_lsp.lsp.server import Server
 from ctx_lsp.lsp.view import View
-from ctx_lsp.model.contexts import Hit, SearchResult
-from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.model.contexts import SearchResult
 from ctx_lsp.wire import hit_json
 
 MOST_RESULTS = 200
@@ -18,7 +16,7 @@ async def search(server: Server, params: SearchParams) -> dict[str, Any]:
     limit = max(1, min(params.limit, MOST_RESULTS))
 
     def answer(view: View) -> SearchResult:
-        result = engine.search(
+        return engine.search(
             view.snapshot,
             params.query,
             limit=limit,
@@ -27,7 +25,6 @@ async def search(server: Server, params: SearchParams) -> dict[str, Any]:
             tag=params.tag,
             path=params.path,
         )
-        return replace(result, hits=tuple(filter(None, (_as_edited(view.snapshot, hit) for hit in result.hits))))
 
     found = {root.uri: await server.session.ask_root(root, answer, quick=True) for root in server.session.roots}
     hits = sorted(((uri, hit) for uri, result in found.items() for hit in result.hits), key=lambda each: -each[1].score)
@@ -36,14 +33,3 @@ async def search(server: Server, params: SearchParams) -> dict[str, Any]:
         "truncated": len(hits) > limit or any(result.truncated for result in found.values()),
         "terms": list(dict.fromkeys(term for result in found.values() for term in result.terms)),
     }
-
-
-def _as_edited(snapshot: Snapshot, hit: Hit) -> Hit | None:
-    """Search reads the saved files. An unsaved edit may have moved or deleted the line that it found."""
-    path = hit.context.path
-    if path is None or path not in snapshot.buffers:
-        return hit
-    numbers = [number for number, line in enumerate(snapshot.lines(path), 1) if hit.snippet.strip("…") in line]
-    number = min(numbers, key=lambda each: abs(each - hit.snippet_line), default=0)
-    context = snapshot.context_by_id(hit.context.id) or snapshot.context_at(path, number)
-    return replace(hit, context=context, snippet_line=number) if number and context else None

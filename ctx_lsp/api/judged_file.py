@@ -2,31 +2,25 @@
 
 import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
+from ctx_lsp.analysis.search.evaluation import JudgedQuery
 from ctx_lsp.analysis.search.query import require_within_limit
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.resources import schema_text
+from ctx_lsp.text.decoding import decode_text
+from ctx_lsp.text.positions import unify_line_ends
 
 VERSION = 1
-
-
-class JudgedQuery(NamedTuple):
-    query: str
-    relevant: tuple[str, ...]
-    """Each a path, `path#qualified.name` or a context's id."""
-    secondary: tuple[str, ...] = ()
-    folder: str = ""
-    """The only folder to search, if any."""
 
 
 def load_judged_queries(path: Path) -> list[JudgedQuery]:
     """Raises `UserError`, naming line and field, for a file that cannot be used."""
     try:
-        lines = path.read_text("utf-8-sig").split("\n")
+        lines = unify_line_ends(decode_text(path.read_bytes(), errors="strict")).split("\n")
     except (OSError, UnicodeDecodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
         raise UserError(f"cannot read {path}: {cause}; give a JSON Lines file of judged queries") from error

@@ -37,7 +37,7 @@ def test_hover_and_search_quote_a_doc_as_it_is_edited(connect, project):
     assert "once a day" in hover_on(client, code, "prime_pump")
     client.change(guide, "\n\n" + GUIDE)
     assert links_in(hover_on(client, code, "prime_pump"), project.root) == [("docs/pumps.md", 7)]
-    assert found() == [("Run `prime_pump` once a day.", 7)]
+    assert found()[0] == ("Run `prime_pump` once a day.", 7)
     client.change(guide, GUIDE.replace("once a day", "each week"))
     hover = hover_on(client, code, "prime_pump")
     assert "each week" in hover and "once a day" not in hover

@@ -59,7 +59,7 @@ def test_a_copy_of_an_accepted_conflict_is_new(adopted):
 
 @pytest.mark.parametrize(("value", "status"), [(300, 0), (200, 1)])
 def test_a_further_config_file_is_new_only_with_a_further_value(adopted, value, status):
-    adopted.write_file("config/uart.yaml", f"uart:\n  timeout_ms: {value}\n")
+    adopted.write_file("conf/uart_config.xml", (adopted.root / CONFIG).read_text().replace("300", str(value)))
     assert len(call(adopted, "check", "--format", "json").json["findings"][0]["locations"]) == 3
     assert check(adopted).status == status
 

@@ -60,9 +60,9 @@ def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Ma
     configuring = [match for match in stated if match.evidence.is_firm and _configures(snapshot, match.other, subject)]
     presets = [match for match in stated if match.evidence.is_firm and _is_preset(match, subject)]
     # Whoever accepted that a constant differs from its doc has accepted that it differs from a sample of that default.
-    if not configuring and (presets or bypassed_by(snapshot, subject)):
-        if is_suppressed(snapshot, subject.placed, Rule.DEFAULT_MISMATCH):
-            return []
+    is_only_sampled = not configuring and (presets or bypassed_by(snapshot, subject))
+    if is_only_sampled and is_suppressed(snapshot, subject.placed, Rule.DEFAULT_MISMATCH):
+        return []
     nearest = best_of(configuring, _PROFILE_MARGIN)
     # A build's option overrides its default in Kconfig. A sample counts only where nothing else does.
     nearest += [

@@ -212,6 +212,10 @@ class Workspace:
         if self._background:
             self._background.wait_until_idle()
 
+    def has_lost(self, path: str) -> bool:
+        """Whether the file was here, and is gone."""
+        return path in self._reconciler.removed and not os.path.lexists(self.root / path)
+
     def remember_opened(self, path: str, text: str) -> None:
         """Where there is no commit, edits are seen against this text until the buffer is closed."""
         self._pasts.open(path, text, partial(self._access_to, path))

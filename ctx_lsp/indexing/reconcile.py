@@ -49,6 +49,8 @@ class Reconciler:
         self._open_paths = open_paths
         self.listing: Listing | None = None
         """The work tree as it was last listed."""
+        self.removed: set[str] = set()
+        """The files that have left the index since this began, and may have come back."""
         self.has_remains = False
         """Whether the database's bytes may still hold text of a file that has left."""
 
@@ -61,6 +63,7 @@ class Reconciler:
                 paths = None if self._commit or (self._pool.serves_requests and not was_complete) else paths
                 changes = self._compare(index, config, paths)
                 tasks = changes.tasks
+                self.removed.update(task.source.path for task in tasks if task.access is None)
                 stored = stored_files(index, [task.source.path for task in tasks])
                 # Each new commit pushes out an old one, which git still shows.
                 readings = stored_readings(index, [path for path in stored if not path.startswith(COMMIT_PREFIX)])

@@ -90,7 +90,9 @@ class OpenDocuments:
         # The index may be behind the disk. After an edit, its text is therefore no proof of a save.
         if is_saved or ((was_unedited or not document.is_changed) and is_indexed(root, path)):
             self._unedited[file] = document
-        elif was_unedited:
+        # A checkout may remove a file between the editor's reading it and its news of that.
+        elif was_unedited or (not document.is_changed and root.workspace.has_lost(path)):
+            self._unedited[file] = document
             _set_buffers(places, None)
             return replace(document, is_outdated=True)
         return document

@@ -85,3 +85,16 @@ def test_an_unsaved_edit_outlasts_its_file(client, project):
     project.write_file("later.py", "def later_one(): pass\n")
     wait_until(lambda: client.request("workspace/symbol", {"query": "later_one"}))
     assert "330 ms" in hover_on(client, source, "MS 500")
+
+
+def test_a_file_that_is_gone_before_the_server_hears_of_its_opening_does_not_count(connect, project):
+    source, config = write_uart(project) / SOURCE, project.root / CONFIG
+    client = connect()
+    client.open(source)
+    warning_in(client, source, "300")
+    config.unlink()
+    wait_until_clean(client, source)
+    client.open(config, FILES[CONFIG])
+    assert CONFIG not in hover_on(client, source, "TIMEOUT_MS")
+    project.write_file(CONFIG, FILES[CONFIG])
+    warning_in(client, source, "300")

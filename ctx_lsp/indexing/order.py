@@ -40,13 +40,15 @@ def _numbered(
     files = sorted(path for path in new if not path.startswith(COMMIT_PREFIX))
     waiting = deque([*files, *(path for path in new if path.startswith(COMMIT_PREFIX))])
     opened: set[str] = set()
+    awaited: set[str] = set()
     ids = count(last_id + 1)
     while waiting:
         for path in set(open_paths()) - opened:
             opened.add(path)
-            waiting.extendleft(reversed(_neighbours(path, files)))
-        if next_task := new.pop(waiting.popleft(), None):
-            yield next_task._replace(file_id=next(ids), may_be_known=last_id > 0)
+            awaited.update(near := _neighbours(path, files))
+            waiting.extendleft(reversed(near))
+        if next_task := new.pop(path := waiting.popleft(), None):
+            yield next_task._replace(file_id=next(ids), may_be_known=last_id > 0, is_awaited=path in awaited)
 
 
 def _neighbours(path: str, files: list[str]) -> list[str]:

@@ -24,6 +24,8 @@ _MOST_WORKERS = 6
 _CHUNKS_AHEAD = 6
 
 Load = Callable[[list[Task]], list[Task]]
+Prepared = tuple[list[Task], list[bytes]]
+"""A chunk, and its rows for `Writer.apply`."""
 
 
 def workers_for(tasks: list[Task]) -> int:
@@ -65,26 +67,24 @@ class Pool:
             with self._guard:
                 self._hired.difference_update(workers)
 
-    def batches(
-        self, chunks: Iterator[list[Task]], count: int, load: Load
-    ) -> Generator[tuple[int, list[bytes]], None, None]:
-        """In order, each with how many tasks it covers. `load` completes tasks just before their turn."""
+    def batches(self, chunks: Iterator[list[Task]], count: int, load: Load) -> Generator[Prepared, None, None]:
+        """In order, one for each chunk. `load` completes tasks just before their turn."""
         if count == 0:
-            yield from ((len(chunk), self._prepare(self.resident, load(chunk))) for chunk in chunks)
+            yield from ((chunk, self._prepare(self.resident, load(chunk))) for chunk in chunks)
             return
         free: queue.SimpleQueue[Worker] = queue.SimpleQueue()
 
-        def prepare(chunk: list[Task]) -> tuple[int, list[bytes]]:
+        def prepare(chunk: list[Task]) -> Prepared:
             worker = free.get()
             try:
-                return len(chunk), self._prepare(worker, load(chunk))
+                return chunk, self._prepare(worker, load(chunk))
             finally:
                 free.put(worker)
 
         with ThreadPoolExecutor(count, "ctx-lsp-pool") as threads, self.hire(count) as workers:
             for worker in workers:
                 free.put(worker)
-            ahead: deque[Future[tuple[int, list[bytes]]]] = deque()
+            ahead: deque[Future[Prepared]] = deque()
             for chunk in chunks:
                 ahead.append(threads.submit(prepare, chunk))
                 if len(ahead) > count * _CHUNKS_AHEAD:

@@ -13,7 +13,7 @@ from ctx_lsp.indexing.changes import Changes, compare_commits, compare_files, co
 from ctx_lsp.indexing.discovery import Listing, list_work_tree
 from ctx_lsp.indexing.ignore import access_to_path, folders_above
 from ctx_lsp.indexing.order import in_chunks
-from ctx_lsp.indexing.pool import Pool, workers_for
+from ctx_lsp.indexing.pool import Pool, Prepared, workers_for
 from ctx_lsp.indexing.remote_writer import RemoteWriter
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Access
@@ -32,6 +32,7 @@ from ctx_lsp.store.writer import (
 
 Progress = Callable[[int, int], None]
 _FIRST_COMMIT_SECONDS = 1.0
+_MOST_SHARE_OF_COMMITS = 0.2
 _FEW_NEW_FILES = 4
 """Asking git about no more files than this is quicker than listing them all."""
 
@@ -146,21 +147,25 @@ class Reconciler:
 
 def _write(
     writer: Writer | RemoteWriter,
-    batches: Iterator[tuple[int, list[bytes]]],
+    batches: Iterator[Prepared],
     total: int,
     was_complete: bool,
     progress: Progress,
 ) -> None:
     """Only a first build is seen before it is whole, so that answers come early and an interrupt does not lose all."""
-    done, began, commit_after = 0, time.monotonic(), _FIRST_COMMIT_SECONDS
+    done, began = 0, time.monotonic()
+    due, soonest = began + _FIRST_COMMIT_SECONDS, began
     if total:
         progress(done, total)
-    for count, parts in batches:
+    for chunk, parts in batches:
         for part in parts:
             writer.apply(part)
-        if not was_complete and (spent := time.monotonic() - began) > commit_after:
+        if any(task.is_awaited for task in chunk):
+            due = min(due, soonest)
+        if not was_complete and (now := time.monotonic()) >= due:
             writer.commit()
-            # Each commit writes most pages of the lookup tables again.
-            commit_after = spent * 2
-        done += count
+            # Each commit writes most pages of the lookup tables again, so they grow rarer unless someone waits.
+            due = now + max(now - began, _FIRST_COMMIT_SECONDS)
+            soonest = now + (time.monotonic() - now) / _MOST_SHARE_OF_COMMITS
+        done += len(chunk)
         progress(done, total)

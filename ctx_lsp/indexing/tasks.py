@@ -31,6 +31,8 @@ class Task(NamedTuple):
     scope: str = ""
     may_be_known: bool = True
     """Whether the index is worth asking for the facts of this text."""
+    is_awaited: bool = False
+    """The file is open, or near one that is."""
 
     @property
     def weight(self) -> int:

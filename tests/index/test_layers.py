@@ -1,10 +1,13 @@
 """One query for saved and unsaved files, and questions that end early."""
 
+import math
+
 import pytest
 
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.search.engine import search
 from ctx_lsp.analysis.symbols import find_symbols
+from ctx_lsp.indexing import order, reconcile
 from ctx_lsp.model.cancelling import Cancelled
 from ctx_lsp.store.records import FILE_SHOWN
 from ctx_lsp.workspace import Workspace
@@ -110,3 +113,21 @@ def test_a_buffer_is_searched_as_saving_it_would_be(project):
     workspace.refresh()
     assert unsaved == answers()
     assert (unsaved[0].hits[0].context.name, list(unsaved[1].hits)) == ("Priming", [])
+
+
+def test_a_first_build_shows_the_neighbours_of_an_open_file_before_the_rest_is_read(project, monkeypatch):
+    monkeypatch.setattr(order, "_CHUNK_WEIGHT", 1)
+    monkeypatch.setattr(order, "_NEIGHBOURS", 1)
+    monkeypatch.setattr(reconcile, "_FIRST_COMMIT_SECONDS", 3600)
+    monkeypatch.setattr(reconcile, "_MOST_SHARE_OF_COMMITS", math.inf)
+    written(project, dict.fromkeys(["a.txt", "b.txt", "y.txt", "z.txt"], "words\n"))
+    seen = []
+
+    def look(done, total):
+        with workspace.snapshot() as snapshot:
+            seen.append([file.path for file in snapshot.files()])
+
+    with Workspace(project.root) as workspace:
+        workspace.set_buffer("z.txt", "words\n")
+        workspace.refresh(progress=look)
+    assert seen == [["z.txt"], ["z.txt"], *[["y.txt", "z.txt"]] * 3]

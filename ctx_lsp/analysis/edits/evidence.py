@@ -4,27 +4,32 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from ctx_lsp.analysis.edits.names import NESTING_FORMATS
 from ctx_lsp.analysis.edits.owners import Tie
-from ctx_lsp.analysis.edits.sightings import NESTING_FORMATS, Sighting
+from ctx_lsp.analysis.edits.rarity import (
+    TELLING,
+    TRIVIAL,
+    is_followed_without_a_name,
+    is_telling_in_passing,
+    value_points,
+)
+from ctx_lsp.analysis.edits.sightings import Sighting
 from ctx_lsp.analysis.edits.value_edits import ValueEdit
 from ctx_lsp.analysis.name_places import Likeness, likeness
 from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.analysis.settings.name_matching import is_global
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.settings import Role
-from ctx_lsp.store.claim_lookup import holds_code
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import (
     DISTINCTIVE,
     FILLER_WORDS,
-    GENERIC_WORDS,
     UNMISTAKABLE,
     context_words,
     setting_name,
 )
-from ctx_lsp.text.tokens import words
-from ctx_lsp.text.values.kinds import Flag, Member, Number, Text, Value
+from ctx_lsp.text.values.kinds import Number
 from ctx_lsp.text.words import compact, split_identifier
 
 ENOUGH = 1.5
@@ -47,16 +52,7 @@ POINTS = {
     "both are code": -0.5,
     "the name is one common word, and the value trivial": -0.5,
 }
-_TRIVIAL, _COMMON, _TELLING = 0.0, 0.5, 1.0
-_WORDS_OF_A_COPY, _SHARE_OF_A_COPY = 6, 0.6
-_DIGITS_OF_AN_ID = 6
-_WELL_KNOWN = {1440, 1500, 3600, 7200, 1800, 10800, 43200, 86400, 604800, 9600, 115200, 44100, 1080, 1920, 1280}
 _VARIABLE = re.compile(r"\b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++")
-_LOCATION = re.compile(
-    r"/\w|\w+://(?!localhost|127\.)|[a-z\d-]+\.[a-z\d.-]+\.(?:com|org|net|io|cn|dev|local|internal|test)$"
-)
-_LISTENS = re.compile(r"""(?i)0\.0\.0\.0|["']:\d|listen|bind""")
-_ADDRESS_BEFORE = re.compile(r"(?i)(?:[\w\]}]:|\b(?:expose|listen)\b[\d ]*|port\W{0,6}|端口\D{0,4}|-p )$")
 
 
 class Link(NamedTuple):
@@ -75,22 +71,17 @@ def link_between(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> Link |
         return None
     if by_name := max(_links_by_name(snapshot, edit, other), key=lambda link: link.fit, default=None):
         return by_name
-    is_a_copy = (
-        may_be_copied(edit)
-        and other.file.type == ContextType.DOCUMENTATION
-        and _is_the_same_sentence(own.sentence, other.sentence)
-    )
-    if other.file != own.file and (is_a_copy or (stands_alone(edit) and _takes_a_lone_value(snapshot, edit, other))):
+    if other.file != own.file and is_followed_without_a_name(snapshot, edit, other):
         return Link("", own.names[0] if own.names else "", 0, False, True)
     return None
 
 
 def _links_by_name(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> Iterator[Link]:
-    own, value_points = edit.place, _value_points(edit.old)
+    own, rarity = edit.place, value_points(edit.old)
     in_passing = [place for place in (own, other) if place.tie is Tie.PASSING]
     # The exception is a number within a string, such as the minute of a schedule, and the remark on it.
     is_a_part_in_prose = not own.sentence and other.sentence
-    if (len(in_passing) == 2 and not is_a_part_in_prose) or (in_passing and not _is_telling_in_passing(edit.old)):
+    if (len(in_passing) == 2 and not is_a_part_in_prose) or (in_passing and not is_telling_in_passing(edit.old)):
         return
     for own_name in own.names:
         for name, alike, is_phrase in _matches(own_name, other):
@@ -99,30 +90,14 @@ def _links_by_name(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> Iter
                 is_subject = _spoken(other.subject).endswith(f" {alike.shared.words[-1]} ")
                 naming |= {"the name is only words in a sentence": 1, "those words are its subject": is_subject}
             fit = alike.shared.weight + _points(naming)
-            standing = _standing(snapshot, own, other, alike, value_points == _TRIVIAL)
-            if fit + value_points + _points(standing) >= ENOUGH and _can_be_one_setting(own, other, name):
+            standing = _standing(snapshot, own, other, alike, rarity == TRIVIAL)
+            if fit + rarity + _points(standing) >= ENOUGH and _can_be_one_setting(own, other, name):
                 is_partial = not alike.is_whole_step and bool(naming["one name has a further word"])
-                yield Link(name, own_name, fit, is_partial, value_points == _TELLING)
+                yield Link(name, own_name, fit, is_partial, rarity == TELLING)
 
 
 def _points(evidence: Mapping[str, int]) -> float:
     return sum(POINTS[feature] * count for feature, count in evidence.items())
-
-
-def may_be_copied(edit: ValueEdit) -> bool:
-    is_stated = edit.place.tie is not Tie.PASSING or edit.place.file.type == ContextType.SOURCE_CODE
-    return (
-        bool(edit.place.sentence) and is_stated and isinstance(edit.old, Number) and _value_points(edit.old) == _TELLING
-    )
-
-
-def _is_the_same_sentence(one: str, other: str) -> bool:
-    """As a help text, a man page and a README often have it."""
-    first, second = (
-        {word for word in words(sentence) if len(word) > 1 and not word.isdigit()} for sentence in (one, other)
-    )
-    shared = first & second
-    return len(shared) >= _WORDS_OF_A_COPY and len(shared) >= _SHARE_OF_A_COPY * len(first | second)
 
 
 def _are_parted_by_settings(snapshot: Snapshot, own: Sighting, other: Sighting) -> bool:
@@ -239,77 +214,3 @@ def _are_apart(snapshot: Snapshot, own: Sighting, other: Sighting) -> bool:
         for first, second in ((own, other), (other, own))
         if not first.is_code or second.is_code
     )
-
-
-def _value_points(value: Value | None) -> float:
-    """How unlikely it is that two settings hold the value by chance."""
-    match value:
-        case Flag() | Number(amount=-1 | 0 | 1):
-            return _TRIVIAL
-        case Number(amount):
-            digits = str(amount.numerator).lstrip("-").rstrip("0")
-            is_round = len(digits) == 1 or amount in (12, 15, 16, 24, 25, 32, 64) or amount.denominator in (2, 10)
-            return _COMMON if is_round else _TELLING
-        case Text(text):
-            return _COMMON if len(compact(text)) < 8 and not re.search(r"[\d/]", text) else _TELLING
-    return _COMMON
-
-
-def _is_telling_in_passing(value: Value | None) -> bool:
-    """An entry mentions 0, 1, a switch and each of its choices whatever the default is."""
-    is_choice = isinstance(value, Member) or (isinstance(value, Text) and not re.search(r"[/.:]", value.text))
-    return _value_points(value) > _TRIVIAL and not is_choice
-
-
-def is_port(edit: ValueEdit) -> bool:
-    is_named = any(setting_name(name).words[-1:] == ("port",) for name in edit.place.names)
-    return (
-        isinstance(edit.old, Number) and 1024 <= edit.old.amount < 65535 and (is_named or edit.place.is_in_an_address)
-    )
-
-
-def stands_alone(edit: ValueEdit) -> bool:
-    """Whether the old value is rare enough to be followed without its name."""
-    if edit.place.sentence or not (edit.place.is_declared or is_port(edit)):
-        return False
-    match edit.old:
-        case Number(amount) if amount == int(amount) and amount > 1000:
-            whole = int(amount)
-            is_binary = any((each & -each) * 16 > each for each in (whole, whole + 1))
-            is_rare = len(str(whole).rstrip("0")) > 2 and not is_binary and whole not in _WELL_KNOWN
-            return is_port(edit) or (is_rare and not 1970 <= whole <= 2100)
-        case Text(text):
-            return len(text) >= 10 and " " not in text and bool(_LOCATION.match(text))
-    return False
-
-
-def _takes_a_lone_value(snapshot: Snapshot, edit: ValueEdit, other: Sighting) -> bool:
-    """An equal number under another name is a coincidence, unless both are ports."""
-    if other.written.lower().replace("_", "") != edit.old_written.lower().replace("_", ""):
-        return False
-    line = snapshot.lines(other.file.path)[other.span.line - 1]
-    if is_port(edit):
-        home = home_of(snapshot, other.file)
-        if not edit.place.file.path.startswith(home) and holds_code(snapshot, home.rstrip("/")):
-            return False  # Each service has a port of its own.
-        is_address = _ADDRESS_BEFORE.search(line[: other.span.column - 1]) or re.match(
-            r":\d", line[other.span.end_column - 1 :]
-        )
-        is_named = any(setting_name(name).words[-1:] == ("port",) for name in other.names)
-        # A client may turn to another server, so only the port that it called must follow.
-        is_a_client = edit.place.is_in_an_address and not _LISTENS.search(
-            snapshot.lines(edit.place.file.path)[edit.place.span.line - 1]
-        )
-        return bool(is_named or (is_address and not is_a_client)) and not (other.is_code and other.claim)
-    if isinstance(edit.old, Text):
-        return (
-            not other.is_code
-            and other.role is not Role.EXAMPLE
-            and (other.tie is not Tie.PASSING or not edit.old.text.startswith("/"))
-        )
-    if len(edit.old_written.strip("0")) > _DIGITS_OF_AN_ID:
-        return True
-    if other.is_code and edit.place.is_code and not (other.is_a_constant and edit.place.is_a_constant):
-        return False
-    own_words = frozenset().union(*map(context_words, edit.place.names))
-    return other.tie is not Tie.DIRECT or not own_words.isdisjoint(other.words - GENERIC_WORDS)

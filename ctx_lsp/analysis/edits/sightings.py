@@ -3,15 +3,14 @@
 import re
 from bisect import bisect_right
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.literals import Literal, numbers_in
-from ctx_lsp.analysis.edits.owners import LABEL, Owner, Tie, comment_text, names_on, owner_in_syntax, parents_of
+from ctx_lsp.analysis.edits.names import MOST_USES, names_around, telling_names
+from ctx_lsp.analysis.edits.owners import LABEL, Owner, Tie, comment_text, owner_in_syntax
 from ctx_lsp.analysis.edits.prose_owners import owner_in_prose
-from ctx_lsp.analysis.name_places import NAME
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, role_of, users
-from ctx_lsp.analysis.settings.constants import constant_named, evaluate
+from ctx_lsp.analysis.settings.constants import evaluate
 from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Region, Span, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
@@ -37,12 +36,6 @@ _DEFINITION = re.compile(
     r"[\s\"']*$"
 )
 _MIGRATION_OR_TOOL = re.compile(r"(?i)(?:^|/)(?:migrat(?:e|ions?)/.*|alembic/.*|V\d[\d._]*__\w+\.sql|\.settings/.*)$")
-_FRAME_LINES = 4
-"""A name on this many lines, each time beside another, is part of a table's frame, as `TYPE_INT` is."""
-_VALUES_OF_A_LABEL = 5
-"""A word that one file gives this many values, as it does `className` or `name`, names no setting."""
-NESTING_FORMATS = ("yaml", "toml", "json", "ini")
-_MOST_USES = 4
 
 
 class Sighting(NamedTuple):
@@ -131,7 +124,7 @@ def sighting_of(snapshot: Snapshot, file: FileInfo, line: int, literal: Literal)
     is_doc = file.type == ContextType.DOCUMENTATION
     if region.type == ContextType.TEST or (is_doc and _HISTORY_HEADING.search(region.qualified_name)):
         return None
-    is_prose = is_doc or _is_in_prose(text.replace("//", "÷÷") if file.format == "python" else text, start, end)
+    is_prose = is_doc or _is_in_prose(text, start, end, file.format)
     if is_prose:
         owner = owner_in_prose(lines, line - 1, start, end, region.line - 1 if is_doc else -1)
     else:
@@ -140,46 +133,38 @@ def sighting_of(snapshot: Snapshot, file: FileInfo, line: int, literal: Literal)
         owner = owner._replace(names=(region.name,), line=region.name_line - 1)
     if claim and assertion:
         owner = _as_parsed(snapshot, assertion, owner, text[start:end])
-    role = _role(snapshot, file, assertion, owner, text, is_prose) if owner else None
-    if owner is None or role in (None, Role.TEST, Role.BOUND):
+    if owner is None or (role := _role(snapshot, file, assertion, owner, text, is_prose)) in (Role.TEST, Role.BOUND):
         return None
-    is_key = bool(claim and claim.qualifiers and file.format in NESTING_FORMATS)
-    names = tuple(
-        name
-        for name in owner.names
-        if (len(name) > 2 or claim or not is_prose) and (is_key or not _is_a_label(snapshot, file, name))
-    )
-    names = names if is_prose else _with_aliases(snapshot, file, line, _without_frame(snapshot, file, names))
-    around = _around(lines, owner.line, region, claim, names)
+    names = telling_names(snapshot, file, line, owner.names, claim, is_prose)
+    around = names_around(lines, owner.line, region, claim, names)
     is_passing = (
         claim and claim.form in (Form.ARGUMENT, Form.INITIAL) and not claim.traits & (Trait.STARTING | Trait.GUARDED)
     )
     if isinstance(value, Number) and value.unit is None:
         units = [setting_name(name).unit for name in names] + [unit_named(claim.unit) if claim else None]
         value = replace(value, unit=next(filter(None, units), None))
+    is_quoted_key = any(mark + name in lines[owner.line] for name in names[:1] for mark in ("'", '"', "${"))
+    is_defined = file.format == PLAIN and bool(_DEFINITION.match(text[:start]))
+    context = map(context_words, (*around, *names, *file.path.split("/")[-3:-1]))
     return Sighting(
-        file,
-        Span(line, start + 1, line, end + 1),
-        text[start:end],
-        value,
-        names,
-        owner.line + 1,
-        owner.tie,
-        owner.sentence,
-        owner.subject,
-        role or Role.FIXED,
-        next(filter(None, map(context_words, around)), frozenset()),
-        frozenset().union(
-            *map(context_words, (*around, *names, *file.path.split("/")[-3:-1])), near_words(file.path, ())
-        ),
-        owner.tie is not Tie.PASSING and not is_passing,
-        bool(_HOST.search(text[:start])),
-        text[:1] == " ",
-        claim.form == Form.CONSTANT if claim else file.format == PLAIN and bool(_DEFINITION.match(text[:start])),
-        claim.form == Form.READ
-        if claim
-        else bool(names) and any(mark + names[0] in lines[owner.line] for mark in ("'", '"', "${")),
-        claim,
+        file=file,
+        span=Span(line, start + 1, line, end + 1),
+        written=text[start:end],
+        value=value,
+        names=names,
+        name_line=owner.line + 1,
+        tie=owner.tie,
+        sentence=owner.sentence,
+        subject=owner.subject,
+        role=role,
+        section=next(filter(None, map(context_words, around)), frozenset()),
+        words=near_words(file.path, ()).union(*context),
+        is_declared=owner.tie is not Tie.PASSING and not is_passing,
+        is_in_an_address=bool(_HOST.search(text[:start])),
+        is_nested=text.startswith(" "),
+        is_a_constant=claim.form == Form.CONSTANT if claim else is_defined,
+        is_a_read=claim.form == Form.READ if claim else is_quoted_key,
+        claim=claim,
     )
 
 
@@ -203,9 +188,10 @@ def _region_at(snapshot: Snapshot, path: str, line: int) -> Region:
     return regions[0]
 
 
-def _is_in_prose(line: str, start: int, end: int) -> bool:
+def _is_in_prose(line: str, start: int, end: int, format: str) -> bool:
     """In a comment, or in a text between quotes or tags, or on a line that is part of one."""
-    if comment_text(line) is not None or _TRAILING_COMMENT.match(line[:start]):
+    code = line[:start].replace("//", "/") if format == "python" else line[:start]
+    if comment_text(line) is not None or _TRAILING_COMMENT.match(code):
         return True
     before, after = re.split(r"[<>]", line[:start])[-1], re.split(r"[<>]", line[end:])[0]
     if re.search(r"[=(]", before.partition('"')[0]) or before.lstrip().startswith('"'):
@@ -218,7 +204,7 @@ def _is_in_prose(line: str, start: int, end: int) -> bool:
 def _as_parsed(snapshot: Snapshot, assertion: Assertion, owner: Owner | None, written: str) -> Owner:
     """A reader knows better than the layout does, and also knows the keys that fall back on a constant."""
     claim = assertion.claim
-    keys = [user for user in users(snapshot, assertion)[:_MOST_USES] if user.claim.form in (Form.READ, Form.INITIAL)]
+    keys = [user for user in users(snapshot, assertion)[:MOST_USES] if user.claim.form in (Form.READ, Form.INITIAL)]
     parsed = [name.written for each in (assertion, *keys) for name in each.names if not LABEL.fullmatch(name.written)]
     is_part = len((claim.value or "").strip("\"'`")) > len(written) and owner and owner.tie is Tie.PASSING
     tie = Tie.PASSING if is_part else Tie.CALLED_DEFAULT if assertion.has(Trait.LOOSE) else Tie.DIRECT
@@ -238,60 +224,3 @@ def _role(
     if role := by_purpose.get(Purpose(file.purpose)):
         return role
     return Role.CONFIGURED if file.type == ContextType.CONFIG else Role.DEFAULT
-
-
-@remembered
-def _is_a_label(snapshot: Snapshot, file: FileInfo, name: str) -> bool:
-    text = snapshot.text(file.path)
-    if text.count(name) < _VALUES_OF_A_LABEL or file.type == ContextType.DOCUMENTATION:
-        return False
-    return (
-        len(set(re.findall(rf"""{re.escape(name)}["']?\s*[=:>]\s*(["'][^"'\n]*|\d\w*)""", text))) >= _VALUES_OF_A_LABEL
-    )
-
-
-def _without_frame(snapshot: Snapshot, file: FileInfo, names: tuple[str, ...]) -> tuple[str, ...]:
-    if len(names) < 2:
-        return names
-    text = snapshot.text(file.path)
-    counts = {name: text.count(name) for name in names}
-    return tuple(name for name in names if name == names[0] or counts[name] < _FRAME_LINES * max(counts[names[0]], 1))
-
-
-def _with_aliases(snapshot: Snapshot, file: FileInfo, line: int, names: tuple[str, ...]) -> tuple[str, ...]:
-    """One step through a constant, each way: to the key that it holds, and to the keys that take it as their value."""
-    found = list(names)
-    for name in names if file.type == ContextType.SOURCE_CODE else ():
-        if not (name.isupper() or setting_name(name).says_default):
-            continue
-        owner = re.search(rf"(\w+\.)?{re.escape(name)}\b", snapshot.lines(file.path)[line - 1])
-        holder = constant_named(snapshot, file, owner[0]) if owner and owner[0] != names[0] + " " else None
-        if (
-            holder
-            and holder.claim.name_span.line != line
-            and (key := re.search(rf'"\.?({NAME})"$', holder.claim.value or ""))
-        ):
-            found.insert(0, key[1])
-        elif name == names[0]:
-            uses = (text for at, text in enumerate(snapshot.lines(file.path), 1) if name in text and at != line)
-            passed = (
-                re.search(rf"(.*[,=?|:]\s*){re.escape(name)}\s*(?:[,;)]|$)", text) for text in islice(uses, _MOST_USES)
-            )
-            found += [taker for use in passed if use for taker in names_on(use[1])[:1]]
-    return tuple(dict.fromkeys(found))
-
-
-def _around(lines: list[str], index: int, region: Region, claim: Claim | None, names: tuple[str, ...]) -> list[str]:
-    """The keys, types and headings around a place, the nearest first."""
-    if claim and claim.form in (Form.ENTRY, Form.DECLARED, Form.COMMENTED) and claim.qualifiers:
-        return list(claim.qualifiers[::-1])
-    outer: list[str] = []
-    for at in islice(parents_of(lines, index), 2):
-        outer += (
-            [lines[at]]
-            if lines[at].rstrip().endswith("]")
-            else re.findall(rf"^\W*({NAME})\W*:$", lines[at]) or names_on(lines[at])[:1]
-        )
-    outer += re.split(r"[./>]", region.qualified_name)[::-1]
-    own = {word for name in names[:1] for word in context_words(name)}
-    return [name for name in outer if context_words(name) - own]

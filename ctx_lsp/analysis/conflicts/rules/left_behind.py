@@ -9,9 +9,11 @@ from ctx_lsp.analysis.conflicts.fixes import fix_to, offered
 from ctx_lsp.analysis.conflicts.rules.definition import EditRule
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix, is_silenced
 from ctx_lsp.analysis.conflicts.wording import listed, shortened
-from ctx_lsp.analysis.edits.evidence import Link, may_be_copied
+from ctx_lsp.analysis.edits.evidence import Link
+from ctx_lsp.analysis.edits.holders import may_concern
 from ctx_lsp.analysis.edits.owners import Tie, names_on
-from ctx_lsp.analysis.edits.remnants import Remnant, may_concern, remnants_of
+from ctx_lsp.analysis.edits.rarity import may_be_copied
+from ctx_lsp.analysis.edits.remnants import Remnant, remnants_of
 from ctx_lsp.analysis.edits.sightings import Sighting, meaning_at
 from ctx_lsp.analysis.edits.value_edits import ValueEdit, edits_of
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, value_of
@@ -83,9 +85,9 @@ def _joined(snapshot: Snapshot, edits: list[ValueEdit]) -> Iterator[list[ValueEd
     at_end: dict[object, list[ValueEdit]] = defaultdict(list)
     ends_of = {
         edit: [(edit.place.file, edit.place.span.line, edit.place.names)]
-        + [(each.place.file, each.place.span, ()) for each in stale_places(snapshot, edit)]
+        + [(each.place.file, each.place.span, ()) for each in _stale_places(snapshot, edit)]
         for edit in edits
-        if stale_places(snapshot, edit)
+        if _stale_places(snapshot, edit)
     }
     for edit, own_ends in ends_of.items():
         for end in own_ends:
@@ -118,7 +120,7 @@ def _edits_by_change(snapshot: Snapshot) -> dict[tuple[str, str], list[ValueEdit
 
 
 @remembered
-def stale_places(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
+def _stale_places(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     own = edit.place
     is_a_remark = own.sentence and own.tie is Tie.PASSING and own.file.type != ContextType.DOCUMENTATION
     if own.role is Role.EXAMPLE or (is_a_remark and not may_be_copied(edit)):
@@ -146,7 +148,7 @@ def stale_places(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     return [
         each
         for each in holders
-        if must_follow(*each) and not is_silenced(snapshot, each.place.placed, Rule.LEFT_BEHIND)
+        if must_follow(each.place, each.link) and not is_silenced(snapshot, each.place.placed, Rule.LEFT_BEHIND)
     ]
 
 
@@ -176,7 +178,7 @@ def _is_forgotten_sibling(snapshot: Snapshot, edit: ValueEdit, unchanged: int) -
 def _finding(snapshot: Snapshot, group: list[ValueEdit]) -> Finding:
     by_place = {edit.place: edit for edit in group}
     edits = [by_place[place] for place in _outermost(by_place)]
-    left = {each.place: (edit, each) for edit in group[::-1] for each in stale_places(snapshot, edit)}
+    left = {each.place: (edit, each) for edit in group[::-1] for each in _stale_places(snapshot, edit)}
     stale = {place: left[place] for place in _outermost(left)}
     first, remnant = next(iter(stale.values()))
     name = remnant.link.own_name or first.place.written

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ctx_lsp.analysis.edits.owners import names_on, parents_of
 from ctx_lsp.analysis.name_places import NAME
-from ctx_lsp.analysis.settings.constants import constant_named
+from ctx_lsp.analysis.settings.constants import constant_named, is_code
 from ctx_lsp.model.facts import Claim, ContextType, Form, Region
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.remembered import remembered
@@ -56,7 +56,7 @@ def _with_aliases(snapshot: Snapshot, file: FileInfo, line: int, names: tuple[st
         if not (name.isupper() or setting_name(name).says_default):
             continue
         written = re.search(rf"(\w+\.)?{re.escape(name)}\b", snapshot.lines(file.path)[line - 1])
-        holder = constant_named(snapshot, file, written[0]) if written else None
+        holder = constant_named(snapshot, file, written[0]) if written and is_code(file) else None
         if (
             holder
             and holder.claim.name_span.line != line

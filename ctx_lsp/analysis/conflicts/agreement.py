@@ -19,7 +19,7 @@ from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.list_lookup import files_sharing
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.values.kinds import Flag, Number, Unset, Value
+from ctx_lsp.text.values.kinds import Flag, Member, Number, Unset, Value
 
 _FEWEST_AGREED, _FEWEST_BITS = 4, 12
 _PRIOR_ROWS = 4
@@ -153,7 +153,7 @@ def _by_ending(column: Column) -> Endings:
 
 
 def _paired(in_code: Endings, stated: Endings) -> list[tuple[Column, Column]]:
-    """Names pair up if they are equal but for prefixes, and several others differ by the same prefixes."""
+    """Names pair up if they are equal but for prefixes, which stand around the other place or which several share."""
     candidates = [
         (len(ours) + len(theirs), (ours, theirs), ending, own, other)
         for ending in sorted(in_code.keys() & stated.keys())
@@ -165,9 +165,10 @@ def _paired(in_code: Endings, stated: Endings) -> list[tuple[Column, Column]]:
     uses = Counter(prefixes for prefixes, _ in {each[1:3] for each in candidates})
     taken: dict[Assertion, object] = {}
     pairs: dict[object, tuple[dict[Assertion, None], dict[Assertion, None]]] = defaultdict(lambda: ({}, {}))
-    for dropped, prefixes, ending, own, other in sorted(candidates, key=lambda each: (each[0], -uses[each[1]])):
+    for _, prefixes, ending, own, other in sorted(candidates, key=lambda each: (each[0], -uses[each[1]])):
         key = prefixes, ending
-        if (not dropped or uses[prefixes] >= _USUAL_PREFIX) and taken.get(own, key) == key == taken.get(other, key):
+        is_explained = other.words.issuperset(prefixes[0]) and own.words.issuperset(prefixes[1])
+        if (is_explained or uses[prefixes] >= _USUAL_PREFIX) and taken.get(own, key) == key == taken.get(other, key):
             taken[own] = taken[other] = key
             pairs[key][0][own] = pairs[key][1][other] = None
     return [(list(own), list(others)) for own, others in pairs.values()]
@@ -178,16 +179,14 @@ def _agreement(snapshot: Snapshot, pairs: list[tuple[Column, Column]]) -> Agreem
     for in_code, stated in pairs if len(pairs) >= FEWEST_ROWS else ():
         verdicts = {agrees(snapshot, own, other) for own in in_code for other in stated}
         if (value := value_of(snapshot, in_code[0])) and (True in verdicts or verdicts == {False}):
-            keys.append(SharedKey(in_code, stated, True in verdicts, value))
+            plain = (value.value or value) if isinstance(value, Member) else value
+            keys.append(SharedKey(in_code, stated, True in verdicts, plain))
     # A value that many rows hold would fit any of them.
     shown = [value_of(snapshot, key.stated[0]) for key in keys]
-    repeats, rows = Counter(shown), len(keys) - 1 + _PRIOR_ROWS
-    return Agreement(
-        [
-            key._replace(chance=(repeats[value] - 1 + _PRIOR_ROWS * _commonness(key.value)) / rows)
-            for key, value in zip(keys, shown, strict=True)
-        ]
-    )
+    in_doc, in_own, rows = Counter(shown), Counter(key.value for key in keys), len(keys) - 1 + _PRIOR_ROWS
+    repeats = [max(in_doc[value], in_own[key.value]) - 1 for key, value in zip(keys, shown, strict=True)]
+    chances = [(count + _PRIOR_ROWS * _commonness(key.value)) / rows for key, count in zip(keys, repeats, strict=True)]
+    return Agreement([key._replace(chance=chance) for key, chance in zip(keys, chances, strict=True)])
 
 
 def _commonness(value: Value) -> float:

@@ -67,6 +67,8 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
     line = key.stated[0]
     if any(len({value_of(snapshot, each) for each in side}) > 1 for side in (key.in_code, key.stated)):
         return None  # Several settings have this name, and the lists do not tell which is which.
+    if borne_out(snapshot, line.file).get(line, 0) > agreement.bits:
+        return None  # The doc is about the list that it agrees with better, and this one overrides that.
     header = header_verdict(snapshot, line.file) if line.claim.form != Form.DOCUMENTED else True
     # A sample may keep every number as it is, and still throw switches and fill in addresses.
     alike = agreement.among(type(key.value))
@@ -103,7 +105,11 @@ def is_about_other_code(snapshot: Snapshot, place: Assertion, line: Assertion) -
 
 
 @remembered
-def borne_out(snapshot: Snapshot, doc: FileInfo) -> set[Assertion]:
-    """The lines of a doc that an agreeing list in code has too, with the same value."""
-    keys = (key for agreement in agreements_with(snapshot, doc) for key in agreement.keys if key.is_agreed)
-    return {line for key in keys if len(key.in_code) == 1 == len(key.stated) for line in key.stated}
+def borne_out(snapshot: Snapshot, doc: FileInfo) -> dict[Assertion, float]:
+    """The lines of a doc that some list in code has too, with the same value; and the `bits` of the best such list."""
+    return {
+        key.stated[0]: agreement.bits
+        for agreement in sorted(agreements_with(snapshot, doc), key=lambda each: each.bits)
+        for key in agreement.keys
+        if key.is_agreed and len(key.in_code) == 1 == len(key.stated)
+    }

@@ -4,10 +4,11 @@ import re
 
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.constants import is_code
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.claim_lookup import holds_code
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
 
 _DOCS_FOLDER = re.compile(
@@ -55,6 +56,24 @@ def nearness(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float |
     ):
         return 1  # A scope that the settings name.
     return 0 if _names_component(stated, other, home) else None
+
+
+def is_of_another_board(snapshot: Snapshot, header: FileInfo, code: FileInfo) -> bool:
+    """Where the code has its own config header, or many folders have one of this name, each holds for its folder."""
+    folder, _, name = header.path.rpartition("/")
+    if header.format != "cpp" or not folder or code.path.startswith(f"{folder}/"):
+        return False
+    headers = _config_headers(snapshot)
+    return sum(each == name for _, each in headers) > 2 or any(
+        each == code.path.rpartition("/")[0] for each, _ in headers
+    )
+
+
+@remembered
+def _config_headers(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Each as its folder and its name."""
+    headers = (file.path for file in snapshot.files() if file.format == "cpp" and file.purpose == Purpose.MAIN)
+    return [path.rpartition("/")[::2] for path in headers if is_config_module(path)]
 
 
 def _names_component(stated: Assertion, other: Assertion, home: str) -> bool:

@@ -13,7 +13,7 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.expressions import evaluate_expression, sole_constant
-from ctx_lsp.text.values.kinds import Number, Text, Value
+from ctx_lsp.text.values.kinds import Member, Number, Text, Value
 from ctx_lsp.text.values.literals import read_literal, unquote
 from ctx_lsp.text.values.strings import PROSE
 from ctx_lsp.text.words import compact
@@ -65,7 +65,7 @@ def _evaluate(
 
     def resolve(name: str) -> Value | None:
         if pin := _NUMBERED_PIN.fullmatch(name):
-            return Number(int(pin[1]))
+            return Member(name, Number(int(pin[1])))
         budget[0] -= 1
         constant = constant_named(snapshot, placed.file, name) if steps and budget[0] > 0 else None
         return _evaluate(snapshot, constant, constant.claim.value, budget, steps - 1) if constant else None

@@ -98,8 +98,9 @@ def _longer_name(
         # Only whole sections of a dotted key, or a first word that is a namespace, may go unexplained.
         last_step = setting_name(_KEY_STEP.split(long.written)[-1])
         is_section = len(last_step.core) <= len(short.core) + len("".join(explained))
+        is_module_prefix = is_config_module(at_long.file.path) and leading[0] in near_words(at_long.file.path, ())
         is_variable = long.written.isupper() and (
-            at_long.is_stated or at_long.claim.form == Form.READ or is_config_module(at_long.file.path)
+            at_long.is_stated or at_long.claim.form == Form.READ or is_module_prefix
         )
         is_prefix = dropped == leading[:1] and (is_variable or at_long.has(Trait.PREFIXED))
         if not (is_section or is_prefix) or CHANGES_THE_MEANING.intersection(dropped):

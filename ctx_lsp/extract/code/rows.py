@@ -28,7 +28,9 @@ _LINE_WITH_A_KEY = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_WRAPPED_LITERAL = re.compile(r"""= (?:new )?(?:\w++\.)?[A-Z]\w*+(?:<\w*+>)?\((?=\s*+(?:-?\d|[tT]rue|[fF]alse|["']))""")
+_WRAPPED_LITERAL = re.compile(
+    r"""= ?(?:new )?(?:\w++\.)?[A-Z]\w*+(?:<\w*+>)?\((?=\s*+(?:-?\d|[tT]rue|[fF]alse|["']))"""
+)
 _ASSIGNED = re.compile(r"(\w++)(?:: [^=]++)?\s*+:?$")
 _CALLEE = re.compile(r"(?:(\w++)(?:\.|->|::))?(\w++)!?(?:<[^<>]*+>)?[ ]?$")
 _FIELD_BEFORE = re.compile(r"(\w++)\W{0,2}[=:]\s*+$")

@@ -10,6 +10,7 @@ from ctx_lsp.analysis.conflicts.suppression import is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, is_fallback, resolve, role_of, value_of
+from ctx_lsp.analysis.settings.components import is_of_another_board
 from ctx_lsp.analysis.settings.evidence import Evidence
 from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.analysis.settings.name_matching import is_global
@@ -85,7 +86,7 @@ def _is_preset(match: Match, subject: Assertion) -> bool:
         match.evidence.is_whole or match.evidence.weight >= UNMISTAKABLE
     )
     is_number = (subject.claim.value or "")[:1].isdigit() and not subject.key.says_default
-    is_own = is_built_with or (
+    is_own = (is_built_with and (match.evidence.is_whole or subject.claim.form == Form.CONSTANT)) or (
         is_variable and subject.claim.form == Form.CONSTANT and not is_config_module(subject.file.path)
     )
     return entry.claim.form == Form.ENTRY and entry.file.format != "shell" and is_number and is_own
@@ -188,7 +189,11 @@ def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:
 def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> bool:
     if not other.is_stated:
         is_other_code = role_of(snapshot, subject) is Role.FIXED and other.file != subject.file
-        if not is_other_code or holds_a_name(snapshot, other):
+        if (
+            not is_other_code
+            or holds_a_name(snapshot, other)
+            or is_of_another_board(snapshot, other.file, subject.file)
+        ):
             return False
     if is_shipped_default(snapshot, other):
         # Passing an argument is how code overrides what a schema declares. A build's option it must use.

@@ -73,7 +73,8 @@ def read_table_keys(sheet: Sheet) -> None:
     known = {claim.name_span[:2] for claim in sheet.claims.values()} if rows else set()
     for row in rows:
         if sheet.span(key := sheet.byte_range(*row.key))[:2] not in known:
-            sheet.add(Form.ROW, key, None)
+            node = sheet.parsed.tree.root_node.descendant_for_byte_range(*key)
+            sheet.add(Form.ROW, key, None, qualifiers=labels_of(sheet, node)[-3:-1] if node else ())
 
 
 def read_commented_cells(sheet: Sheet) -> None:

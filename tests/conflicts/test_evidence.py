@@ -38,6 +38,12 @@ def test_a_second_program_with_a_like_name_is_information(snapshot_of):
     assert found.reason.endswith("so this may be another program")
 
 
+def test_a_doc_is_about_the_list_that_it_fits_best(snapshot_of):
+    files = {"quick.h": "".join(TABLE.splitlines(keepends=True)[:6]).replace("31", "77"), "README.md": doc(0)}
+    assert [each.severity for each in findings(snapshot_of, files)] == ["warning"]
+    assert [each.severity for each in findings(snapshot_of, files | {"dials.h": TABLE})] == ["information"]
+
+
 def test_a_cell_has_a_fix(snapshot_of):
     with snapshot_of({"dials.h": TABLE.encode(), "README.md": doc(1).encode()}) as snapshot:
         (found,) = all_findings(snapshot)

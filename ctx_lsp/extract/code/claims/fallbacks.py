@@ -20,8 +20,8 @@ from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 from ctx_lsp.text.words import compact
 
 _KEY_IN_TEXT = re.compile(
-    rf"""(?P<callee>[\w.:]+)\s*(?:<[^<>]*>)?[(\[]\s*(?:["'`](?:--)?(?P<key>{KEY})["'`]|(?P<constant>[\w.:]*[A-Z]{{2}}\w*)\s*\))"""
-    r"|\benv\.(?P<variable>[A-Z][A-Z\d_]+)".encode()
+    rf"""(?P<callee>[\w.:]+)\s*(?:<[^<>]*>)?[(\[]\s*(?:["'`](?:--)?(?P<key>{KEY})["'`]|(?!(?:\w+\.)?env(?:iron(?:ment)?)?\.)(?P<constant>[\w.:]*[A-Z]{{2}}\w*)\s*\))"""
+    r"|\benv(?:iron(?:ment)?)?\.(?P<variable>[A-Z][A-Z\d_]+)".encode()
 )
 _NAMES_THE_KEY = re.compile(r"(?i)(?:^|[.:_])(?:name|long|envar|key|new|with_name|alias|builder|named)$")
 _MEMBER = re.compile(rb"(?:(\w+)(?:\?\.|\.|->))?([A-Za-z_]\w*)(?:\.(?:as_ref|clone|as_deref)\(\))?\W*$")

@@ -67,7 +67,7 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
     line = key.stated[0]
     if any(len({value_of(snapshot, each) for each in side}) > 1 for side in (key.in_code, key.stated)):
         return None  # Several settings have this name, and the lists do not tell which is which.
-    if borne_out(snapshot, line.file).get(line, 0) > agreement.bits:
+    if bits_of_rival(snapshot, key.in_code[0], line) > agreement.bits:
         return None  # The doc is about the list that it agrees with better, and this one overrides that.
     header = header_verdict(snapshot, line.file) if line.claim.form != Form.DOCUMENTED else True
     # A sample may keep every number as it is, and still throw switches and fill in addresses.
@@ -104,12 +104,20 @@ def is_about_other_code(snapshot: Snapshot, place: Assertion, line: Assertion) -
     return bool(is_elsewhere) and any(place in column for column in listed)
 
 
+def bits_of_rival(snapshot: Snapshot, place: Assertion, line: Assertion) -> float:
+    """Those of the best list in which another row than this place's has the value that the doc's line has."""
+    return max(
+        (bits for bits, own in _agreeing_rows(snapshot, line.file).get(line, ()) if own.order[:2] != place.order[:2]),
+        default=0,
+    )
+
+
 @remembered
-def borne_out(snapshot: Snapshot, doc: FileInfo) -> dict[Assertion, float]:
-    """The lines of a doc that some list in code has too, with the same value; and the `bits` of the best such list."""
-    return {
-        key.stated[0]: agreement.bits
-        for agreement in sorted(agreements_with(snapshot, doc), key=lambda each: each.bits)
-        for key in agreement.keys
-        if key.is_agreed and len(key.in_code) == 1 == len(key.stated)
-    }
+def _agreeing_rows(snapshot: Snapshot, doc: FileInfo) -> dict[Assertion, list[tuple[float, Assertion]]]:
+    rows = defaultdict(list)
+    for agreement in agreements_with(snapshot, doc):
+        bits = agreement.bits
+        for key in agreement.keys:
+            if key.is_agreed and len(key.in_code) == 1 == len(key.stated):
+                rows[key.stated[0]].append((bits, key.in_code[0]))
+    return rows

@@ -32,7 +32,10 @@ def is_reference_default(snapshot: Snapshot, assertion: Assertion) -> bool:
 
 @remembered
 def shows_defaults(snapshot: Snapshot, file: FileInfo) -> bool:
-    """As the file's header says; where that is silent, by how often its lines agree with the code."""
+    """As the file's header says; where that is silent, by how often its lines agree with the code.
+
+    This serves keys that are read all over a project, so that no one file has a list of them.
+    """
     verdict = header_verdict(snapshot, file)
     if verdict is False or file.purpose in (Purpose.TEST, Purpose.HISTORY, Purpose.TOOLING):
         return False

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import inf
 
-from ctx_lsp.analysis.conflicts.drift import borne_out, drifted_in, is_about_other_code
+from ctx_lsp.analysis.conflicts.drift import bits_of_rival, drifted_in, is_about_other_code
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
@@ -223,7 +223,7 @@ def _has_few_signals(pair: Pair) -> bool:
 
 
 def _is_another_programs(pair: Pair) -> bool:
-    if pair.other in borne_out(pair.snapshot, pair.other.file):
+    if bits_of_rival(pair.snapshot, pair.subject, pair.other):
         return True
     is_keyed = pair.evidence.is_same_key or pair.other.file == pair.subject.file or pair.evidence.weight >= UNMISTAKABLE
     return not is_keyed and is_about_other_code(pair.snapshot, pair.subject, pair.other)

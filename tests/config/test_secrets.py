@@ -55,6 +55,15 @@ HIDDEN = [
     ("shell", "redis-cli -h cache -a § ping"),
     ("log", "12:00 GET /a?access_token=§&b=1"),
     ("dotenv", "REDIS_AUTH=§"),
+    ("dotenv", "GITHUB_PAT=§"),
+    ("yaml", "授权码: §"),
+    ("yaml", "common: &shared §\ndb:\n  password: *shared"),
+    ("json", '{"url": "postgres:\\/\\/app:§@db\\/shop"}'),
+    ("python", 'password, user = "§", "ann"'),
+    ("python", 'user, password = name, "§"'),
+    ("go", 'user, pass, host := "ann", "§", "db"'),
+    ("javascript", 'const [user, password] = ["ann", "§"];'),
+    ("java", 'DriverManager.getConnection(url, "ann", "§");'),
     ("dotenv", "URL=smtp://ann@example.org:§@mail.example.org:587/a@b"),
     ("dotenv", "A=${DB_PASSWORD:-${OTHER:-§}}"),
     ("properties", "url=jdbc:oracle:thin:ann/§@db:1521/main"),
@@ -186,6 +195,8 @@ UNQUOTED = [
     ("log", "12:00 DB_PASSWORD=§ A=1"),
 ]
 KEPT = [
+    ("dotenv", "LED_PIN=13\nSORT_KEY=created\nTOKEN_ALGORITHM=HmacSHA256\nKEY_CURVE=secp256r"),
+    ("c", "#define WIFI_PASSWORD CONFIG_ESP32_PASSWORD\n#define RESET_PIN 0x1000"),
     ("dotenv", "TOKEN_TTL=3600\nKEY_LENGTH=2048\nTOKEN_THROTTLE_RATE=5/min\nMAX_TOKEN=4096000"),
     ("dotenv", "PASSWORD_HASHER=pbkdf2_sha256\nRESET_PASSWORD=true\nDB_PASSWORD=${OTHER}\nPASSWORD=\nA=1"),
     ("yaml", "token: ${{ secrets.TOKEN }}\nclient_key: /etc/a.key\nkey: name\npassword:\n  min_length: 12"),
@@ -251,6 +262,21 @@ def test_only_the_secret_is_hidden(format, text, secret):
 )
 def test_a_value_ends_where_its_format_ends_it(format, text, masked):
     assert mask_secrets(text, format) == masked
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "secret"),
+    [
+        *[("dotenv", f"{name}=§", "Tulipan2093") for name in ("MAPS_KEY", "PASSWORD_DB", "DB_PASSWORD_READONLY")],
+        ("c", "#define WIFI_PASSWORD §", "Tulipan2093"),
+        ("c", "#define BLE_PASSKEY §", "904172"),
+        ("dotenv", "SIM_PIN=§", "9041"),
+        *[("log", text, "0a1b" * 8) for text in ("saw dapi§", "saw SK§", "saw §-us7", "saw dp.pt.§")],
+        ("log", f"saw M{'Tk4' * 7}Nj.§", "Ab1cde." + "aB3" * 9),
+    ],
+)
+def test_a_value_that_looks_like_a_secret_is_hidden(format, text, secret):
+    assert mask_secrets(text.replace(SECRET, secret), format) == text.replace(SECRET, MASK * len(secret))
 
 
 def test_a_file_of_one_line_goes_by_its_name():

@@ -12,17 +12,18 @@ from ctx_lsp.text.secrets.values import secret_part
 
 _NAME_CHARACTERS = (string.ascii_lowercase + string.digits + "_.-").encode()
 _MAY_BE_RANDOM = rb"\D{0,100}+(?=\d++[^\d \n]{1,20}+\d)(?:\d++[^\d \n]{1,20}+){0,4}?\d++[a-z]"
+_MAY_BE_MADE_UP = rb"\W{1,6}+(?:[a-z]{3,40}+[\d!@#$%^&*+]|\d{4})"
 # Each pattern starts with a rare letter of its words and looks behind, since `re` skips quickly only to a literal.
 # The group tells whether a random value may follow. Without one, most mentions of a key can be passed over at once.
 _STEMS = [
     re.compile(
         stem
-        + rb"""[\w.-]{0,80}+(?=[ \t\n:="'`\[(){>\\<*|?,;]|!=)"""
-        + rb"(?:(?=%s)()|(?<![^\w.-]key)(?<![^\w.-]keys))" % _MAY_BE_RANDOM
+        + rb"""[\w.-]{0,80}+(?=[ \t\n:="'`\[\](){>\\<*|?,;]|!=)"""
+        + rb"(?:(?=%s|%s)()|(?<![^\w.-]key)(?<![^\w.-]keys))" % (_MAY_BE_RANDOM, _MAY_BE_MADE_UP)
     )
     for stem in (
         rb"k(?:ey|en(?<=token)|(?<=psk))",
-        rb"p(?:ass(?!(?:ed|es|ing|ive)\b)|w(?:d|\b))",
+        rb"p(?:ass(?!(?:ed|es|ing|ive)\b)|w(?:d|\b)|at\b|in(?=(?:.?code)?\W{1,6}+\d{4}))",
         rb"cre(?:t(?<=secret)|d(?:ential|s))",
         rb"uth(?<=auth)(?:orization|(?![a-z]))",
     )
@@ -30,7 +31,8 @@ _STEMS = [
 _CHINESE = re.compile(rf"(?:{CHINESE_WORDS})\d?(?=\W|.{{0,2}}[为是])")
 _NAME_BACKWARDS = re.compile(r"[\w.-]*+")
 _ONLY_WORDS_FOLLOW = re.compile(
-    rb"""; | \)(?![ ]*+(?:\|\||\?|or)) | [ ,(][a-z_ ,.();]*+(?<![(,])\n | [,(][ ]?[a-z_.]++[ ,)]
+    rb"""; | \)(?![ ]*+(?:\|\||\?|or)) | [ ,(][a-z_ ,.();]*+(?<![(,])\n
+    | (?![\w ,.]{1,80}+\]?[ ]?:?=[ ])[,(][ ]?[a-z_.]++[ ,)]
     | [ ](?!(?:is|was|to|set|defaults|or)\b)[a-z]++[ ,.]++[a-z]""",
     re.VERBOSE,
 )
@@ -54,13 +56,12 @@ def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[i
 
 
 def _names(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
-    none, related = Sensitivity.NONE, Sensitivity.RELATED
     for end, stem in {found.end(): found for pattern in _STEMS for found in pattern.finditer(lowered)}.items():
         start = end - MAX_NAME_LENGTH if end > MAX_NAME_LENGTH else 0
         start += len(lowered[start:end].rstrip(_NAME_CHARACTERS))
-        if sensitivity_of(text[start:end]) > (none if stem.lastindex else related):
+        if sensitivity_of(text[start:end]) > (Sensitivity.NONE if stem.lastindex else Sensitivity.RELATED):
             yield start, end
-    if not text.isascii() and ("密" in text or "令" in text or "秘" in text):
+    if not text.isascii() and any(mark in text for mark in "密令秘授"):
         for found in _CHINESE.finditer(text):
             lead = _NAME_BACKWARDS.match(text[max(0, found.start() - 20) : found.start()][::-1])
             yield found.start() - (lead.end() if lead else 0), found.end()

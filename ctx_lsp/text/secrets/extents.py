@@ -115,11 +115,19 @@ def entry(text: str, format: str, position: int, indent: int, fields: Belonging 
         start = position + len(_rest(text, position))
         block = text[start : _end_of_deeper_lines(text, start, indent)]
         yield Value(start + len(block) - len(block.lstrip()), start + len(block), Belonging.CONFIG)
+    elif format == "yaml" and text.startswith("*", position) and (anchor := _anchored(text, position, end)):
+        yield word(text, anchor, Belonging.CONFIG)
     elif format != "yaml" or not _YAML_POINTER.fullmatch(text, position, end):
         if format in _STARTS_ANOTHER:
             end = _end_of_deeper_lines(text, end, indent, _STARTS_ANOTHER[format])
             position = end - len(text[position:end].lstrip())
         yield Value(position, end, Belonging.CONFIG)
+
+
+def _anchored(text: str, alias: int, end: int) -> int | None:
+    """Where the value stands that an alias repeats."""
+    found = text.rfind(anchor := f" &{text[alias + 1 : end]} ", 0, alias)
+    return found + len(anchor) if found >= 0 else None
 
 
 def _rest(text: str, position: int) -> str:

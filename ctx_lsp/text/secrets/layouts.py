@@ -48,11 +48,16 @@ _TAKES_A_SECRET = re.compile(r"(?:^|\.)(?:set|with)|^\.|\.password$", re.IGNOREC
 _ANNOTATION = re.compile(r'[ \t]*+(?:#?\[|@).{0,200}?[dD]efault(?:_?[vV]alue)?[ ]?[(=][ ]?(?=")')
 _NETRC_LOGIN = re.compile(r"\bmachine[ ]\S++[ ]++login[ ]\S++[ ]++$")
 _STRUCT_TAG = re.compile(r"[ \t]++[\w.*\[\]]++[ \t]++`")
+_IN_HTML_TAG = re.compile(r"<(?:a|input|label|td|div|span|h\d)\s[^<]*+$")
 _SENTENCE = re.compile(
     r"""[`"']?(?:[ ](?:is|was|to|defaults[ ]to|(?:is[ ])?set[ ]to):?[ ]|[ *]*+(?:默认|[改设]置?)?[为是][：: *]*+)"""
 )
 _CHANGE = re.compile(r"set|chang|rotat|updat", re.IGNORECASE)
 _KCONFIG_DEFAULT = re.compile(r"\n[ \t]*+(?:default[ \t]++|(?P<end>(?:menu)?config\b))")
+_EARLIER_TARGETS = re.compile(r"(?:^|[{;])\s*+(?:(?:var|const|let)[ ])?[\[(]?((?:[\w.]++,[ ]?)*+)$")
+_LATER_TARGETS = re.compile(r"(?:,[ ]?[\w.]++)*+[\])]?[ ]:?=[ ][\[(]?")
+_ITEM = r"""(?:"[^"\n]*+"|'[^'\n]*+'|[\w.]++),[ ]?"""
+_BARE_MACRO = re.compile(r"[A-Za-z]*[a-z]{3}[^\s_(]*+(?!\S)")
 _CELL = re.compile(r"\|[ ]*+`?([^\s|`]++)`?[ ]*+(?=\|)")
 
 
@@ -70,6 +75,10 @@ class Layouts:
         before = text[max(0, start - _LOOK_BEHIND) : start].rpartition("\n")[2]
         if self._format in CODE:
             yield from self._annotated(start - len(before), before)
+            if (later := _LATER_TARGETS.match(text, end)) and (earlier := _EARLIER_TARGETS.search(before)):
+                skipped = re.compile(f"(?:{_ITEM}){{{earlier[1].count(',')}}}").match(text, later.end())
+                if skipped and "," in earlier[1] + later[0]:
+                    yield from literals(text, self._format, skipped.end(), Belonging.CODE, Belonging.STRAY)
         if before.endswith("${"):
             yield word(text, start - 2, Belonging.CONFIG)
         elif before.endswith("<") or (before.endswith(":") and re.search(r"<\w++:$", before)):
@@ -124,6 +133,7 @@ class Layouts:
         if (quote and text.startswith(quote, position)) or (sign == ":" and before.endswith(":")):
             return
         starts = _STARTS_ENTRY.fullmatch(before) if format in CONFIG else None
+        marks = len(before) - len(before.rstrip(quote))
         if format in CODE and not self._is_text_in_code(before + text[start:position]):
             is_text = format in _LONG_STRING and _STARTS_ENTRY.fullmatch(before) and self._is_in_long_string(start)
             opens_block = format == "python" and text.startswith(":\n", end)
@@ -133,7 +143,7 @@ class Layouts:
                 yield from self._inline(start, before, position, sign)
         elif format in ("json", "toml") and not quote and text[position : position + 1] in "\n[{" and sign != "=":
             yield from literals(text, format, position, Belonging.CONFIG, fields)
-        elif quote and sign == "=" and (string := _string_opened_by(text, start, before, quote)):
+        elif quote and sign == "=" and marks and (string := quoted(text, start - marks)):
             whole = content(string, self._sure)
             is_one = format in CONFIG and not re.search(r"[;& ]\w++=", text[position : whole.end])
             yield whole._replace(start=position) if is_one else word(text, position, Belonging.CODE)
@@ -189,12 +199,8 @@ class Layouts:
         if text.startswith("--", start) and item and lead != "(":
             is_value = lead in "-,[{" and not text.startswith(("-", '"-', "'-"), item.end())
             if is_value and (format == "yaml" or quoted(text, item.end())):
-                is_block = "\n" in item[0] and "," not in item[0]
-                yield from (
-                    entry(text, format, item.end(), len(before))
-                    if is_block
-                    else flow(text, item.end(), Belonging.STRAY)
-                )
+                is_block, at = "\n" in item[0] and "," not in item[0], item.end()
+                yield from entry(text, format, at, len(before)) if is_block else flow(text, at, Belonging.STRAY)
             return
         label = _LABELLED.search(before[-24:])
         is_name = label is not None and records.is_name_label(label[1])
@@ -206,11 +212,7 @@ class Layouts:
         found = list(records.later_fields(text, after + (block.end() if block else 0), self._sure))
         if label and (is_name or "`" in before) and not found:
             found += records.earlier_fields(text, start - len(label[0]), self._sure)
-            if (
-                format not in CODE
-                and "<" in before
-                and not re.search(r"<(?:a|input|label|td|div|span|h\d)\s[^<]*+$", before)
-            ):
+            if format not in CODE and "<" in before and not _IN_HTML_TAG.search(before):
                 found += records.element_content(text, end, self._sure)
         yield from found
         if format == "sql" and item and text.startswith("'default'", item.end()):
@@ -241,6 +243,7 @@ class Layouts:
         elif position == end:
             return
         elif before.rstrip().endswith(("define", "set(")):
+            yield from [word(text, position, Belonging.PROSE)] if _BARE_MACRO.match(text, position) else ()
             yield from literals(text, format, position, Belonging.CODE, Belonging.STRAY)
         elif starts and format in ("ini", "properties", "dockerfile"):
             yield from self._entry(before, position, Belonging.STRAY, bool(starts["comment"]), " ")
@@ -272,9 +275,3 @@ class Layouts:
         # One that stands between quotes opens nothing.
         fence = _LONG_STRING[self._format]
         return [found.start() for found in re.finditer(f"""{fence}(?!(?<=["']`)["'])""", self._text)]
-
-
-def _string_opened_by(text: str, start: int, before: str, quote: str) -> re.Match[str] | None:
-    """The string that starts with the name at `start`."""
-    marks = len(before) - len(before.rstrip(quote))
-    return quoted(text, start - marks) if marks else None

@@ -8,7 +8,7 @@ from string import digits
 from ctx_lsp.text.words import split_identifier
 
 MAX_NAME_LENGTH = 80
-CHINESE_WORDS = "密[码碼钥鑰]|秘钥|口令|令牌"
+CHINESE_WORDS = "密[码碼钥鑰]|秘钥|口令|令牌|授权码"
 
 
 class Sensitivity(IntEnum):
@@ -29,12 +29,12 @@ def word_set(text: str) -> frozenset[str]:
 
 
 _MENTIONS_A_SECRET = re.compile(
-    r"(?:pass(?:w(?:or)?d|phrase|code)?|pwd?|secret|token|key|credential|\bauth(?:orization)?)s?\b|\bpsk"
+    r"(?:pass(?:w(?:or)?d|phrase|code)?|pwd?|secret|token|key|credential|\bauth(?:orization)?)s?\b"
+    r"|\bpsk|\bpin(?: ?code)?$"
 )
 _PASSWORD = re.compile(
     rf"\w*(?:passw(?:or)?d|passwort|passphrase|passcode|pwd|secret|{CHINESE_WORDS})|passwords|psk|masterauth"
-    r"|authorization"
-    r"|(?:db|require|admin|root|user|smtp|mail|store|key|ssh|sql|pg|wifi|ftp|redis)pass|(?:root|bind)pw"
+    r"|authorization|passkey|(?:db|require|admin|root|user|smtp|mail|store|key|ssh|sql|pg|wifi|ftp|redis)pass|(?:root|bind)pw"
 )
 _LOGINS = word_set("auth credential credentials creds")
 _KINDS_OF_KEY = word_set(
@@ -66,17 +66,15 @@ def sensitivity_of(name: str) -> Sensitivity:
         words.pop()
     before, last = ["", "", *words][-2:]
     kind, key, plural = last.rpartition("key")
+    is_token = (last.endswith("token") and before not in _OTHER_TOKENS) or (last == "pat" and before.startswith("git"))
     if _PASSWORD.fullmatch(last) or (last in ("pass", "pw") and before not in _OTHER_PASSES):
         found = Sensitivity.KEY if words == ["pwd"] else Sensitivity.PASSWORD
     elif last in _LOGINS:
         found = Sensitivity.LOGIN if before else Sensitivity.AMBIGUOUS
-    elif (last.endswith("token") and before not in _OTHER_TOKENS) or (
-        key and plural in ("", "s") and (kind or before) in _KINDS_OF_KEY
-    ):
+    elif is_token or (key and plural in ("", "s") and (kind or before) in _KINDS_OF_KEY):
         found = Sensitivity.KEY
     else:
-        is_related = _MENTIONS_A_SECRET.search(" ".join(words))
-        return Sensitivity.RELATED if is_related else Sensitivity.NONE
+        return Sensitivity.RELATED if _MENTIONS_A_SECRET.search(" ".join(words)) else Sensitivity.NONE
     return Sensitivity.AMBIGUOUS if words[0] in _SWITCHES or before in _SWITCHES else found
 
 

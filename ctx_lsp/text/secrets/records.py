@@ -16,7 +16,7 @@ _FIELD = re.compile(
     re.VERBOSE,
 )
 _BARE = re.compile(rf"""(?:[^\s,;{{}}\[\]()<>"'`]|{_GROUP})*+""")
-_EARLIER_FIELD = re.compile(
+_EARLIER = re.compile(
     r"""(?<![\w:-])([\w:-]+)["']?[ \t]*+[:=]\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|([\w.-]++))[\s,]*+["']?$"""
 )
 _COMMENT = r"(?:\s|<!--(?:[^-]|-(?!->)){0,2000}+-->)*+"
@@ -44,22 +44,14 @@ def later_fields(text: str, position: int, place: Belonging) -> Iterator[Value]:
         if VALUE_LABEL.fullmatch(field["label"] or ""):
             value = word(text, field.end(), place)
             # A bare word is a variable, except inside the name's own string, as in `env:"TOKEN,default=x"`.
-            if (
-                string
-                or place is Belonging.CONFIG
-                or text[value.start : value.end].isdigit()
-                or text.startswith('"', value.end)
-            ):
+            is_literal = string or text[value.start : value.end].isdigit() or text.startswith('"', value.end)
+            if is_literal or place is Belonging.CONFIG:
                 yield value
         found = string or _BARE.match(text, field.end())
         position = found.end() if found else field.end()
 
 
-def earlier_fields(text: str, position: int, place: Belonging) -> Iterator[Value]:
-    return _earlier(_EARLIER_FIELD, text, position, place)
-
-
-def _earlier(field: re.Pattern[str], text: str, position: int, place: Belonging) -> Iterator[Value]:
+def earlier_fields(text: str, position: int, place: Belonging, field: re.Pattern[str] = _EARLIER) -> Iterator[Value]:
     start = max(0, position - _RECORD_LENGTH)
     if not _mentions_a_value(text[start:position]):
         return
@@ -81,7 +73,7 @@ def element_content(text: str, position: int, place: Belonging, tag: str = "") -
 def sibling_elements(text: str, start: int, end: int, place: Belonging) -> Iterator[Value]:
     """The `<value>` beside the element from `start` to `end`."""
     later = list(_later_elements(text, end, place))
-    return iter(later) if later else _earlier(_EARLIER_ELEMENT, text, start, place)
+    return iter(later) if later else earlier_fields(text, start, place, _EARLIER_ELEMENT)
 
 
 def _later_elements(text: str, position: int, place: Belonging) -> Iterator[Value]:

@@ -32,9 +32,11 @@ _TOKENS = {
     first.encode(): re.compile((re.escape(first) + rest).encode(), re.VERBOSE)
     for first, rest in {
         "_": _after_prefixes("_"),
-        "G": rf"(?<=\bSG)\.{_IS_RANDOM}{_REST}",
+        ".": rf"""(?=[\w-]{{6}}[\w.-]{{10}})(?: (?:(?<=\bSG\.)|(?<=\bdp\.[cps][at]\.)){_IS_RANDOM}{_REST}
+            | (?:(?<=\b[MNO]\w{{23}}\.)|(?<=\b[MNO]\w{{25}}\.))([\w-]{{6}}\.[\w-]{{27,}}+) )""",
+        **dict.fromkeys(("dapi", "SK"), r"([0-9a-fA-F]{32})\b"),
         "~": rf"(?:{_after_prefixes('~')}|(?<=\dQ~)([\w.~-]{{30,}}+))",
-        "-": rf"""(?:{_after_prefixes("-")}
+        "-": rf"""(?:{_after_prefixes("-")} | (?=us\d)(?<=\b([0-9a-f]{{32}})-)
             | (?<=[ "']-)(?P<flag>(?:-user|[puaPw])(?:["'],[ ]?|[ =])?)
             | ----(?:(?<=PRIVATE[ ]KEY-----)|(?<=KEY[ ]BLOCK-----))(?P<key>(?:[^-]|-(?!----)){{16,}}+))""",
         "A": rf"""(?=[\w-]{{16}})(?:
@@ -50,7 +52,7 @@ _PASSWORDS = {
     for first, rest in {
         "B": r"""(?: earer[ ]((?=[A-Za-z._~+/-]*+\d)[\w.~+/-]{12,}+=*+)
             | Y[ ](?:(?<=IDENTIFIED[ ]BY[ ])|(?<=password[ ]BY[ ]))'((?:[^'\n]|'')++) )""",
-        ":": r"""(?://(?:
+        ":": r"""(?:\\?/\\?/(?:
             (?!(?:(?<=http://)|(?<=https://))[^\s:/]{0,128}+:\d{1,5}/)
             [^\s:/"'<>?\#\[]{0,128}+:(?!\d{1,5}(?:[?\#,;]|/[\w./-]*+(?:[?;=:,\#]|(?<=/)@)))(?:
                 ([^\s"'<>`]{1,256}?)@(?=[\w-]++[.:][\w.:-]*+(?![^\s/,"']{0,256}@)) | ([^\s"'<>`]{1,256})@(?=[\w\[$%{<])
@@ -63,11 +65,13 @@ _PASSWORDS = {
     }.items()
 }
 _ARDUINO_LOGIN = re.compile(rb'WiFi\.(?:begin|softAP)\([^,()\n]{1,100}+,\s{0,40}+"([^"\n]{1,256}+)"')
+_JDBC_LOGIN = re.compile(rb'getConnection\((?:[^,()]{1,300}+,){2}\s{0,40}+"([^"\n]{1,256}+)"')
 _SQL_LOGIN = re.compile(
     rb"""(?:identified\s++(?:with\s++\S++\s++)?by|set\s++password\s++for\s++\S++\s*+=)\s*+(?:password\W++)?
         (?:'((?:[^'\n]|'')++)'|"([^"\n]++)"|([\w$\#]++))""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LOGINS = dict.fromkeys(("c", "cpp", "markdown", "rst", "log"), _ARDUINO_LOGIN) | {"java": _JDBC_LOGIN}
 _GO_ADDRESS = re.compile(rb"@(?:tcp|unix)\(")
 _GO_LOGIN = re.compile(rb"""[\w%}]:([^\s"'`]++)$""")
 _COMMANDS = re.compile(
@@ -84,10 +88,8 @@ _LOOK_BEHIND = 300
 def shaped_secrets(text: str, narrow: bytes, format: str) -> Iterator[tuple[int, int]]:
     """Tokens, private keys, and passwords in addresses and commands. A token's prefix stays, to show what was there."""
     passwords = [found.span(found.lastindex or 0) for found in _matches(_PASSWORDS, narrow)]
-    if format in ("c", "cpp", "markdown", "rst", "log"):
-        passwords += [found.span(1) for found in _ARDUINO_LOGIN.finditer(narrow)]
-    if format == "sql":
-        passwords += [found.span(found.lastindex or 0) for found in _SQL_LOGIN.finditer(narrow)]
+    if call := _SQL_LOGIN if format == "sql" else _LOGINS.get(format):
+        passwords += [found.span(found.lastindex or 0) for found in call.finditer(narrow)]
     for found in _matches(_TOKENS, narrow):
         if found.lastgroup == "flag":
             passwords += _after_flag(text, narrow, found.end())

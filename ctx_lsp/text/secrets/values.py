@@ -63,6 +63,8 @@ _CHINESE_LABEL = re.compile(rf"[^!-~]*?(?:{CHINESE_WORDS})[^!-~]*+")
 _LETTER_BY_DIGIT = re.compile(r"(?=[A-Za-z]\d|\d[A-Za-z])")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _DIGIT_OR_SIGN = re.compile(r"\d|[^\W\d][!@#$%^&*+]++[^\W\d]")
+_MADE_UP = re.compile(r"(?=.{8})(?!(?i:.*(?:sha|aes|md|sec[pt]|ed|base|int|utf)\d))[A-Za-z]{3,}+[\d!@#%^&*+]{2,}+\w?")
+_PIN_NAME = re.compile(r".*pin(?:.?code)?", re.IGNORECASE)
 _PART_OF_PROSE = re.compile(r"^[\w.]*+[(\[]|\.[a-z]{2,4}$|^v?\d++\.\d|^#\d++$|^[\u4e00-\u9fff]")
 
 
@@ -83,7 +85,10 @@ def secret_part(text: str, value: Value, name: str) -> tuple[int, int] | None:
 def _is_secret(value: str, name: str, place: Belonging) -> bool:
     sensitivity = sensitivity_of(name)
     if sensitivity is Sensitivity.RELATED or place is Belonging.STRAY:
-        return looks_random(value) and not (_is_reference(value, place) or _PATH_OR_ADDRESS.match(value))
+        is_given = place >= Belonging.CODE and name.lower() != "key"
+        is_chosen = (value.isdigit() and len(value) > 3) if _PIN_NAME.fullmatch(name) else _MADE_UP.fullmatch(value)
+        is_odd = looks_random(value) or bool(is_given and is_chosen)
+        return is_odd and not (_is_reference(value, place) or _PATH_OR_ADDRESS.match(value))
     if value.strip().lower() in _KEYWORDS or _is_reference(value, place):
         return False
     if place is Belonging.PROSE and not is_unlike_a_word(value):
@@ -126,11 +131,8 @@ def _is_a_setting(value: str, sensitivity: Sensitivity, place: Belonging) -> boo
 
 
 def _names_a_key(value: str, name: str) -> bool:
-    if _DOTTED_KEY.fullmatch(value):
-        return True
-    return bool(_STEM.search(value)) and bool(
-        _KEY_NAME.fullmatch(value) or set(split_identifier(value)) <= set(split_identifier(name))
-    )
+    is_like_a_name = _KEY_NAME.fullmatch(value) or set(split_identifier(value)) <= set(split_identifier(name))
+    return bool(_DOTTED_KEY.fullmatch(value) or (is_like_a_name and _STEM.search(value)))
 
 
 def looks_random(value: str) -> bool:

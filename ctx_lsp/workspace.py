@@ -222,6 +222,7 @@ class Workspace:
 
     def set_buffer(self, path: str, text: str) -> None:
         self._buffers.set(path, text)
+        self._views.forget_if_large()  # Now, since the check of the open files follows and brings back what is needed.
 
     def close_buffer(self, path: str) -> None:
         self._buffers.close(path)

@@ -8,9 +8,13 @@ from ctx_lsp.config import Config
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Parsed
 from ctx_lsp.model.past import Past
+from ctx_lsp.store.remembered import count_remembered
 from ctx_lsp.store.snapshot import Shared
 from ctx_lsp.store.unsaved import Unsaved
 from ctx_lsp.store.writer import generation, stored_files, stored_hash, stored_scopes
+
+MOST_REMEMBERED = 12_000
+"""Results. Fewer save no more memory, and make hovers slower."""
 
 
 class Views:
@@ -43,6 +47,11 @@ class Views:
         view = Shared(config, records, overlay, [id for id, _ in stored.values()], problems, changed, past)
         self._view = key, view
         return view
+
+    def forget_if_large(self) -> None:
+        """Most of what a long session has worked out concerns files that are closed by now."""
+        if (last := self._view) and count_remembered(last[1]) > MOST_REMEMBERED:
+            self._view = None
 
     def _changed_scopes(
         self, index: sqlite3.Connection, basis: tuple[int, Config], added: set[str], hidden: set[str]

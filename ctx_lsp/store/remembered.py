@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
 
-from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.store.snapshot import Shared, Snapshot
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _MAX_ENTRIES = 3_000
-"""For each function. Together they hold about 30 MB in a server that has seen hundreds of files."""
+"""For each function, which bounds the memory of a question about every file."""
 _MISSING: Any = object()
 
 
@@ -29,3 +29,7 @@ def remembered(function: Callable[[Snapshot, *Arguments], T]) -> Callable[[Snaps
 
 def is_remembered(snapshot: Snapshot, recall: Callable[[Snapshot, *Arguments], Any], *arguments: *Arguments) -> bool:
     return arguments in snapshot.memo.get(recall, ())
+
+
+def count_remembered(shared: Shared) -> int:
+    return sum(len(results) for results in list(shared.memo.values()) if isinstance(results, dict))

@@ -7,7 +7,7 @@ import pytest
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.search.engine import search
 from ctx_lsp.analysis.symbols import find_symbols
-from ctx_lsp.indexing import order, reconcile
+from ctx_lsp.indexing import order, reconcile, views
 from ctx_lsp.model.cancelling import Cancelled
 from ctx_lsp.store.records import FILE_SHOWN
 from ctx_lsp.workspace import Workspace
@@ -131,3 +131,16 @@ def test_a_first_build_shows_the_neighbours_of_an_open_file_before_the_rest_is_r
         workspace.set_buffer("z.txt", "words\n")
         workspace.refresh(progress=look)
     assert seen == [["z.txt"], ["z.txt"], *[["y.txt", "z.txt"]] * 3]
+
+
+@pytest.mark.parametrize(("most", "is_kept"), [(10_000, True), (1, False)])
+def test_opening_a_file_keeps_what_was_worked_out_unless_that_is_much(project, monkeypatch, most, is_kept):
+    monkeypatch.setattr(views, "MOST_REMEMBERED", most)
+    workspace = written(project.copy_fixture("uart-firmware"), {"note.txt": "words\n"}).workspace()
+    with workspace.snapshot() as snapshot:
+        before = all_findings(snapshot)
+    workspace.set_buffer("note.txt", "words\n")
+    with workspace.snapshot() as snapshot:
+        after = all_findings(snapshot)
+    assert after == before
+    assert (after is before) == is_kept

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ctx_lsp.analysis.search.query import require_within_limit
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.store import symbols
+from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.symbols import Symbol
 
@@ -14,6 +15,8 @@ _MAX_WORDS = 6
 _MIN_PART_LENGTH = 3
 """Shorter parts start too many words to be looked up quickly. Like several cut words, they are a last resort."""
 _MEMBERS_SCANNED = 600
+_KCONFIG_PREFIX = "CONFIG_"
+"""Code writes it before an option, and its declaration does not."""
 _QUALIFIED = re.compile(r"(.*\w)\s*(?:[\s./#]|::|->)\s*(\w+)\W*")
 
 
@@ -33,6 +36,10 @@ def _tiers(snapshot: Snapshot, query: str, limit: int) -> Iterator[list[Symbol]]
     if query and not name.key:
         return
     yield (exact := symbols.named(snapshot, name, limit))
+    if query.upper().startswith(_KCONFIG_PREFIX):
+        declared = symbols.name_of(query[len(_KCONFIG_PREFIX) :])
+        found = symbols.named(snapshot, declared, limit) if declared.key else []
+        yield [each for each in found if snapshot.file_by_id(each.id >> ORDINAL_BITS).format == "kconfig"]
     yield (longer := _likeliest_first(symbols.starting_with(snapshot, name.key, 2 * limit)))
     if qualified := _QUALIFIED.fullmatch(query):
         outer, key = symbols.name_words(qualified[1]), symbols.name_of(qualified[2]).key

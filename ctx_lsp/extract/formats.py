@@ -34,6 +34,13 @@ FORMATS = {
     "dockerfile": Format(_CONFIG, "config.dockerfile:read_dockerfile", "dockerfile"),
     "requirements": Format(_CONFIG, "config.requirements:read_requirements"),
     "gomod": Format(_CONFIG, "config.gomod:read_gomod"),
+    "hcl": Format(_CONFIG, "config.hcl:read_hcl", "tf tfvars tofu hcl"),
+    "helm": Format(_CONFIG, "config.helm:read_helm_helpers"),
+    "devicetree": Format(_CONFIG, "config.devicetree:read_devicetree", "dts dtsi dtso overlay"),
+    "linker": Format(_CONFIG, "config.linker:read_linker_script", "ld lds"),
+    "make": Format(_CONFIG, "config.defines:read_makefile", "mk"),
+    "cmake": Format(_CONFIG, "config.defines:read_cmake", "cmake"),
+    "gradle": Format(_CONFIG, "config.gradle:read_gradle", "gradle"),
     "sql": Format(_CONFIG, "config.sql:read_sql", "sql"),
     "markdown": Format(_DOCS, "docs.markdown:read_markdown", "md mdx markdown"),
     "rst": Format(_DOCS, "docs.rst:read_rst", "rst rest"),
@@ -47,20 +54,26 @@ FORMATS = {
 }
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes.split()}
 _BY_NAME = re.compile(
-    r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|\.config|sdkconfig(?:\..*)?|.*defconfig)"
+    r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|\.config|(?:.*[_-])?sdkconfig(?:\..*)?|.*defconfig)"
     r"|(?P<kconfig>kconfig(?:\..*)?|config\.in)|(?P<dockerfile>(?:docker|container)file(?:[._-].*)?)"
     r"|(?P<requirements>(?:.*[_.-])?(?:requirements|constraints)(?:[_.-].*)?\.(?:txt|in))|(?P<gomod>go\.mod)"
+    r"|(?P<make>(?:gnu)?makefile(?:\..*)?)|(?P<helm>_.*\.tpl)|(?P<linker>memory\.x)"
 )
-_TEMPLATE_SUFFIX = re.compile(r"(?<=.)\.(?:example|sample|template|tmpl|tpl|dist|defaults?|in|j2|jinja2?)$")
+_TEMPLATE_SUFFIX = re.compile(
+    r"(?<=.)(?:\.(?:example|sample|template|(?:go)?tmpl|tpl|dist|defaults?|in|j2|jinja2?|erb)){1,2}$"
+)
 _SHEBANG = re.compile(r"#!.*\b(?:(?P<shell>(?:ba|z|k|da|a)?sh)|(?P<python>python[\d.]*)|(?P<javascript>node))\b")
 _DOCBOOK = re.compile(r"<(?:refentry|refsect1|chapter|sect1|variablelist)[\s>]|DTD DocBook|docbook\.org/ns")
 _XML, _JSON = re.compile(r"\s*<(?:\?xml|!--|configuration)"), re.compile(r'\s*\{\s*"')
 _OWN_OUTPUT = re.compile(r'\s*\{\s*"(?:findings":\s*\[|format":\s*"ctx-lsp)|.*?"id": "mcp://', re.DOTALL)
 _IN_REQUIREMENTS_FOLDER = re.compile(r"(?i)(?:^|/)requirements/(?!readme)[\w.-]+\.(?:txt|in)$")
+_IN_ENV_FOLDER = re.compile(r"(?i)(?:^|/)\.?(?:env\.d|envs?|environments?)/")
+_NO_COMMENT, _VARIABLE = re.compile(r"(?m)^[ \t]*+[^#\s].*"), re.compile(r"\s*(?:export )?[A-Z][A-Za-z\d_]*=")
+# A linker's regions and a cloud's resources have names in common with a program's constants, but not their values.
+_PURPOSE_OF_FORMAT = dict.fromkeys(("hcl", "helm", "linker"), Purpose.DEPLOYMENT) | {"gradle": Purpose.TOOLING}
+_WORKLOAD = re.compile(r"(?m)^kind: (?:Deployment|StatefulSet|DaemonSet|CronJob|Job|Pod|Service)$")
 _ROFF = re.compile(r"^\.(?:TH|SH|Dd|Sh) ", re.MULTILINE)
-_PROSE_NAME = re.compile(
-    r"(?!cmakelists).*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install"
-)
+_PROSE_NAME = re.compile(r".*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install")
 HEAD_LENGTH = 4096
 _BUILD_DESCRIPTOR = re.compile(r"<assembly[\s>]")
 _IMPORTS_A_TEST_FRAMEWORK = re.compile(
@@ -76,6 +89,13 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
     detected = format or _detect(name, text[:HEAD_LENGTH])
     if detected == PLAIN and _IN_REQUIREMENTS_FOLDER.search(path):
         detected = "requirements"
+    if detected == PLAIN and _holds_variables(path, text[:HEAD_LENGTH]):
+        detected = "dotenv"
+    if detected == PLAIN and name == "notes.txt" and ".Values" in text:
+        detected = "helm"
+    if detected == "yaml" and purpose is Purpose.MAIN and _WORKLOAD.search(text, 0, HEAD_LENGTH):
+        purpose = Purpose.DEPLOYMENT
+    purpose = _PURPOSE_OF_FORMAT.get(detected, purpose) if purpose is Purpose.MAIN or detected == "helm" else purpose
     if detected == "json" and _OWN_OUTPUT.match(text, 0, HEAD_LENGTH):
         purpose = Purpose.DATA
     if detected == "xml" and _BUILD_DESCRIPTOR.search(text, 0, HEAD_LENGTH):
@@ -93,7 +113,19 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
     return FileInfo(path, PLAIN if is_bulk else detected, type.value, purpose.value)
 
 
+def _holds_variables(path: str, head: str) -> bool:
+    """A file in a folder of environments, or a sample of no known format, with nothing but `NAME=value` lines."""
+    if not (_IN_ENV_FOLDER.search(path) or _TEMPLATE_SUFFIX.search(path)):
+        return False
+    lines = _NO_COMMENT.findall(head.rpartition("\n")[0] or head)
+    return bool(lines) and all(map(_VARIABLE.match, lines))
+
+
 def _detect(name: str, head: str) -> str:
+    if name == "cmakelists.txt":
+        return "cmake"
+    if name.endswith(".gradle.kts"):
+        return "gradle"
     suffix = _TEMPLATE_SUFFIX.sub("", name).rpartition(".")[2] if "." in name else ""
     by_suffix = _BY_SUFFIX.get(suffix)
     is_code_or_doc = by_suffix is not None and FORMATS[by_suffix].type is not _CONFIG

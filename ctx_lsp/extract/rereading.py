@@ -17,10 +17,12 @@ from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.model.facts import Facts, Kind, Span
 from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.model.readings import Reading
+from ctx_lsp.text.positions import LineIndex
 from ctx_lsp.text.secrets import MASK
 
 _STRICT_PARSERS: dict[str, Callable[[str], object]] = {"python": ast.parse, "toml": tomllib.loads, "json": json.loads}
 _HOLDS_TEXT = re.compile(r"(?<!concatenated_)string|heredoc|text_block")
+_PHP_CODE = r"<\?(?:php|=)([^?]*+(?:\?(?!>)[^?]*+)*+)"
 _TEXT_BETWEEN_CHILDREN = ("jsx_element", "jsx_text")
 
 
@@ -54,8 +56,20 @@ def _of_code(language: str, text: str, facts: Facts, faults: int) -> Reading:
     except OverLimitError:
         return Reading(facts.claims, faults, frozenset(lines), ())
     root = parsed.tree.root_node
-    enclosed = frozenset(line for line in lines if _starts_in_text(root, line - 1))
+    enclosed = frozenset(line for line in lines if _starts_in_text(root, line - 1)) | _markup_lines(language, text)
     return Reading(facts.claims, faults + len(parsed.mended) + sum(1 for _ in _errors(root)), enclosed, ())
+
+
+def _markup_lines(language: str, text: str) -> set[int]:
+    """Those that start outside the code of a page, where a comment would be shown as text."""
+    pattern = _PHP_CODE if language == "php" else LANGUAGES[language].embedded
+    if not pattern:
+        return set()
+    lines = LineIndex(text)
+    outside = set(range(1, len(lines.lines) + 1))
+    for code in re.finditer(pattern, text):
+        outside -= set(range(lines.position(code.start(1))[0] + 1, lines.position(code.end(1))[0] + 1))
+    return outside
 
 
 def _errors(root: Node) -> Iterator[Node]:

@@ -34,6 +34,12 @@ class Language(NamedTuple):
     largest_literal: int | None = None
     long_string: str = ""
     """What opens and closes a string of several lines."""
+    interpolates: str = ""
+    """What starts an expression inside double quotes."""
+    lookups: Sequence[str] = ()
+    """Patterns whose group `key` is a setting that its frameworks read without a call."""
+    embedded: str = ""
+    """For code inside markup, a pattern whose first group is the code."""
 
 
 LANGUAGES = {

@@ -34,6 +34,7 @@ class Rule(StrEnum):
     HARDCODED_VALUE = "hardcoded-value"
     DEFAULT_MISMATCH = "default-mismatch"
     STALE_FALLBACK = "stale-fallback"
+    MUST_MATCH = "must-match"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ctx_lsp.analysis.conflicts.clashes import Clash, clashes_around, in_groups
 from ctx_lsp.analysis.conflicts.fixes import offered
-from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES, EDIT_RULES
+from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES, EDIT_RULES, PLATFORM_RULES
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, users
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
@@ -31,12 +31,10 @@ def clashes_near(snapshot: Snapshot, assertions: Iterable[Assertion]) -> set[Cla
 
 def with_edit_findings(snapshot: Snapshot, clashes: Iterable[Clash], path: str | None = None) -> list[Finding]:
     """A clash that a finding about an edit covers is left to that finding, which can say what changed."""
-    edited = [
-        finding
-        for rule in EDIT_RULES
-        if rule.severity_under(snapshot.config)
-        for finding in rule.findings(snapshot, path)
-    ]
+    edited, paired = (
+        [finding for rule in rules if rule.severity_under(snapshot.config) for finding in rule.findings(snapshot, path)]
+        for rules in (EDIT_RULES, PLATFORM_RULES)
+    )
     covering = {(at.path, at.span.line): number for number, finding in enumerate(edited) for at in finding.locations}
 
     def is_covered(clash: Clash) -> bool:
@@ -44,7 +42,9 @@ def with_edit_findings(snapshot: Snapshot, clashes: Iterable[Clash], path: str |
         first, second = (covering.get((path, span.line)) for path, span in places)
         return first is not None and first == second
 
-    return _in_order(edited + findings_of(snapshot, [clash for clash in clashes if not (edited and is_covered(clash))]))
+    paired = [each for each in paired if sum((at.path, at.span.line) in covering for at in each.locations) < 2]
+    compared = findings_of(snapshot, [clash for clash in clashes if not (edited and is_covered(clash))])
+    return _in_order(edited + paired + compared)
 
 
 def findings_of(snapshot: Snapshot, clashes: Iterable[Clash]) -> list[Finding]:

@@ -15,6 +15,7 @@ _ANYWHERE = re.compile(_MARK, re.IGNORECASE)
 _ON_ITS_OWN_LINE = re.compile(r"\W*" + _MARK, re.IGNORECASE)
 COMMENT_MARK_OF = {name: language.comment for name, language in LANGUAGES.items()} | {"sql": "--"}
 COMMENT_MARK_OF |= dict.fromkeys(("yaml", "toml", "ini", "properties", "dotenv", "kconfig", "dockerfile"), "#")
+COMMENT_MARK_OF |= {"hcl": "#", "make": "#", "cmake": "#", "devicetree": "//"}
 
 
 def is_silenced(snapshot: Snapshot, placed: PlacedClaim, rule: Rule) -> bool:

@@ -143,7 +143,7 @@ def _role_in_config(assertion: Assertion) -> Role:
         return Role.DEFAULT
     if form == Form.ENTRY and _is_illustration(assertion):
         return Role.EXAMPLE
-    if file.purpose == Purpose.DEPLOYMENT or is_code(file):
+    if file.purpose == Purpose.DEPLOYMENT or file.format == "shell":
         return Role.OVERRIDE
     return Role.DEFAULT if form == Form.READ else Role.CONFIGURED
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ctx_lsp.analysis.platforms.charts import reads_a_chart
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for
 from ctx_lsp.analysis.settings.idioms import taught_files, taught_in
@@ -54,6 +55,8 @@ def _likeliest_rows(assertion: Assertion, others: list[Assertion]) -> list[Asser
 @remembered
 def namesakes(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[Assertion]:
     """The places whose names may match, not yet weighed, in no order."""
+    if reads_a_chart(assertion.claim):
+        return []  # Its whole key leads to the chart's values, and to nothing else.
     joined = [
         setting_name(name)
         for group in snapshot.config.conflicts.same
@@ -77,7 +80,8 @@ def namesakes(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[As
         found.update(claims_named(snapshot, shelf, words[0] + words[-1], file))
     for core in abridgements(assertion.key) if is_build_option(*assertion.placed) else ():
         found.update(each for each in claims_named(snapshot, shelf, core, file) if each.claim.form == Form.CONSTANT)
-    return [other for placed in found if (other := resolve(snapshot, placed)) and other != assertion]
+    others = (resolve(snapshot, placed) for placed in found if not reads_a_chart(placed.claim))
+    return [other for other in others if other and other != assertion]
 
 
 def candidates(

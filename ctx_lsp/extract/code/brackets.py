@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from ctx_lsp.extract.code.preparation import TO_SPACES
+from ctx_lsp.model.languages import LANGUAGES
 
 _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
@@ -30,7 +31,8 @@ class _Open(NamedTuple):
 
 def with_brackets_closed(language: str, source: bytes) -> bytes | None:
     """None where no bracket is left open."""
-    if language == "shell" or all(source.count(opener) == source.count(closer) for opener, closer in _CLOSERS.items()):
+    has_known_comments = language == "python" or LANGUAGES[language].comment == "//"
+    if not has_known_comments or all(source.count(each) == source.count(closer) for each, closer in _CLOSERS.items()):
         return None
     pattern = {"python": _NOT_CODE_IN_PYTHON, "rust": _NOT_CODE_IN_RUST}.get(language, _NOT_CODE)
     code = pattern.sub(lambda match: match[0].translate(TO_SPACES if match[1] else _TO_FILLER), source)

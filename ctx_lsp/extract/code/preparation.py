@@ -2,6 +2,8 @@
 
 import re
 
+from ctx_lsp.model.languages import LANGUAGES
+
 MAX_INDENTS = 200
 MAX_COMMENT_RUN = 300
 
@@ -25,7 +27,16 @@ def prepare(language: str, source: bytes) -> tuple[bytes, tuple[str, ...]]:
         return _before_deep_indents(_without_long_comment_runs(source))
     if language in ("c", "cpp"):
         return _without_attribute_macros(source), ()
+    if embedded := LANGUAGES[language].embedded:
+        return _without_markup(source, embedded), ()
     return source, ()
+
+
+def _without_markup(source: bytes, embedded: str) -> bytes:
+    kept = bytearray(source.translate(TO_SPACES))
+    for code in re.finditer(embedded.encode(), source):
+        kept[code.start(1) : code.end(1)] = code[1]
+    return bytes(kept)
 
 
 def _without_long_comment_runs(source: bytes) -> bytes:

@@ -43,6 +43,13 @@ def build_facts(outline: Outline) -> Facts:
     return facts._replace(problems=problems)
 
 
+def with_chunks(outline: Outline) -> Facts:
+    """For a script, of which the outline holds only a few lines."""
+    chunks = read_plain(outline.text)
+    facts = build_facts(outline) if outline.root.children or outline.reads else Facts()
+    return facts._replace(regions=chunks.regions + facts.regions)
+
+
 class _Builder:
     def __init__(self, outline: Outline, lines: LineIndex) -> None:
         self._outline = outline
@@ -57,6 +64,8 @@ class _Builder:
 
     def facts(self) -> Facts:
         self._add_children(self._outline.root, _Place())
+        for read in self._outline.reads:
+            self._claims.add_read(read, 0)
         claims = self._claims.finish(self._loose_comments + (self._comments.unclaimed() if self._comments else []))
         if self._commented_regions:  # A commented-out twin must not take the id of the live key.
             live = {region.qualified_name for region in self._regions}

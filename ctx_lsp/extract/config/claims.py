@@ -6,7 +6,7 @@ from bisect import bisect_left
 from ctx_lsp.extract.config.comments import note_of
 from ctx_lsp.extract.config.placeholders import placeholders
 from ctx_lsp.extract.config.stated import Passage, documented_claims
-from ctx_lsp.extract.config.tree import Node, Outline, Token
+from ctx_lsp.extract.config.tree import Node, Outline, Read, Token
 from ctx_lsp.extract.prose.units import stated_unit, unit_alone
 from ctx_lsp.model.facts import Claim, Form, Trait
 from ctx_lsp.text.positions import LineIndex
@@ -55,7 +55,7 @@ class Claims:
         elif self._keys and (twin := self._keys[-1]).name == name.text and twin.name_span.line + 1 == name_span.line:
             note, unit = twin.note, unit or twin.unit  # `#port = 80` stands between `port = 8080` and its comment.
         written, span = (value.text, self._lines.span(value.start, value.end)) if value else (None, None)
-        key = Claim(name.text, form, name_span, written, span, qualifiers, unit, note, (), traits)
+        key = Claim(name.text, form, name_span, written, span, qualifiers, unit, note, node.aliases, traits)
         for comment in comments:
             self._passages.append(Passage(comment, key, len(self._keys)))
         self._keys.append(key)
@@ -68,12 +68,17 @@ class Claims:
             )
 
     def add_reads(self, value: Token, traits: int) -> None:
-        if "${" in value.text:
-            for name, fallback in placeholders(value._replace(text=self._outline.text[value.start : value.end])):
-                read = Claim(name.text, Form.READ, self._lines.span(name.start, name.end), traits=traits & TEST)
-                if fallback:
-                    read = read._replace(value=fallback.text, value_span=self._lines.span(fallback.start, fallback.end))
-                self._others.append(read)
+        if "${" in value.text or "%" in value.text:
+            for read in placeholders(value._replace(text=self._outline.text[value.start : value.end])):
+                self.add_read(read, traits)
+
+    def add_read(self, read: Read, traits: int) -> None:
+        name, fallback, steps, aliases = read
+        value, place = (fallback.text, self._lines.span(fallback.start, fallback.end)) if fallback else (None, None)
+        span = self._lines.span(name.start, name.end)
+        self._others.append(
+            Claim(name.text, Form.READ, span, value, place, steps, aliases=aliases, traits=traits & TEST)
+        )
 
     def finish(self, loose_comments: list[Token]) -> tuple[Claim, ...]:
         """`loose_comments` stand at no key, but may name one."""

@@ -29,7 +29,7 @@ def mark_dependencies(node: Node) -> None:
             fields = {child.name.text: child.value for child in node.children}
             name = next((fields[field] for field in _PACKAGE_FIELDS if field in fields), node.value)
             if name:
-                group = fields.get("groupId")
+                group = fields.get("groupId") or fields.get("org")
                 _mark(node, name._replace(text=f"{group.text}:{name.text}") if group else name)
     elif not node.children:
         return

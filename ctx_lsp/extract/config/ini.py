@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 
 from ctx_lsp.extract.config.builder import build_facts
 from ctx_lsp.extract.config.commented import commented_setting
+from ctx_lsp.extract.config.defines import macros_in
 from ctx_lsp.extract.config.flow import read_value
 from ctx_lsp.extract.config.inheritance import Inheritance
 from ctx_lsp.extract.config.templates import without_templates
@@ -15,6 +17,7 @@ from ctx_lsp.extract.config.tree import (
     Outline,
     Style,
     Token,
+    blanked,
     mark_replaced,
     nameless,
     token_at,
@@ -56,6 +59,9 @@ _MAX_COMMENTED_NESTING = 8
 _REMARK = re.compile(r"[ \t]*+((?:[#;]|//).*)")
 _LIST_START = re.compile(r"\[[ \t]*+(?:\n|\"[^\n\]]*+\n)")
 _CONTINUATION = re.compile(r"\n(?:[ \t]*+(?:[#;].*)?\n)*+([ \t]++)([^\s#;].*)")
+_LINES_OF_VALUE = re.compile(r".*+(?:\n(?:[ \t]*+(?:[#;].*)?\n)*+[ \t]++\S.*+)*+")
+_DEFINES_A_MACRO = re.compile(r"""(?:\A|\s)["']?-D[ ]?[A-Z_][A-Z\d_]++(?![^\s="'])""")
+_COMMENT_AMONG_FLAGS = re.compile(r"(?<!\S)[#;].*")
 _ASSIGNMENT = re.compile(r"^[ \t]*+[#;]?[\w.-]++[ \t]*+[=:]", re.MULTILINE)
 _HABIT = re.compile(
     r"^[ \t]*+(?:[#;]?[\w.-]++|\#[ ][a-z]++[_-][\w.-]++(?=[ ]?[=:]|[ ]\S++$))(?:[ \t]*+([=:])|[ \t]++[^\s{])",
@@ -106,6 +112,7 @@ class _Scanner:
         """The commented-out section and blocks that commented-out keys now belong to."""
         self.assignments: dict[str | Node, list[Node]] = {}
         """Those of each section name and each block. A directive without `=`, such as `listen 80`, may be repeated."""
+        self._has_flags = "build_flags" in plain or "src_flags" in plain
         habits = Counter(_HABIT.findall(plain))
         self._separators = "=" + max(("=", ":", ""), key=habits.__getitem__).ljust(1)
         """A commented-out setting must use `=`, or the separator that most lines of the file use."""
@@ -178,6 +185,8 @@ class _Scanner:
             )
         if entry["separator"] and _LIST_START.match(self._plain, start):
             return read_value(self._outline, self._plain, start, node, ":")
+        if self._has_flags and entry["separator"] == "=" and (end := self._read_flags(node, start)):
+            return end
         is_in_block = len(self._stack) > 1 or not entry["separator"]
         found = (_VALUE_IN_BLOCK if is_in_block else _VALUE).match(self._plain, start)
         end = found.end() if found else start
@@ -190,6 +199,20 @@ class _Scanner:
             node.name = token_at(text, inner.start, inner.start + assignment.end(1))
             node.value = token_at(text, inner.start + assignment.start(2), inner.end)
         return self._read_continuation(node, end) if entry["separator"] and not is_in_block else end
+
+    def _read_flags(self, node: Node, start: int) -> int | None:
+        """PlatformIO's `build_flags`, and the keys that it is put together from. Each macro is a key of the section."""
+        starts_its_line = self._plain[node.start - 1 : node.start] in ("\n", "") and len(self._stack) == 1
+        lines = _LINES_OF_VALUE.match(self._plain, start) if starts_its_line else None
+        if not lines or "unflags" in node.name.text or not _DEFINES_A_MACRO.search(lines[0]):
+            return None
+        node.end = lines.end()
+        self._stack[-1].children += macros_in(self._without_comments, *lines.span())
+        return lines.end()
+
+    @cached_property
+    def _without_comments(self) -> str:
+        return blanked(_COMMENT_AMONG_FLAGS, self._plain)
 
     def _read_continuation(self, node: Node, position: int) -> int:
         """Lines that are indented further than their key list its values, as in setup.cfg."""

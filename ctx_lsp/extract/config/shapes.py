@@ -163,6 +163,9 @@ def _as_pair(node: Node, fields: dict[str, Node]) -> bool:
             return False
     elif any(child.children and child.name.text.lower() not in _SCHEMA_SIGNS for child in node.children):
         return False
+    if name and (source := fields.get("valuefrom")):  # Kubernetes takes the value from a key of a ConfigMap.
+        keys = [unquoted(each.value).text for each in source.descendants() if each.name.text == "key" and each.value]
+        node.aliases = tuple(key for key in keys if key != name.text and "{" not in key)
     _collapse(node, name, field.value if field else node.value, fields)
     # XML also repeats a name to list several texts under it.
     is_single = node.style is not Style.ELEMENT or bool(node.value and NUMBER_OR_BOOLEAN.fullmatch(node.value.text))

@@ -1,6 +1,7 @@
 """The outline that every config reader fills in. Places are offsets into the text."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import cached_property
@@ -36,6 +37,11 @@ def unquoted(token: Token) -> Token:
     return token
 
 
+def blanked(comment: re.Pattern[str], text: str) -> str:
+    """The same offsets, with spaces for each match, unless its group `keep` takes part."""
+    return comment.sub(lambda found: found[0] if found.lastgroup == "keep" else re.sub(".", " ", found[0]), text)
+
+
 def quoted(text: str) -> str:
     """How to write a string that the file spells in some other way, such as over several lines."""
     return json.dumps(text, ensure_ascii=False)
@@ -62,6 +68,15 @@ class Alternative(NamedTuple):
     traits: int = 0
 
 
+class Read(NamedTuple):
+    """A use of a key that is set elsewhere."""
+
+    name: Token
+    fallback: Token | None = None
+    steps: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+
+
 class Node:
     """A key with its value, or a parent with its children. An XML element can be both."""
 
@@ -71,6 +86,7 @@ class Node:
     """A later key of the same name wins, so this one sets nothing."""
     is_pair = False
     """A record of only a name and a value, which a later record of that name replaces."""
+    aliases: tuple[str, ...] = ()
 
     def __init__(self, name: Token, value: Token | None = None, style: Style = Style.KEY, form: Form = Form.ENTRY):
         self.name = name
@@ -124,6 +140,8 @@ class Outline:
         self.root = nameless(0, Style.DOCUMENT)
         self.comments: list[tuple[int, int]] = []
         """Comments that are prose, with their marks. A commented-out setting is a node instead."""
+        self.reads: list[Read] = []
+        """Beside the placeholders in values, which the builder finds."""
         self.problems: list[tuple[int, str]] = []
         self.spacing_marks_examples = False
         """Whether the format knows the convention that `#key` shows a default and `# key` an example."""

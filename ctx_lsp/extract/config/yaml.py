@@ -5,6 +5,7 @@ import re
 import yaml
 
 from ctx_lsp.extract.config.builder import build_facts
+from ctx_lsp.extract.config.helm import values_read
 from ctx_lsp.extract.config.templates import without_templates
 from ctx_lsp.extract.config.tree import (
     MAX_NESTING,
@@ -21,7 +22,7 @@ from ctx_lsp.extract.config.tree import (
 )
 from ctx_lsp.extract.config.yaml_aliases import Alias, resolve
 from ctx_lsp.extract.config.yaml_comments import place_comments
-from ctx_lsp.model.facts import Facts, Trait
+from ctx_lsp.model.facts import Facts, Form, Trait
 from ctx_lsp.text.values.strings import content_of
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -47,6 +48,22 @@ _CAUSES = {
 
 
 def read_yaml(text: str) -> Facts:
+    outline = yaml_outline(text)
+    outline.reads += values_read(text)
+    if "env(" in text:
+        _declare_variables(outline.root)
+    return build_facts(outline)
+
+
+def _declare_variables(root: Node) -> None:
+    """Symfony's parameter `env(PORT): 80` is that variable's default."""
+    for node in root.descendants():
+        if re.fullmatch(r"env\(\w+\)", node.name.text):
+            node.name = Token(node.name.text[4:-1], node.name.start + 4, node.name.end - 1)
+            node.form = Form.DECLARED if node.form is Form.ENTRY else node.form
+
+
+def yaml_outline(text: str) -> Outline:
     """A line that libyaml refuses is left out, with what is indented below it, and the text is read again."""
     source = without_templates(text)
     source = _BUILD_PLACEHOLDER.sub("x", _UNREADABLE.sub("?", source))
@@ -74,7 +91,7 @@ def read_yaml(text: str) -> Facts:
     resolve(outline, reader.finished)
     if "profile" in source:
         _mark_test_profiles(outline.root)
-    return build_facts(outline)
+    return outline
 
 
 class _EventReader:

@@ -3,7 +3,8 @@
 import re
 
 _ECOSYSTEMS = re.compile(
-    r"(?P<js>package\.json|deno\.jsonc?)|(?P<rust>cargo\.toml)|(?P<go>go\.mod)|(?P<java>pom\.xml|.*\.versions\.toml)"
+    r"(?P<js>package\.json|deno\.jsonc?)|(?P<rust>cargo\.toml)|(?P<go>go\.mod)"
+    r"|(?P<java>(?:pom|ivy)\.xml|.*\.versions\.toml|.*\.gradle(?:\.kts)?)"
     r"|(?P<csharp>.*\.(?:csproj|props)|packages\.config)|(?P<c>idf_component\.yml|package\.xml|vcpkg\.json)"
 )
 # Widely used distributions whose module has an unrelated name.

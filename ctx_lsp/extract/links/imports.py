@@ -21,6 +21,7 @@ _GO_LIBRARY = re.compile(
     r"|regexp|runtime|sync|testing|text|time|unicode)/|[^/]*$"
 )
 _JS_EXTENSION = re.compile(r"(?:(?:^|/)index)?(?:(?:\.d)?\.[cm]?[jt]sx?)?$")
+_PACKAGE = re.compile(r"^package\s+([\w.]+)", re.MULTILINE)
 _SHELL_VARIABLE_FOLDER = re.compile(r".*(?:\$\w+|[})`])[\"']*/")
 
 
@@ -68,8 +69,45 @@ def _java_seeks(path: str, target: str, names: list[str]) -> Iterator[Keys]:
 
 
 def _java_offers(record: FileRecord) -> Iterator[Offer]:
-    if package := re.search(r"^package\s+([\w.]+)", record.text, re.MULTILINE):
+    if package := _PACKAGE.search(record.text):
         yield Offer(f"java {package[1]}", 0, Reach.PACKAGE)
+
+
+def _jvm_seeks(path: str, target: str, names: list[str]) -> Iterator[Keys]:
+    """A file of Kotlin or Scala need not be named for its type, nor lie in its package's folder."""
+    steps = re.split(r"[^\w.]", target.removeprefix("import").strip())[0].rstrip("._").split(".")
+    if steps[0] not in ("java", "kotlin", "scala"):
+        outer = next((index for index, step in enumerate(steps) if step[:1].isupper()), len(steps) - 1)
+        name = ".".join(steps[: outer + 1])
+        yield f"jvm {name}", *next(_java_seeks(path, name, names))
+
+
+def _jvm_offers(record: FileRecord) -> Iterator[Offer]:
+    if package := _PACKAGE.search(record.text):
+        yield Offer(f"java {package[1]}", 0, Reach.PACKAGE)
+        names = {region.name for region in record.facts.regions[1:] if region.name == region.qualified_name}
+        yield from (Offer(f"jvm {package[1]}.{name}") for name in sorted(names))
+
+
+def _ruby_seeks(path: str, target: str, names: list[str]) -> Iterator[Keys]:
+    file = target.removesuffix(".rb") + ".rb"
+    yield exact_key(beside(path, file)), suffix_key(f"lib/{file}")
+
+
+def _lua_seeks(path: str, target: str, names: list[str]) -> Iterator[Keys]:
+    module = target.replace(".", "/")
+    yield suffix_key(f"{module}.lua"), suffix_key(f"{module}/init.lua")
+
+
+def _php_seeks(path: str, target: str, names: list[str]) -> Iterator[Keys]:
+    yield (f"php {target.lstrip(chr(92))}",)
+
+
+def _php_offers(record: FileRecord) -> Iterator[Offer]:
+    if namespace := re.search(r"^namespace\s+([\w\\]+)", record.text, re.MULTILINE):
+        yield from (
+            Offer(f"php {namespace[1]}\\{each.name}") for each in record.facts.regions if each.kind == Kind.TYPE
+        )
 
 
 def _go_seeks(path: str, target: str, names: list[str]) -> Iterator[Keys]:
@@ -185,7 +223,11 @@ LANGUAGES = {
     "go": Language("go", _go_seeks, _go_offers),
     "rust": Language("rust", _rust_seeks, _rust_offers),
     "csharp": Language("csharp", _csharp_seeks, _csharp_offers),
+    "ruby": Language("ruby", _ruby_seeks),
+    "lua": Language("lua", _lua_seeks),
+    "php": Language("php", _php_seeks, _php_offers),
+    **dict.fromkeys(("kotlin", "scala"), Language("java", _jvm_seeks, _jvm_offers)),
     "shell": Language("shell", _shell_seeks),
     **dict.fromkeys(("c", "cpp"), Language("c", _c_seeks)),
-    **dict.fromkeys(("javascript", "typescript", "tsx"), Language("js", _js_seeks, _js_offers)),
+    **dict.fromkeys(("javascript", "typescript", "tsx", "vue"), Language("js", _js_seeks, _js_offers)),
 }

@@ -12,7 +12,7 @@ from ctx_lsp.model.files import FileInfo, FileRecord
 
 _TEST_AFFIX = re.compile(r"^(?:tests?[_-]|Test(?=[A-Z]))|(?:[_-](?:unit)?tests?|_spec|Tests?|TestCase|IT)$")
 _TICKET = re.compile(r"[A-Z][A-Z\d_-]*-\d+")
-_MANIFEST_PLACE = re.compile(r"(?:(?<![^/])(?:requirements|gradle)/)?[^/]+$")
+_MANIFEST_PLACE = re.compile(r"(?:(?<![^/])(?:requirements|gradle|ivy)/)?[^/]+$")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 # Many folders have one, so the name does not say which a test means.
 _UNTELLING_STEMS = frozenset({"__init__", "index", "main", "mod", "lib", "utils", "util", "base", "common", "helpers"})

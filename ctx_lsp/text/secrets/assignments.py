@@ -3,10 +3,12 @@
 import re
 import string
 from collections.abc import Iterator
+from itertools import chain
 
 from ctx_lsp.text.secrets.extents import CONFIG
 from ctx_lsp.text.secrets.layouts import Layouts
 from ctx_lsp.text.secrets.names import CHINESE_WORDS, MAX_NAME_LENGTH, Sensitivity, sensitivity_of
+from ctx_lsp.text.secrets.notations import values_after
 from ctx_lsp.text.secrets.tables import tabled_secrets
 from ctx_lsp.text.secrets.values import secret_part
 
@@ -46,9 +48,10 @@ def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[i
     hidden = range(0)
     for start, end in names:
         # In config, and after a flag, even a plain word is a value.
-        if start in hidden or (format not in CONFIG and text[start] != "-" and _ONLY_WORDS_FOLLOW.match(lowered, end)):
+        if start in hidden:
             continue
-        for value in layouts.values(start, end):
+        is_mentioned = format not in CONFIG and text[start] != "-" and _ONLY_WORDS_FOLLOW.match(lowered, end)
+        for value in chain(() if is_mentioned else layouts.values(start, end), values_after(text, format, end)):
             if span := secret_part(text, value, text[start:end]):
                 hidden = range(*span)
                 yield span

@@ -178,7 +178,9 @@ class Layouts:
             if string.lastgroup != "back" or before.count("`") % 2 == 0:
                 yield content(string, Belonging.CONFIG if self._format in ("xml", "json", "toml") else Belonging.CODE)
         elif _READS.match(text, position) or _COLLECTION.match(text, position):
-            yield from literals(text, self._format, position, Belonging.CODE, Belonging.STRAY)
+            is_map = self._format == "hcl" and text[start:position].lower().rstrip(" =").endswith(("words", "secrets"))
+            fields = Belonging.CODE if is_map else Belonging.STRAY
+            yield from literals(text, self._format, position, Belonging.CODE, fields)
         elif sign == "=" and before.endswith(";") and (rest := _UP_TO_A_SEMICOLON.match(text, position)):
             yield Value(*rest.span(), Belonging.CODE)
         elif sign == "=":
@@ -265,7 +267,8 @@ class Layouts:
         """Whether the place is in a comment or string. A bare word elsewhere in code is a name, and must stay."""
         if len(before) >= _LOOK_BEHIND:
             return False
-        return any(before.count(mark) % 2 for mark in "\"'`") or bool(_COMMENT_MARK.search(before))
+        is_comment = _COMMENT_MARK.search(before) or (self._format == "lua" and "--" in before)
+        return bool(is_comment) or any(before.count(mark) % 2 for mark in "\"'`")
 
     def _is_in_long_string(self, position: int) -> bool:
         return bisect(self._fences, position) % 2 == 1

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from ctx_lsp.model.languages import languages_where
+from ctx_lsp.model.languages import LANGUAGES, languages_where
 
 PROSE = ""
 """Docs, comments and placeholders: text inside other text, where nothing can be escaped."""
@@ -12,9 +12,10 @@ _QUOTED = re.compile(r"""(["']{3}|["'])(.*)\1""")
 _ESCAPE = re.compile(r"\\(?:u([dD][89abAB]\w\w)\\u(\w{4})|u(\w{4})|U(\w{8})|u\{(\w{1,6})\}|(.))")
 _DOUBLES_SINGLE_QUOTES = ("yaml", "sql")
 _RAW_IN_SINGLE_QUOTES = ("toml", "shell", "dockerfile")
-_ESCAPES = ("yaml", "toml", "json", "dotenv", "shell", "dockerfile", "kconfig")
+_ESCAPES = ("yaml", "toml", "json", "dotenv", "shell", "dockerfile", "kconfig", "hcl", "devicetree")
 _SINGLE_QUOTES_A_CHARACTER = languages_where(lambda language: language.fixed_types)
 _WITHOUT_ESCAPES = (PROSE, "ini", "properties", "xml")
+_IN_A_COMMAND = ("make", "cmake")
 _WORD = re.compile(r"[\w./:@,+=-]+")
 _WORDS = re.compile(r"[\w./:@,+=*-]+(?: [\w./:@,+=*-]+)*")
 _XML_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
@@ -52,6 +53,10 @@ def spelled(text: str, quote: str, format: str) -> str | None:
     """`text` as a value of the format: in `quote` if that can hold it, and bare if none is given or needed."""
     if "\\" in text or not text.isprintable():
         return None  # A backslash may be what is left of an escape.
+    if format in LANGUAGES and (mark := LANGUAGES[format].interpolates) and mark in text:
+        return None
+    if format in _IN_A_COMMAND or (format == "hcl" and re.search(r"[$%]\{", text)):
+        return quote + text + quote if _WORD.fullmatch(text) else None
     if format in _WITHOUT_ESCAPES:
         return _without_escapes(text, quote, format)
     if not quote and _can_stand_bare(text, format):

@@ -8,6 +8,7 @@ from ctx_lsp.text.values.strings import unescaped
 
 _STRING = re.compile(r"""(?:\b(?:[rbLu]|u8)|@)?("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)""")
 _DIGIT_QUOTE = re.compile(r"(?<=\d)'(?=\d{3}\b)")
+_SYMBOL = re.compile(r"^:(\w+)$")
 _LEADING_ZERO = re.compile(r"(?<![\w.])(?<![eE][-+])0[0_]*(\d[\d_]*)\b(?!\.)")
 _WITHOUT_OCTAL_ZERO = languages_where(lambda language: language.leading_zero == "decimal")
 _SLOT = re.compile(r"__(\d+)__")
@@ -19,6 +20,8 @@ _REWRITES = [
     for pattern, replacement in (
         (r"/\*.*?\*/|//.*|#.*", " "),
         (r"\\?\n", " "),
+        (r"\.(?:freeze|to_[isf])$", ""),
+        (r"(?<![\w.])(\d[\d_]*(?:\.\d+)?)\.([a-z]{2,})\b(?!\()", r"__quantity__(\1, '\2')"),
         (rf"\({_CAST_TYPE}\)(?=\s*[-\w(.])", ""),
         (r"\s+as\s+\w+", ""),
         (r"^(?:&?\[\w*\][\w.*]+|new\s*[\w<>.]*\s*(?:\[\]|\(\))?|(?=\{))\s*\{(.*)\}$", r"[\1]"),
@@ -47,7 +50,7 @@ def parse_expression(written: str, language: str = "") -> ast.expr | None:
         strings.append(match[1][1:-1] if is_raw else unescaped(match[1][1:-1], "\\\"'"))
         return f" __{len(strings) - 1}__ "
 
-    text = _STRING.sub(set_aside, _DIGIT_QUOTE.sub("", written))
+    text = _STRING.sub(set_aside, _SYMBOL.sub(r'"\1"', _DIGIT_QUOTE.sub("", written)))
     # Python's tokenizer warns on standard error about a number that runs into a word.
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text).strip()

@@ -3,8 +3,10 @@
 from ctx_lsp.analysis.conflicts.rules.default_mismatch import DEFAULT_MISMATCH
 from ctx_lsp.analysis.conflicts.rules.hardcoded_value import HARDCODED_VALUE
 from ctx_lsp.analysis.conflicts.rules.left_behind import LEFT_BEHIND
+from ctx_lsp.analysis.conflicts.rules.must_match import MUST_MATCH
 from ctx_lsp.analysis.conflicts.rules.stale_fallback import STALE_FALLBACK
 
 COMPARING_RULES = {rule.name: rule for rule in (HARDCODED_VALUE, DEFAULT_MISMATCH, STALE_FALLBACK)}
 EDIT_RULES = (LEFT_BEHIND,)
-RULES = (*EDIT_RULES, *COMPARING_RULES.values())
+PLATFORM_RULES = (MUST_MATCH,)
+RULES = (*EDIT_RULES, *COMPARING_RULES.values(), *PLATFORM_RULES)

@@ -82,8 +82,12 @@ class ComparingRule(RuleDefinition):
 
 
 @dataclass(frozen=True, kw_only=True)
-class EditRule(RuleDefinition):
-    """It looks at what has changed since the snapshot's past."""
+class WorkspaceRule(RuleDefinition):
+    """It finds its places by itself."""
 
     findings: Callable[[Snapshot, str | None], list[Finding]]
     """Those with a place in the file, or all."""
+
+
+class EditRule(WorkspaceRule):
+    """It looks at what has changed since the snapshot's past."""

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ctx_lsp.extract.code.claims.nodes import parts, string_content, unwrap
 from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.words import compact
 
 _ALIAS_KEYWORDS = ("env", "envvar", "envname", "alias", "validationalias")
@@ -30,8 +31,9 @@ class Call(NamedTuple):
 
 def call_at(sheet: Sheet, node: Node, callee: str, receiver: str) -> Call:
     positional, pairs = [], []
+    may_be_named = LANGUAGES[sheet.language].nodes.get("named_arguments", ())
     for child in node.named_children:
-        if child.type == "keyword_argument" or (child.type == "argument" and child.child_by_field_name("name")):
+        if child.type in may_be_named and child.named_child_count > 1:
             pairs.append(child)
         elif child.type == "object":
             pairs += [pair for pair in child.named_children if pair.type == "pair"]

@@ -11,6 +11,7 @@ from ctx_lsp.extract.code.claims import (
     calls,
     comments,
     fallbacks,
+    frameworks,
     lookups,
     parameters,
     records,
@@ -51,6 +52,8 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         bindings.read_class_records(sheet)
         bindings.demote_variants(sheet)
         bindings.link_variables_to_keys(sheet)
+        frameworks.read_bound_classes(sheet)
+        frameworks.read_returned_tables(sheet)
         comments.read_doc_comments(sheet)
         parameters.read_parameter_docs(sheet)
         parameters.read_quantities(sheet)

@@ -35,6 +35,12 @@ def read_operators(sheet: Sheet) -> None:
             _add(sheet, node, [operands[0].byte_range], unwrap(operands[1]).byte_range, False)
         elif len(operands) == 3:
             _ternary(sheet, node, operands)
+    for value in sheet.nodes("claim.block_default"):  # `ENV.fetch("PORT") { 80 }`
+        call = value.parent
+        while call and call.type not in CHAIN_LINKS:
+            call = call.parent
+        if call and sheet.is_static(value):
+            _add(sheet, call, [(call.start_byte, value.start_byte)], value.byte_range, False)
 
 
 def _ternary(sheet: Sheet, node: Node, operands: list[Node]) -> None:

@@ -7,6 +7,7 @@ from ctx_lsp.extract.code.claims.nodes import bound_name
 from ctx_lsp.extract.code.claims.sheet import Sheet
 from ctx_lsp.extract.code.claims.vocabulary import KEY
 from ctx_lsp.model.facts import Form
+from ctx_lsp.model.languages import LANGUAGES
 
 # Each pattern starts with a literal, which lets the search skip ahead quickly.
 _SUBSCRIPTS = re.compile(rf"""\[["']({KEY})["']\](?!\s*=[^=])""".encode())
@@ -39,6 +40,8 @@ def read_lookups(sheet: Sheet) -> None:
         found |= {
             match.span(1): [] for match in pattern.finditer(source) if source[match.start() - 1 : match.start()] != b"_"
         }
+    for lookup in LANGUAGES[sheet.language].lookups:
+        found |= {match.span("key"): [] for match in re.finditer(lookup.encode(), source)}
     seen = {claim.name for claim in sheet.claims.values() if claim.form in (Form.READ, Form.CONSTANT)}
     # The tree finds a node in a block of comments only by passing all those before it.
     comments = sorted(node.byte_range for node in sheet.nodes("comment")) if found else []

@@ -16,6 +16,8 @@ _NAME_FIELDS = ("name", "left", "key", "declarator", "designator", "field", "pat
 _VALUE_FIELDS = ("value", "right", "default_value")
 _WRAPPERS = _named_in_any_grammar("wrappers")
 """They add nothing to the expression inside."""
+_TARGETS = _named_in_any_grammar("targets")
+"""They hold a name with its type or its sigil."""
 PAIRS = _named_in_any_grammar("pairs")
 BINDINGS = PAIRS | _named_in_any_grammar("bindings")
 CHAIN_LINKS = _named_in_any_grammar("chain_links")
@@ -42,11 +44,13 @@ def parts(binding: Node) -> tuple[Node, Node] | None:
     target = next(filter(None, map(binding.child_by_field_name, _NAME_FIELDS)), None)
     value = next(filter(None, map(binding.child_by_field_name, _VALUE_FIELDS)), None)
     if target is None or value is None:
-        children = binding.named_children
+        children = [child for child in binding.named_children if child.type != "modifiers"]
         if len(children) < 2:
             return None
         target, value = target or children[0], value or children[-1]
-    return None if target == value else (target, unwrap(value))
+    if target == value:
+        return None
+    return target.named_children[0] if target.type in _TARGETS and target.named_child_count else target, unwrap(value)
 
 
 def name_in(sheet: Sheet, target: Node) -> Range | None:

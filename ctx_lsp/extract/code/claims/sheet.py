@@ -11,6 +11,7 @@ from tree_sitter import Node
 from ctx_lsp.extract.code.claims.vocabulary import is_constant_name
 from ctx_lsp.extract.code.parsing import Parsed
 from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Region, Span, Trait
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.positions import LineIndex
 from ctx_lsp.text.values.expressions import is_known_call
 
@@ -21,7 +22,7 @@ MAX_VALUE_BYTES = 400
 MAX_NOTE_LENGTH = 240
 _OWNER_KINDS = (Kind.TYPE, Kind.FUNCTION, Kind.METHOD)
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`$]*`""")
-_SIMPLE = re.compile(rf"-?\d[\w.]*|[Tt]rue|[Ff]alse|{_STRING.pattern}")
+_SIMPLE = re.compile(rf"-?\d[\w.]*|[Tt]rue|[Ff]alse|:\w+|{_STRING.pattern}")
 _NAME = re.compile(r"(?<![\w.])((?:[A-Za-z_]\w*(?:\.|::))*)([A-Za-z_]\w*)\s*([(=:{!<\[]?)")
 _STATIC_WORDS = frozenset(
     "true false True False None null nil nullptr new as u8 u16 u32 u64 usize i32 i64 f32 f64 int long float double"
@@ -35,6 +36,7 @@ class Sheet:
         self.parsed = parsed
         self.source = parsed.source
         self.language = parsed.language
+        self._interpolates = LANGUAGES[parsed.language].interpolates
         self.regions = regions
         self.constants: set[str] = set()
         self.keys_of_variable: dict[str, list[Claim]] = {}
@@ -82,6 +84,8 @@ class Sheet:
         if not 0 < end - start <= MAX_VALUE_BYTES:
             return False
         text = self.source[start:end].decode("utf-8", "replace")
+        if self._interpolates and self._interpolates in text and '"' in text:
+            return False
         if _SIMPLE.fullmatch(text):
             return True
         text = _STRING.sub(" ", text)

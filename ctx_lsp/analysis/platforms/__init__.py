@@ -1,0 +1,1 @@
+"""What platforms document about which places belong together, whatever those are called."""

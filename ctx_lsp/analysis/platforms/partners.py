@@ -1,0 +1,70 @@
+"""The places that a platform joins to a given one, for hover."""
+
+from collections.abc import Iterator
+
+from ctx_lsp.analysis.name_places import files_naming
+from ctx_lsp.analysis.platforms.charts import reads_a_chart, reads_of, values_of
+from ctx_lsp.analysis.platforms.pairings import LISTENS_ON, number_at, pairings_at
+from ctx_lsp.analysis.platforms.services import deployment_in, runs
+from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Span
+from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
+from ctx_lsp.store.claim_lookup import claims_named
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import setting_name
+
+_MAX_MANIFESTS = 40
+
+
+def partners_of(snapshot: Snapshot, place: PlacedClaim) -> Iterator[tuple[PlacedClaim, str]]:
+    """Each with its reason."""
+    file, claim = place
+    if reads_a_chart(claim):
+        yield from ((entry, "the template reads this value") for entry in values_of(snapshot, place))
+        return
+    if file.format == "yaml" and claim.form != Form.READ:
+        yield from ((read, "the template reads this value") for read in reads_of(snapshot, place))
+    name = setting_name(claim.name)
+    if name.words[-1:] not in (("port",), ("speed",)):
+        return
+    for reason, (user, offered, _) in pairings_at(snapshot, file):
+        ends = [user, *offered]
+        own = [end for end in ends if (end.file, end.claim.name_span) == (file, claim.name_span)]
+        if own:
+            others = offered if own[0] == user else [user]
+            yield from ((end, reason) for end in others)
+    is_own_port = file.purpose == Purpose.MAIN and LISTENS_ON.fullmatch(name.core)
+    if is_own_port and (file.type == ContextType.SOURCE_CODE or claim.qualifiers in ((), ("server",))):
+        yield from ((port, "its container declares this port") for port in _container_ports(snapshot, place))
+
+
+def _container_ports(snapshot: Snapshot, place: PlacedClaim) -> Iterator[PlacedClaim]:
+    """Where the workspace is one package, no name tells its container, but an equal number does."""
+    if place.claim.value is None or (place.claim.name == "port" and place.claim.form != Form.ENTRY):
+        return  # Any object may have a `port`.
+    own, package = number_at(snapshot, place), place.file.scope.rpartition("/")[2]
+    paths = sorted(files_naming(snapshot, "containerPort"), key=lambda path: (package not in path, path))
+    for manifest in filter(None, map(snapshot.file, paths[:_MAX_MANIFESTS])):
+        for container in deployment_in(snapshot, manifest).containers:
+            for port in (PlacedClaim(manifest, each) for each in container.ports):
+                is_equal = not package and own is not None and number_at(snapshot, port) == own
+                if is_equal or runs(manifest, container, place.file):
+                    yield port
+
+
+def table_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> PlacedClaim | None:
+    """A config table under the cursor, if a template or code reads it by its whole key."""
+    for region in snapshot.regions(file.path) if file.type == ContextType.CONFIG else ():
+        if region.name_line != line or region.kind != Kind.TABLE:
+            continue
+        span = Span(line, region.name_column, line, region.name_column + len(region.name))
+        if span.holds(line, column):
+            steps = tuple(region.qualified_name.removesuffix(region.name).split(".")[:-1])
+            table, key = (
+                PlacedClaim(file, Claim(region.name, Form.ENTRY, span, qualifiers=steps)),
+                setting_name(region.qualified_name),
+            )
+            named = claims_named(snapshot, Shelf.READ, key.core, file) if steps else []
+            is_read = any(setting_name(read.claim.name).exact == key.exact for read in named)
+            return table if is_read or reads_of(snapshot, table) else None
+    return None

@@ -1,0 +1,78 @@
+"""Keys that a framework takes from the shape of code: Spring's bound classes, and a file that returns a table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from tree_sitter import Node
+
+from ctx_lsp.extract.code.claims.nodes import PAIRS, name_in, parts
+from ctx_lsp.extract.code.claims.sheet import Sheet
+from ctx_lsp.model.facts import Form, Kind, Region
+
+_BINDS = re.compile(rb'@ConfigurationProperties\(\s*+(?:\w++\s*+=\s*+\w++,\s*+)*+(?:\w++\s*+=\s*+)?"([\w.-]++)"')
+_TYPE_BEFORE = re.compile(r"(?:(?:List|Set)<|(?<![\w<]))(\w+)(?:>|\[\])?\s+$")
+_TYPE_AFTER = re.compile(r"\s*[:=]\s*(?:\w*(?:List|Set)<)?(\w+)")
+_MAX_DEPTH = 6
+_MAX_BOUND_KEYS = 2000
+
+
+def read_bound_classes(sheet: Sheet) -> None:
+    """Each member of a `@ConfigurationProperties` class reads a key, and so do the members of its type."""
+    prefixes = list(_BINDS.finditer(sheet.source)) if sheet.language in ("java", "kotlin") else []
+    if not prefixes:
+        return
+    types = [region for region in sheet.regions if region.kind == Kind.TYPE]
+    fields: dict[str, list[Region]] = defaultdict(list)
+    for region in sheet.regions:
+        if region.kind == Kind.FIELD:
+            fields[region.qualified_name.rpartition(".")[0]].append(region)
+    members = {type.name: fields[type.qualified_name] for type in types}
+    keys: dict[Region, list[str]] = defaultdict(list)
+    for prefix in prefixes:
+        line = sheet.span(prefix.span()).line
+        owner = sheet.owner(line)
+        bound = next((type for type in types if type.name_line >= line), None)
+        if bound and (owner is None or owner.kind == Kind.TYPE):  # On a method, it binds a library's type.
+            for field, key in islice(_bound(sheet, members, (bound.name,), prefix[1].decode()), _MAX_BOUND_KEYS):
+                keys[field].append(key)
+    starting = {claim.name_span[:2]: slot for slot, claim in sheet.claims.items() if claim.form == Form.INITIAL}
+    for field, names in keys.items():
+        if slot := starting.get((field.name_line, field.name_column)):
+            sheet.claims[slot] = sheet.claims[slot]._replace(aliases=(*sheet.claims[slot].aliases, *names))
+        else:
+            before = sheet.parsed.lines[field.name_line - 1][: field.name_column - 1]
+            start = sheet.line_start(field.name_line) + len(before.encode())
+            sheet.add(Form.READ, (start, start + len(field.name.encode())), None, written=names[0], aliases=names[1:])
+
+
+def _bound(
+    sheet: Sheet, members: dict[str, list[Region]], types: tuple[str, ...], prefix: str
+) -> Iterator[tuple[Region, str]]:
+    for field in members[types[-1]]:
+        line, start = sheet.parsed.lines[field.name_line - 1], field.name_column - 1
+        if sheet.language == "kotlin":
+            type = _TYPE_AFTER.match(line, start + len(field.name))
+        else:
+            type = _TYPE_BEFORE.search(line, max(start - 100, 0), start)
+        yield field, f"{prefix}.{field.name}"
+        if type and type[1] in members and type[1] not in types and len(types) < _MAX_DEPTH:
+            yield from _bound(sheet, members, (*types, type[1]), f"{prefix}.{field.name}")
+
+
+def read_returned_tables(sheet: Sheet) -> None:
+    """Laravel's `config/*.php`: the file returns its settings."""
+    for table in sheet.nodes("claim.returned"):
+        _entries(sheet, table, ())
+
+
+def _entries(sheet: Sheet, table: Node, steps: tuple[str, ...]) -> None:
+    for key, value in filter(None, (parts(child) for child in table.named_children if child.type in PAIRS)):
+        if sheet.source[key.start_byte] not in b"\"'" or (name := name_in(sheet, key)) is None:
+            continue
+        if value.type == table.type and "=>" in sheet.text(value):
+            if len(steps) < _MAX_DEPTH:
+                _entries(sheet, value, (*steps, sheet.text(name)))
+        else:
+            sheet.add(Form.ENTRY, name, value if sheet.is_static(value) else None, qualifiers=steps)

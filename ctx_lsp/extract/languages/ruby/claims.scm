@@ -1,0 +1,8 @@
+(assignment left: (constant)) @claim.constant
+(assignment left: [(instance_variable) (call)]) @claim.assignment
+(operator_assignment operator: "||=") @claim.assignment
+[(optional_parameter) (keyword_parameter value: (_))] @claim.parameter
+(argument_list) @claim.arguments
+(hash) @claim.record
+[(binary operator: ["||" "or"]) (conditional)] @claim.fallback
+(call method: (identifier) @_fetch block: (block body: (block_body . (_) @claim.block_default .)) (#eq? @_fetch "fetch"))

@@ -193,6 +193,8 @@ def _standing(snapshot: Snapshot, own: Sighting, other: Sighting, alike: Likenes
 
 def _can_be_one_setting(own: Sighting, other: Sighting, name: str) -> bool:
     """Code is full of equal names with equal values: properties of styles, fields of messages, headers of files."""
+    if name == other.written:
+        return False
     if own.file == other.file:
         return True
     remarks = [place for place in (own, other) if place.file.type == ContextType.SOURCE_CODE and place.sentence]

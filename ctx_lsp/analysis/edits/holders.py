@@ -1,7 +1,7 @@
 """The places near an edit's name that hold its old value or its new one, before any is judged."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 
@@ -11,6 +11,7 @@ from ctx_lsp.analysis.edits.rarity import needs_no_name
 from ctx_lsp.analysis.edits.sightings import Sighting, is_spared, sighting_of
 from ctx_lsp.analysis.edits.value_edits import ValueEdit
 from ctx_lsp.analysis.name_places import files_matching, files_naming, lines_with_last_word, places_in
+from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.matches import candidates
 from ctx_lsp.model.facts import ContextType, Span
 from ctx_lsp.model.files import FileInfo
@@ -27,7 +28,10 @@ from ctx_lsp.text.values.units import shared_meanings
 
 _LINES_ABOVE = 20
 """How far a comment may stand above the name that it describes."""
+_LINES_BELOW_IN_CODE = 10
+_DIGIT = re.compile(r"\d")
 _FEW_FILES = 20
+_NEAREST_CODE_FILES = 8
 _MOST_CODE_FILES = 60
 """Past this a name is too common for its other uses in code to be the same setting. Config and docs have no limit."""
 _SCALES = (1, 60, 1000, 1024, 3600, 60_000, 86400, 10**6, 2**20, 2**30)
@@ -72,7 +76,11 @@ def files_to_search(snapshot: Snapshot, edit: ValueEdit) -> list[FileInfo]:
     files = [file for path in sorted(paths) if (file := snapshot.file(path)) and not is_spared(file)]
     code = [file for file in files if file.type == ContextType.SOURCE_CODE]
     code.sort(key=lambda file: (file != place.file, -shared_folders(file.path, place.file.path)))
-    return code[:_MOST_CODE_FILES] + [file for file in files if file.type != ContextType.SOURCE_CODE]
+    # Of code that is neither a constant nor a read, only the comments nearby can speak.
+    is_local = place.is_code and not (place.is_a_constant or place.is_a_read or needs_no_name(edit))
+    return code[: _NEAREST_CODE_FILES if is_local else _MOST_CODE_FILES] + [
+        file for file in files if file.type != ContextType.SOURCE_CODE
+    ]
 
 
 def _expression_for(value: Value | None) -> str:
@@ -92,17 +100,18 @@ def _expression_for(value: Value | None) -> str:
 def holders_in(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> Iterator[tuple[Sighting, bool]]:
     """The places near the name that have the old value or the new, each with whether it is the old."""
     lines, own = snapshot.lines(file.path), edit.place
+    find, below = _finder(edit), _LINES_BELOW_IN_CODE if is_code(file) else REACH
     near = {
         number
         for name in own.names
         for named in _lines_naming(snapshot, file.path, name)
-        for number in range(max(named - _LINES_ABOVE, 1), min(named + REACH, len(lines)) + 1)
+        for number in range(max(named - _LINES_ABOVE, 1), min(named + below, len(lines)) + 1)
     }
     if needs_no_name(edit):
         near.update(number for number, line in enumerate(lines, 1) if edit.old_written.lower() in line.lower())
     for number in sorted(near):
         line = lines[number - 1]
-        for literal in _literals_like(line, edit) if len(line) <= MAX_LINE_LENGTH else ():
+        for literal in find(line) if len(line) <= MAX_LINE_LENGTH else ():
             is_own = file == own.file and number == own.span.line and _overlap(literal, own.span)
             if not is_own and (place := sighting_of(snapshot, file, number, literal)):
                 holds_new = _says(place.value, own.value, own.names)
@@ -115,18 +124,20 @@ def _overlap(literal: Literal, span: Span) -> bool:
     return literal.start < span.end_column - 1 and literal.end >= span.column
 
 
-def _literals_like(line: str, edit: ValueEdit) -> list[Literal]:
-    """Those that may be the old value or the new."""
-    values = [value for value in (edit.old, edit.place.value) if value]
-    found: list[Literal] = []
-    if any(isinstance(value, Flag | Number) for value in values) and re.search(r"\d", line):
-        found += numbers_in(line)
-    if any(isinstance(value, Flag) or value in (Number(0), Number(1)) for value in values):
-        found += flags_in(line)
-    found = [each for each in found if any(_says(each.value, value, edit.place.names) for value in values)]
-    for text in filter(None, map(_as_text, values)):
-        found += copies_of(text, line)
-    return found
+def _finder(edit: ValueEdit) -> Callable[[str], list[Literal]]:
+    """For the literals of a line that may be the old value or the new."""
+    values, names = [value for value in (edit.old, edit.place.value) if value], edit.place.names
+    takes_numbers = any(isinstance(value, Flag | Number) for value in values)
+    takes_flags = any(isinstance(value, Flag) or value in (Number(0), Number(1)) for value in values)
+    texts = [(text, re.split(r"[\W_]", text.text.lower())[0]) for text in filter(None, map(_as_text, values))]
+
+    def find(line: str) -> list[Literal]:
+        scalars = numbers_in(line) if takes_numbers and _DIGIT.search(line) else []
+        scalars = scalars + flags_in(line) if takes_flags else scalars
+        found = [each for each in scalars if any(_says(each.value, value, names) for value in values)]
+        return found + [each for text, start in texts if start in line.lower() for each in copies_of(text, line)]
+
+    return find
 
 
 def _as_text(value: Value) -> Text | None:

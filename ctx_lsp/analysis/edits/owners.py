@@ -173,12 +173,12 @@ def parents_of(lines: Sequence[str], index: int) -> Iterator[int]:
     indent = indent_of(lines[index])
     for at in range(index - 1, max(index - _PARENT_LINES, -1), -1):
         line = lines[at]
-        if _SECTION.match(line) and not indent_of(line):
+        if line.endswith("]") and not indent_of(line) and _SECTION.match(line):
             yield at
             return
         if line.startswith("```"):
             return
-        if indent_of(line) < indent and re.search(r"\w", line) and comment_text(line) is None:
+        if line[:indent].strip() and re.search(r"\w", line) and comment_text(line) is None:
             if re.match(r"#\s*(?:else|endif)", line) or (line.startswith("#") and index - at > _BRANCH_LINES):
                 continue
             indent = indent_of(line)

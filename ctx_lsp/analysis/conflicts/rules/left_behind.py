@@ -138,6 +138,8 @@ def _stale_places(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     def must_follow(other: Sighting, link: Link) -> bool:
         if own.role in _LIVE and other.role in _LIVE and _folder(own) == _folder(other):
             return _is_forgotten_sibling(snapshot, edit, siblings[_folder(own)])
+        if own.role is other.role is Role.CONFIGURED and own.file.format == other.file.format and link.name:
+            return False  # Another board's or module's.
         if other.file == own.file:
             return not is_override or other.tie is Tie.PASSING
         if is_override or (is_deployed and not is_alone and not other.file.path.startswith(_folder(own)[0] + "/")):

@@ -31,7 +31,14 @@ def columns_in_code(snapshot: Snapshot, file: FileInfo) -> list[list[Column]]:
     for frame, label, cell in _cells(snapshot.text(file.path)):
         if known := at_key.get(cell.name_span[:2]):
             # Where a reader has found the same value, that claim stands for the cell.
-            same = next((each for each in known if each.claim.value_span == cell.value_span), None)
+            same = next(
+                (
+                    each
+                    for each in known
+                    if each.claim.value_span == cell.value_span and each.claim.form != Form.ARGUMENT
+                ),
+                None,
+            )
             placed = PlacedClaim(file, cell._replace(qualifiers=known[0].claim.qualifiers))
             tables[frame][label].append(same or Assertion(placed, (setting_name(cell.name),)))
     listed = [list(table.values()) for table in tables.values()] + [[column] for column in by_kind.values()]

@@ -22,8 +22,19 @@ from ctx_lsp.store.snapshot import Snapshot
 def findings_in_file(snapshot: Snapshot, path: str) -> list[Finding]:
     """Quick enough for a keystroke. Of a finding with very many places, it gives the part around the file."""
     file = snapshot.file(path)
-    places = [*assertions_in(snapshot, path), *cells_in(snapshot, file), *arguments_in(snapshot, file)] if file else []
+    places = (
+        [*assertions_in(snapshot, path), *cells_in(snapshot, file), *_contradicted_arguments(snapshot, file)]
+        if file
+        else []
+    )
     return _touching(with_edit_findings(snapshot, clashes_near(snapshot, places), path), {path})
+
+
+def _contradicted_arguments(snapshot: Snapshot, file: FileInfo) -> Iterator[Assertion]:
+    """Only those that the key leads back to, as a full check finds them from there."""
+    for argument in arguments_in(snapshot, file):
+        if any(argument in passed_against(snapshot, clash.other) for clash in clashes_from(snapshot, argument)):
+            yield argument
 
 
 def findings_in_files(snapshot: Snapshot, paths: Collection[str]) -> list[Finding]:

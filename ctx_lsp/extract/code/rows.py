@@ -15,16 +15,19 @@ from ctx_lsp.extract.code.claims.vocabulary import KEY, TYPE_WORDS
 from ctx_lsp.text.words import split_identifier
 
 FEWEST_ROWS = 5
-_REACH = 1200
+_REACH, _GAP = 1200, 200
 _MAX_DEPTH = 3
 _TYPE = r"(?i:(?:std::|unsigned )?(?:u?int\d*(?:_t)?|bool|float|double|string|size_t|long|char|[uif]\d+))"
 _LINE_WITH_A_KEY = re.compile(
     rf"""\n(?P<indent>[ \t]*+)(?:
-        (?:(?P<macro>[A-Z][A-Z\d_]*+)[ ]?\(|\{{)\s*+(?:{_TYPE}\s*+,\s*+)?(?P<bare>[A-Za-z]\w\w++)\s*+,
+        (?:(?P<macro>[A-Z][A-Z\d_]*+[ ]?|\w++!)\(|\{{)\s*+(?:(?:{_TYPE}|\d\w*+)\s*+,\s*+)?
+        (?P<bare>[A-Za-z]\w\w++)\s*+[,)]
+      | (?P<callee>[\w.]++\()(?:\w++(?:\.|::))?(?P<constant>[A-Z][A-Z\d]*+_\w++),(?=[ ]*+(?:\d|true|false))
       | (?P<member>[A-Z][A-Z\d_]{{2,}}+)[ ]?\((?=-?\d)
       | (?P<field>\w++):(?=[^\n;,(){{}}]*+,[^\n]*;)
+      | (?P<plain>[A-Za-z]\w\w++)(?::[ ]\w++[ ]=|[ ]=>|[:=])(?=[ ]*+(?:[\[(]?\d|[tT]rue|[fF]alse)[^\n]*[,;])
       | (?P<before>[^\n"'\#/]{{0,120}}+(?:["'](?:name|key)["']:\s)?)
-        ["']-*+(?P<quoted>{KEY})["'][ ]*+(?P<sign>[,:)]|=>)
+        ["']-*+(?P<quoted>{KEY})["'][ ]*+(?P<sign>[,:)}}]|=>|\][ ]=(?!=))
     )""",
     re.VERBOSE | re.ASCII,
 )
@@ -34,7 +37,7 @@ _WRAPPED_LITERAL = re.compile(
 _ASSIGNED = re.compile(r"(\w++)(?:: [^=]++)?\s*+:?$")
 _CALLEE = re.compile(r"(?:(\w++)(?:\.|->|::))?(\w++)!?(?:<[^<>]*+>)?[ ]?$")
 _FIELD_BEFORE = re.compile(r"(\w++)\W{0,2}[=:]\s*+$")
-_NUMBER_AS_A_CELL = re.compile(r"""[,(:=][\s"'>-]*+(?:[2-9]|1\d|0x|\d\.\d)[\w. *"']*+[,;)}\]\n]""")
+_NUMBER_AS_A_CELL = re.compile(r"""[,(:=\[{][\s"'>-]*+(?:[2-9]|1\d|0x|\d\.\d)[\w. *"']*+[,;)}\]\n]""")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|/\*.*?\*/|(?://|\#\s)[^\n]*+|[(){}\[\],;]""", re.S)
 _LABEL = re.compile(r"""(?:[\s\\]++|/\*.*?\*/|(?://|\#\s)[^\n]*+)*+(?:[."']?(\w++)["']?\s*+(?:=>?|:)(?![=:])\s*+)?""")
 _COMMENT_BEFORE = re.compile(r"(?<!:)//|#(?!\s*define)|^\s*/?\*|>>>")
@@ -71,7 +74,7 @@ def _is_a_table(text: str, rows: list[Row]) -> bool:
     ends = [*(row.start for row in rows[1:]), len(text)]
     keys = {text[slice(*row.key)] for row in rows}
     numbered = (
-        _NUMBER_AS_A_CELL.search(text, row.start - 1, min(end, row.key[1] + 200, _statement_end(text, row)))
+        _NUMBER_AS_A_CELL.search(text, row.start - 2, min(end, row.key[1] + 200, _statement_end(text, row)))
         for row, end in zip(rows, ends, strict=True)
     )
     return len(keys) >= max(FEWEST_ROWS, len(rows) / 2) and sum(map(bool, numbered)) >= max(2, len(rows) / 10)
@@ -83,15 +86,22 @@ def _statement_end(text: str, row: Row) -> int:
 
 def _rows(text: str) -> Iterator[tuple[str, Row]]:
     lines = list(_LINE_WITH_A_KEY.finditer(text))
+    block = last = 0
     for line in lines if len(lines) >= FEWEST_ROWS else ():
         if line["bare"]:
             start = text.find("(", line.end("macro")) if line["macro"] else line.end("indent")
             yield "MACRO(" if line["macro"] else "{", Row(line.span("bare"), start + 1)
+        elif line["constant"]:
+            yield _frame(line["callee"]), Row(line.span("constant"), line.end("callee"))
+        elif line["plain"]:
+            # Such lines are everywhere, so only those that stand close together are one table.
+            block, last = block + (line.start() - last > _GAP), line.end()
+            yield f"block {block}", Row(line.span("plain"), line.end(), ",")
         elif line["member"]:
             yield "MEMBER(", Row(line.span("member"), line.end())
         elif line["field"]:
             yield "field:", Row(line.span("field"), line.end(), ";")
-        elif line["sign"] in (":", "=>"):
+        elif line["sign"] in (":", "=>", "] ="):
             yield f"{len(line['indent'])}:", Row(line.span("quoted"), line.end(), ",")
         elif opening := _opening_before(text, line.start("quoted")):
             field = _FIELD_BEFORE.search(line["before"][-30:]) if line["before"][-2:-1] not in ",(" else None

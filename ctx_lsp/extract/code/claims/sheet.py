@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
+from io import BytesIO
 from itertools import accumulate
 
 from tree_sitter import Node
@@ -142,7 +143,7 @@ class Sheet:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return list(accumulate([len(line) + 1 for line in self.source.split(b"\n")[:-1]], initial=0))
+        return list(accumulate(map(len, BytesIO(self.source)), initial=0))[: len(self.parsed.lines)]
 
     @cached_property
     def _owners(self) -> list[Region | None]:

@@ -8,11 +8,11 @@ from tests.support import Project
 DOC = "| Option | Default |\n|---|---|\n| `drain_pause` | 45 |\n"
 
 
-def cited(tmp_path, monkeypatch, idiom, path, code):
+def cited(tmp_path, monkeypatch, idiom, path, code, doc=DOC):
     monkeypatch.setenv("CTX_LSP_CACHE_DIR", str(tmp_path / "cache"))
     root = tmp_path / "project"
     root.mkdir(exist_ok=True)
-    for name, text in {".ctx-lsp.toml": idiom, "README.md": DOC, path: code}.items():
+    for name, text in {".ctx-lsp.toml": idiom, "README.md": doc, path: code}.items():
         (root / name).write_text(text)
     with Project(root) as project:
         workspace = project.workspace()
@@ -41,6 +41,15 @@ def test_a_row_replaces_a_wrong_guess(tmp_path, monkeypatch):
     code = 'pause = get_option("drain_pause", 9, usual=45)'
     assert cited(tmp_path, monkeypatch, "", "pump.py", code) == ["9", "45"]
     assert cited(tmp_path, monkeypatch, '[[idioms]]\ncall = "get_option"\ndefault = "usual"', "pump.py", code) == []
+
+
+def test_names_that_the_settings_part_are_not_joined_by_their_lists(tmp_path, monkeypatch):
+    rows = {"idle_sweep": 450, "burst_slots": 24, "spool_pages": 2048, "retry_jitter": 85, "warm_rounds": 13}
+    doc = DOC + "".join(f"| `{name}` | {value} |\n" for name, value in rows.items())
+    code = "".join(f"DIAL(RIG_{name.upper()}, {value})\n" for name, value in {**rows, "drain_pause": 40}.items())
+    assert cited(tmp_path, monkeypatch, "", "dials.h", code, doc) == ["40", "45"]
+    parted = '[conflicts]\ndifferent = [["RIG_DRAIN_PAUSE", "drain_pause"]]'
+    assert cited(tmp_path, monkeypatch, parted, "dials.h", code, doc) == []
 
 
 @pytest.mark.parametrize("bad", ["key = 1", 'call = "a b"', 'call = "b"\nkey = 0', 'call = "b"\nvalue = 2'])

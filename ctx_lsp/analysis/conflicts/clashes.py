@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from ctx_lsp.analysis.conflicts.bypasses import bypassed_by, bypassing
 from ctx_lsp.analysis.conflicts.drift import default_cells, drifted_from, drifted_in, is_beside_the_default
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
-from ctx_lsp.analysis.conflicts.rules.hardcoded_value import bypassed_by, bypassing
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.suppression import is_silenced
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
 from ctx_lsp.analysis.settings.calls import arguments_for
-from ctx_lsp.analysis.settings.evidence import evidence_for
+from ctx_lsp.analysis.settings.evidence import are_parted, evidence_for
 from ctx_lsp.analysis.settings.matches import matches_on, namesakes
 from ctx_lsp.extract.code.claims.vocabulary import QUANTITY
 from ctx_lsp.model.facts import Form
@@ -57,6 +57,7 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
         if rule.severity_under(snapshot.config)
         for other, evidence in islice(rule.contradictions(snapshot, subject, stated), MANY_PLACES)
         if site_of(snapshot, other) != site_of(snapshot, subject)
+        and not are_parted(snapshot, subject, other)
         and not any(
             is_silenced(snapshot, each, name)
             for end in (subject, other)
@@ -111,34 +112,35 @@ def clashes_around(snapshot: Snapshot, start: Assertion) -> set[Clash]:
 
 @remembered
 def _clashes_at(snapshot: Snapshot, assertion: Assertion) -> list[Clash]:
-    shelf = shelf_of(assertion.file, assertion.claim)
     if assertion.claim.value is None:
         return []
-    incoming = islice(_clashes_against(snapshot, assertion, shelf), MANY_PLACES)
+    incoming = islice(_clashes_against(snapshot, assertion), MANY_PLACES)
     return [*clashes_from(snapshot, assertion), *incoming]
 
 
-def _clashes_against(snapshot: Snapshot, place: Assertion, shelf: Shelf) -> Iterator[Clash]:
-    for subject in _possible_subjects(snapshot, place, shelf):
+def _clashes_against(snapshot: Snapshot, place: Assertion) -> Iterator[Clash]:
+    for subject in _possible_subjects(snapshot, place):
         yield from (clash for clash in clashes_from(snapshot, subject) if clash.other == place)
 
 
-def _possible_subjects(snapshot: Snapshot, place: Assertion, shelf: Shelf) -> Iterator[Assertion]:
+def _possible_subjects(snapshot: Snapshot, place: Assertion) -> Iterator[Assertion]:
+    shelf = shelf_of(place.file, place.claim)
     yield from drifted_from(snapshot, place.file).get(place, ())
     if shelf is Shelf.STATED:
         for theirs in (Shelf.READ, Shelf.CODE, Shelf.STATED):
             subjects = sorted(filter(can_be_subject, namesakes(snapshot, place, theirs)), key=lambda each: each.order)
             yield from (subject for subject in subjects if _may_clash(snapshot, subject, place))
-        rows = {row.order[:2]: row.file for each in (Shelf.ROW, Shelf.READ) for row in namesakes(snapshot, place, each)}
-        for file in (
-            sorted(set(rows.values()))
-            if place.claim.form != Form.ENTRY or place.file.purpose == Purpose.DEFAULTS
-            else ()
-        ):
-            yield from (cell for cell in default_cells(snapshot, file) if cell.order[:2] in rows)
+        yield from _cells_named_like(snapshot, place)
         yield from passed_against(snapshot, place)
     elif shelf is Shelf.READ:
         yield from bypassing(snapshot, place)
+
+
+def _cells_named_like(snapshot: Snapshot, line: Assertion) -> Iterator[Assertion]:
+    if line.claim.form != Form.ENTRY or line.file.purpose == Purpose.DEFAULTS:
+        rows = {row.order[:2]: row.file for each in (Shelf.ROW, Shelf.READ) for row in namesakes(snapshot, line, each)}
+        for file in sorted(set(rows.values())):
+            yield from (cell for cell in default_cells(snapshot, file) if cell.order[:2] in rows)
 
 
 def passed_against(snapshot: Snapshot, place: Assertion) -> Iterable[Assertion]:

@@ -47,7 +47,7 @@ def evidence_for(snapshot: Snapshot, first: Assertion, second: Assertion) -> Evi
     if code.has(Trait.PARAMETER) and code.is_stated:
         return None
     conflicts = snapshot.config.conflicts
-    if conflicts.different and _listed_together(conflicts.different, code, stated):
+    if conflicts.different and are_parted(snapshot, code, stated):
         return None
     if conflicts.same and _listed_together(conflicts.same, code, stated):
         return Evidence(_JOINED_SCORE, "the settings join these names", UNMISTAKABLE, True, True, True, True)
@@ -143,6 +143,11 @@ def _reason(code: Assertion, match: NameMatch, is_spelled_alike: bool, shared: l
         alike += f" after {' '.join(match.dropped)}"
     context = list(dict.fromkeys([*match.explained, *shared]))[:2]
     return f"{alike}, and both belong to {' '.join(context)}" if context else alike
+
+
+def are_parted(snapshot: Snapshot, first: Assertion, second: Assertion) -> bool:
+    """Whether the user's settings say that they are two settings."""
+    return _listed_together(snapshot.config.conflicts.different, first, second)
 
 
 def _listed_together(groups: tuple[tuple[str, ...], ...], first: Assertion, second: Assertion) -> bool:

@@ -1,25 +1,19 @@
 """`hardcoded-value`: a value that no configuration can change differs from every profile."""
 
-import re
-from collections import defaultdict
-
+from ctx_lsp.analysis.conflicts.bypasses import bypassed_by
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
-from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_plain_read, is_shipped_default
+from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.suppression import is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
-from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, is_fallback, resolve, role_of, value_of
+from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
 from ctx_lsp.analysis.settings.components import is_of_another_board
-from ctx_lsp.analysis.settings.evidence import Evidence
 from ctx_lsp.analysis.settings.matches import Match, best_of
-from ctx_lsp.analysis.settings.name_matching import is_global
 from ctx_lsp.model.facts import Form, Trait
-from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
-from ctx_lsp.store.claim_lookup import claims_named
-from ctx_lsp.store.claim_terms import Shelf, is_build_option
-from ctx_lsp.store.remembered import remembered
+from ctx_lsp.store.claim_terms import is_build_option
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
@@ -80,58 +74,20 @@ def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Ma
 
 
 def _is_preset(match: Match, subject: Assertion) -> bool:
-    entry = match.other
-    is_built_with = entry.file.purpose == Purpose.DEPLOYMENT and is_build_option(*entry.placed)
-    is_variable = entry.file.purpose == Purpose.EXAMPLE and (
-        match.evidence.is_whole or match.evidence.weight >= UNMISTAKABLE
+    """Whether a build's option, or a sample of the environment, sets the number."""
+    entry, evidence = match
+    if entry.claim.form != Form.ENTRY or not (subject.claim.value or "")[:1].isdigit() or subject.key.says_default:
+        return False
+    is_constant = subject.claim.form == Form.CONSTANT
+    if entry.file.purpose == Purpose.DEPLOYMENT:
+        return entry.file.format != "shell" and is_build_option(*entry.placed) and (evidence.is_whole or is_constant)
+    is_named_alike = evidence.is_whole or evidence.weight >= UNMISTAKABLE
+    return (
+        entry.file.purpose == Purpose.EXAMPLE
+        and is_named_alike
+        and is_constant
+        and not is_config_module(subject.file.path)
     )
-    is_number = (subject.claim.value or "")[:1].isdigit() and not subject.key.says_default
-    is_own = (is_built_with and (match.evidence.is_whole or subject.claim.form == Form.CONSTANT)) or (
-        is_variable and subject.claim.form == Form.CONSTANT and not is_config_module(subject.file.path)
-    )
-    return entry.claim.form == Form.ENTRY and entry.file.format != "shell" and is_number and is_own
-
-
-@remembered
-def bypassed_by(snapshot: Snapshot, subject: Assertion) -> list[Match]:
-    """The reads of a setting whose place a fixed number takes: under its key, or in the function that has read it."""
-    file, claim = subject.placed
-    if not (claim.value or "")[:1].isdigit() or claim.form not in (Form.CONSTANT, Form.ARGUMENT):
-        return []
-    if claim.form == Form.CONSTANT:
-        named = claims_named(snapshot, Shelf.READ, subject.key.core, file) if is_global(subject.key) else []
-        found = [resolve(snapshot, each) for each in named if each.claim.name == claim.name and each.file != file]
-        reads = [read for read in found if read and read.file.scope == file.scope and is_plain_read(snapshot, read)]
-        reads = (
-            reads if reads and role_of(snapshot, subject) is Role.FIXED and not OWN_PROGRAM.search(file.path) else []
-        )
-    else:
-        reads = [each for each in _declared_in(snapshot, file).get(claim.name, ()) if _has_read_it(snapshot, subject)]
-    evidence = Evidence(0, f"the code also reads {claim.name} as a setting", UNMISTAKABLE, True, True, True, True)
-    return all_differ(snapshot, subject, [Match(read, evidence) for read in reads])
-
-
-def bypassing(snapshot: Snapshot, read: Assertion) -> list[Assertion]:
-    """The constants of other files that `bypassed_by` may set against a read."""
-    named = claims_named(snapshot, Shelf.CODE, read.key.core, read.file) if is_global(read.key) else []
-    return [found for each in named if each.claim.name == read.claim.name and (found := resolve(snapshot, each))]
-
-
-@remembered
-def _declared_in(snapshot: Snapshot, file: FileInfo) -> dict[str, list[Assertion]]:
-    declared = defaultdict(list)
-    for each in assertions_in(snapshot, file.path):
-        if each.claim.form == Form.READ or (each.claim.form == Form.INITIAL and each.has(Trait.GUARDED)):
-            declared[each.claim.name].append(each)
-    return declared
-
-
-def _has_read_it(snapshot: Snapshot, argument: Assertion) -> bool:
-    """Whether its function has put the key of that name into a variable of that name."""
-    line, name = argument.claim.name_span.line, re.escape(argument.claim.name)
-    around = [each for each in snapshot.regions(argument.file.path) if each.line <= line <= each.end_line][-1]
-    before = "\n".join(snapshot.lines(argument.file.path)[around.line - 1 : line - 1])
-    return bool(re.search(rf"""(?<![\w.]){name}\s*:?=[^\n]*(?:["']{name}["']|\.{name}\b)""", before))
 
 
 def _is_another_kind(pair: Pair) -> bool:

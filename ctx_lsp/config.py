@@ -1,9 +1,11 @@
 """The user's settings, from `.ctx-lsp.toml` or `[tool.ctx-lsp]` in `pyproject.toml`."""
 
 import math
+import os
 import re
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
@@ -19,6 +21,7 @@ from ctx_lsp.text.positions import unify_line_ends
 CONFIG_FILES = (".ctx-lsp.toml", "pyproject.toml")
 DEFAULT_ENCODING = "utf-8-sig"
 RULE_OFF = "off"
+_LIKE_OWN_FILE = re.compile(r"\.?ctx[_-]?lsp\.toml(?:\.txt)?", re.IGNORECASE)
 
 
 def _are_patterns(globs: list[str]) -> bool:
@@ -110,13 +113,20 @@ def matches(globs: Globs, path: str) -> bool:
 def _compiled(globs: Globs) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec  # Slow to import, and most workspaces set no patterns.
 
-    return GitIgnoreSpec.from_lines(globs).match_file
+    return GitIgnoreSpec.from_lines(map(_as_pattern, globs)).match_file
+
+
+def _as_pattern(glob: str) -> str:
+    """Git would match nothing with a path as a shell or Windows writes it."""
+    return re.sub(r"^(!?)\./", r"\1/", re.sub(r"\\(?=[\w.*]|$)", "/", glob))
 
 
 def load_config(root: Path) -> Config:
     """Raises `UserError`, naming file and key, for settings that cannot be used."""
     own, pyproject = (root / name for name in CONFIG_FILES)
     path = own if own.is_file() else pyproject
+    if path != own and (misnamed := _misnamed_settings(root)):
+        raise UserError(f"{misnamed} is not read under that name; rename it to {own.name}")
     if not path.is_file():
         return Config()
     text = ""
@@ -126,10 +136,18 @@ def load_config(root: Path) -> Config:
             return _structured(tomllib.loads(text), "")
         # A broken pyproject.toml that does not configure this tool must not stop it.
         if not re.search(r"""tool\s*\.\s*["']?ctx-lsp""", text):
+            if table := re.search(r"(?im)^\s*\[+\s*(tool\.ctx[_-]?lsp)\s*[.\]]", text):
+                raise ValueError(f"[{table[1]}] is not read; its name must be [tool.ctx-lsp]")
             return Config()
         return _structured(tomllib.loads(text).get("tool", {}).get("ctx-lsp", {}), "tool.ctx-lsp")
     except (OSError, ValueError) as error:
         raise UserError(f"{path.name}{_line_of_idiom(text, str(error))}: {error}; correct the file") from error
+
+
+def _misnamed_settings(root: Path) -> str | None:
+    with suppress(OSError):
+        return min(filter(_LIKE_OWN_FILE.fullmatch, os.listdir(root)), default=None)
+    return None
 
 
 def _line_of_idiom(text: str, message: str) -> str:

@@ -79,10 +79,18 @@ def report(outcome: Outcome) -> CheckJson:
 
 def _outcome_in(snapshot: Snapshot, places: Sequence[str]) -> Outcome:
     if not places:
-        return _outcome(snapshot, all_findings(snapshot))
+        outcome = _outcome(snapshot, all_findings(snapshot))
+        is_all_left_out = snapshot.config.include and all(file.format == "commit" for file in snapshot.files())
+        return _with_left_out(outcome, ["."] if is_all_left_out else [])
     known = [file.path for file in snapshot.files()] + [problem.path for problem in snapshot.problems()]
     paths = {path for path in known if is_within(path, places)}
-    return _outcome(snapshot, findings_in_files(snapshot, paths), paths)
+    left_out = [place or "." for place in places if not any(is_within(path, [place]) for path in paths)]
+    return _with_left_out(_outcome(snapshot, findings_in_files(snapshot, paths), paths), left_out)
+
+
+def _with_left_out(outcome: Outcome, places: Iterable[str]) -> Outcome:
+    cause = "no file here is read; see `include` and `exclude` in the settings, and .gitignore"
+    return outcome._replace(problems=[*outcome.problems, *(Problem(place, cause) for place in places)])
 
 
 def _outcome(snapshot: Snapshot, findings: list[Finding], paths: Collection[str] | None = None) -> Outcome:

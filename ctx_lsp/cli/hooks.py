@@ -30,7 +30,8 @@ _CHECK = f"""\
   case $0 in *pre-commit*) ;; *) exit 0 ;; esac
 {_FIND_PROGRAM}\
   command -v "$1" >/dev/null || {{{{ echo 'ctx-lsp: not installed, so this commit is not checked' >&2; exit 0; }}}}
-  "$@" check --staged --quiet --root {{root}} || [ $? -ne 1 ]
+  "$@" check --staged --quiet --root {{root}} ||
+    case $? in 1) exit 1 ;; *) echo 'ctx-lsp: the check failed, so this commit is not checked' >&2 ;; esac
 ) </dev/null || {{{{ echo 'ctx-lsp: commit refused; `git commit --no-verify` skips the check' >&2; exit 1; }}}}
 """
 _REFRESH = f"""\

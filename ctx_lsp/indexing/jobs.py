@@ -13,6 +13,7 @@ from ctx_lsp.model.facts import Facts
 from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.store.batch import Batch
 from ctx_lsp.store.connection import connect
+from ctx_lsp.store.erasing import may_cut_a_secret
 from ctx_lsp.store.known_facts import known_facts
 from ctx_lsp.store.records import load_record
 
@@ -67,7 +68,9 @@ def _prepare(root: Path, index: sqlite3.Connection, known: KnownFacts | None, ta
         except OSError as error:
             source = source._replace(problem=f"it cannot be read: {error.strerror}", checksum=None)
     if task.is_stored:
-        batch.remove(task.file_id, load_record(index, task.file_id))
+        batch.remove(task.file_id, old := load_record(index, task.file_id))
+        if made and may_cut_a_secret(old, made[0]):
+            batch.erase_earlier_texts(source.path)
     if made:
         record, hash = made
         batch.add(task.file_id, record._replace(info=record.info._replace(scope=task.scope)), hash)

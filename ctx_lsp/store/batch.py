@@ -9,6 +9,7 @@ from ctx_lsp.model.files import FileRecord
 from ctx_lsp.store import claim_terms, fulltext, links, symbols
 from ctx_lsp.store.compression import compress
 from ctx_lsp.store.derived import DerivedTable
+from ctx_lsp.store.erasing import NOTE_REMAINS, Remains
 from ctx_lsp.store.known_facts import RETIRE, packed_facts
 from ctx_lsp.store.records import (
     Row,
@@ -97,6 +98,10 @@ class Batch:
         rows[RETIRE].append(
             (content_hash(record.info.format, record.text), record.info.path, packed_facts(record.facts))
         )
+
+    def erase_earlier_texts(self, path: str) -> None:
+        self._additions["DELETE FROM retired WHERE path = ?"].append((path,))
+        self._additions[NOTE_REMAINS] = [(Remains.IN_PAGES.value,)]
 
     def put_source(self, source: Source) -> None:
         self._additions[PUT_SOURCE].append(tuple(source))

@@ -1,15 +1,20 @@
-"""Takes the text of files that have left the index out of the database's bytes. The caller holds its lock."""
+"""Takes text that has left the index out of the database's bytes. The caller holds its lock."""
 
+import re
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from enum import IntEnum
 from pathlib import Path
 
+from ctx_lsp.model.files import FileRecord
 from ctx_lsp.store.connection import connect, is_interrupt
 
 _WAIT_FOR_READERS_MS = 500
 _STEPS_BETWEEN_CHECKS = 20_000
+NOTE_REMAINS = "UPDATE state SET remains = ?"
+_LONG_WORD = re.compile(r"[^\W_]{8,}+")
+_LETTERS_AND_DIGITS = re.compile(r"(?!0[xXb]|\d++[a-zA-Z]{1,3}$)(?=.*\d)(?=.*[a-zA-Z])")
 
 
 class Remains(IntEnum):
@@ -25,7 +30,16 @@ def remains(connection: sqlite3.Connection) -> Remains:
 
 
 def note_remains(connection: sqlite3.Connection, where: Remains) -> None:
-    connection.execute("UPDATE state SET remains = ?", (where,))
+    connection.execute(NOTE_REMAINS, (where,))
+
+
+def may_cut_a_secret(old: FileRecord, new: FileRecord) -> bool:
+    """Whether an edit takes out a long word that was a value, or that mixes letters and digits. Few edits do."""
+    cut = set(_LONG_WORD.findall("\n".join(set(old.text.split("\n")).difference(new.text.split("\n")))))
+    if not (cut := cut and cut.difference(_LONG_WORD.findall(new.text))):
+        return False
+    values = {claim.value.strip("\"'") for claim in old.facts.claims if claim.value}
+    return any(_LETTERS_AND_DIGITS.match(word) or (word in values and not word.isdigit()) for word in cut)
 
 
 def erase_remains(database: Path, gives_way: Callable[[], bool]) -> bool:

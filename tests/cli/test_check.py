@@ -84,3 +84,9 @@ def test_workspace_text_cannot_start_a_workflow_command():
     assert list(annotations(report, "")) == [
         "::notice file=a%3A%3Ab%0A.yaml,title=ctx-lsp (not fully checked)::100%25%0A::error::x"
     ]
+
+
+@pytest.mark.parametrize(("settings", "paths"), [('include = ["sorce/"]', []), ('exclude = ["src/"]', ["src"])])
+def test_a_check_that_reads_nothing_says_so(project, settings, paths):
+    project.write(UART).write_file(".ctx-lsp.toml", settings)
+    assert "no file here is read" in call(project, "check", *paths).out

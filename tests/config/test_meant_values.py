@@ -110,9 +110,12 @@ def test_a_list_is_its_live_items():
     assert Read("yaml", "codes:\n  - 1\n  # - 2\n  - a, b\n").values() == [("codes", '[1, "a, b"]')]
 
 
-def test_settings_beside_bulk_data_are_read():
-    rows = ",\n".join(f'{{"id": {n}, "x": 2}}' for n in range(1500))
-    assert Read("json", f'{{"pump": {{"depth": 8}}, "rows": [{rows}]}}').values() == [("pump.depth", "8")]
+@pytest.mark.parametrize("count", [1500, 15_000])
+def test_settings_beside_bulk_data_are_read(count):
+    rows = ",\n".join(f'{{"id": {n}, "depth": 2}}' for n in range(count))
+    read = Read("json", f'{{"rows": [{rows}], "pump": {{"depth": 8}}}}')
+    assert (read.values(), read.problems) == ([("pump.depth", "8")], [])
+    assert read.at(read.claim("depth").value_span) == "8"
 
 
 @pytest.mark.parametrize(

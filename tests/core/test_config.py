@@ -2,7 +2,7 @@ from dataclasses import fields
 
 import pytest
 
-from ctx_lsp.config import Config, ConflictConfig, load_config
+from ctx_lsp.config import Config, ConflictConfig, load_config, matches
 from ctx_lsp.model.errors import UserError
 from tests.support import REPOSITORY
 
@@ -55,3 +55,20 @@ def test_the_reference_names_every_key_and_its_example_loads(tmp_path):
         assert f"`{key}" in page
     (tmp_path / ".ctx-lsp.toml").write_text(page.split("```toml\n")[1].split("```")[0], "utf-8")
     assert load_config(tmp_path).conflicts.same
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [(".ctx-lsp.TOML", ""), ("ctx-lsp.toml", ""), (".ctx_lsp.toml", ""), ("pyproject.toml", "[tool.ctx_lsp]\n")],
+)
+def test_settings_under_a_near_name_are_not_passed_over(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    if (tmp_path / ".ctx-lsp.toml").exists():
+        pytest.skip("this file system ignores letter case")
+    with pytest.raises(UserError, match="is not read"):
+        load_config(tmp_path)
+
+
+@pytest.mark.parametrize("pattern", ["./old/a.c", "old\\a.c", ".\\old\\", "old\\*.c"])
+def test_a_pattern_may_be_written_as_a_path(pattern):
+    assert (matches((pattern,), "old/a.c"), matches((pattern,), "new/a.c")) == (True, False)

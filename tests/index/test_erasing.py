@@ -49,8 +49,9 @@ def edited(project):
         lambda project: project.write_file(".ctx-lsp.toml", 'exclude = [".env"]\n'),
         lambda project: project.write_file(".gitignore", ".env\n"),
         lambda project: project.write_file(".env", b"\0"),
+        lambda project: project.write_file(".env", "PORT=1\n"),
     ],
-    ids=["deleted", "excluded", "private", "skipped"],
+    ids=["deleted", "excluded", "private", "skipped", "cut"],
 )
 def test_every_version_leaves_while_the_database_is_open(project, edited, leave):
     leave(project)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from ctx_lsp.extract.config.tree import Node, Style, unquoted
 
@@ -10,6 +11,7 @@ MAX_API_KEYS = 2000
 _KEYS_PER_NAME = 25
 _HUGE_KEYS, _KEYS_PER_NAME_IF_HUGE = 3000, 6
 PAIR_VALUE = re.compile(r"^(?:val|default)|value$", re.IGNORECASE)
+RECORDS_LEFT_OUT = "so many sections repeat the same keys that they are taken for data, and not compared"
 _API_MARKS = ("openapi", "swagger", "asyncapi")
 
 
@@ -29,10 +31,17 @@ def keep_only_settings(root: Node) -> None:
     """Takes the records out of bulk data, and leaves the keys beside them. An API description has no records."""
     if is_schema(root):
         return
+    # Lists go first, so that a setting stays although their records use its name too.
+    _drop_frequent(root, lambda parent: Counter(node.name.text for node in parent.children))
     counts = Counter(node.name.text for node in root.descendants() if not node.alias)
+    _drop_frequent(root, lambda _: counts)
+
+
+def _drop_frequent(root: Node, counts_in: Callable[[Node], Counter[str]]) -> None:
     pending = [root]
     while pending:
         parent = pending.pop()
+        counts = counts_in(parent)
         parent.children = [
             node
             for node in parent.children

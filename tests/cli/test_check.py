@@ -90,3 +90,17 @@ def test_workspace_text_cannot_start_a_workflow_command():
 def test_a_check_that_reads_nothing_says_so(project, settings, paths):
     project.write(UART).write_file(".ctx-lsp.toml", settings)
     assert "no file here is read" in call(project, "check", *paths).out
+
+
+def test_sections_that_are_taken_for_data_are_named(project):
+    keys = "".join(f"  limit_{letter}: 1\n" for letter in "abcdefgh")
+    project.write_file("config/app.yaml", "".join(f"pump{number}:\n{keys}" for number in range(400)))
+    assert "config/app.yaml: not fully checked: so many sections" in call(project, "check").out
+
+
+def test_a_go_constant_is_followed_through_other_files(project):
+    project.write_file("a.go", "package a\nconst baseWait = 400\n")
+    project.write_file("b.go", "package a\nconst longWait = baseWait\n")
+    project.write_file("spi.go", "package a\nconst SpiTimeoutMs = longWait * 2\n")
+    project.write_file("config/app.yaml", "spi:\n  timeout_ms: 600\n")
+    assert "800 ms" in call(project, "check").out

@@ -169,7 +169,7 @@ def test_a_hook_manager_still_finds_its_checks(repository, way):
     write_hook(repository, ".git/hooks/pre-commit.d/refuse", "#!/bin/sh\necho 'manager says no' >&2; exit 1\n")
     assert "manager says no" in refusal(repository, "--allow-empty")
     edit(repository, CODE, "300", "500")
-    assert "hardcoded-value" in refusal(repository, "--all")
+    assert "left-behind" in refusal(repository, "--all")
     call(repository, "hook", "uninstall")
     assert "manager says no" in refusal(repository, "--all")
     assert not list(repository.root.glob(".git/*ctx-lsp*"))
@@ -180,7 +180,7 @@ def test_a_shell_script_that_serves_other_hooks_checks_only_before_a_commit(repo
     (repository.root / ".git/hooks/prepare-commit-msg").symlink_to("pre-commit")
     call(repository, "hook", "install")
     edit(repository, CODE, "300", "500")
-    assert "hardcoded-value" in refusal(repository, "--all")
+    assert "left-behind" in refusal(repository, "--all")
     repository.git("commit", "--all", "--no-verify", "-m", "Change")
 
 

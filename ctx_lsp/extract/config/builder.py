@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ctx_lsp.extract.config.bulk import is_bulk, is_schema, keep_only_settings
+from ctx_lsp.extract.config.bulk import RECORDS_LEFT_OUT, is_bulk, is_schema, keep_only_settings
 from ctx_lsp.extract.config.claims import TEST, Claims
 from ctx_lsp.extract.config.comments import Comments
 from ctx_lsp.extract.config.dependencies import mark_dependencies
@@ -34,13 +34,13 @@ class _Place(NamedTuple):
 def build_facts(outline: Outline) -> Facts:
     lines = LineIndex(outline.text)
     if is_bulk(outline.root):
-        keep_only_settings(outline.root)
+        loses_sections = keep_only_settings(outline.root)
         claims = [claim for claim in _Builder(outline, lines).facts().claims if claim.value is not None]
-        facts = read_plain(outline.text)._replace(claims=tuple(claims))
+        facts = read_plain(outline.text)._replace(claims=tuple(claims), problems=(RECORDS_LEFT_OUT,) * loses_sections)
     else:
         facts = _Builder(outline, lines).facts()
     problems = tuple(f"line {lines.position(offset)[0]}: {cause}" for offset, cause in sorted(outline.problems))
-    return facts._replace(problems=problems)
+    return facts._replace(problems=problems + facts.problems)
 
 
 def with_chunks(outline: Outline) -> Facts:

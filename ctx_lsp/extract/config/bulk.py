@@ -27,14 +27,18 @@ def is_bulk(root: Node) -> bool:
     return is_repetitive(len(nodes), len(names))
 
 
-def keep_only_settings(root: Node) -> None:
-    """Takes the records out of bulk data, and leaves the keys beside them. An API description has no records."""
+def keep_only_settings(root: Node) -> bool:
+    """Takes the records out of bulk data, and leaves the keys beside them. An API description has no records.
+
+    Returns whether named sections lost keys, since those may be the settings of many services.
+    """
     if is_schema(root):
-        return
+        return False
     # Lists go first, so that a setting stays although their records use its name too.
     _drop_frequent(root, lambda parent: Counter(node.name.text for node in parent.children))
     counts = Counter(node.name.text for node in root.descendants() if not node.alias)
     _drop_frequent(root, lambda _: counts)
+    return any(name and count > _KEYS_PER_NAME for name, count in counts.items())
 
 
 def _drop_frequent(root: Node, counts_in: Callable[[Node], Counter[str]]) -> None:

@@ -36,7 +36,8 @@ def read_json(text: str) -> Facts:
 
 def _without_long_lists(text: str) -> tuple[str, int]:
     """The same offsets, with no value in the place of each; and how many characters they had."""
-    parts, done, position, left_out = [], 0, 0, 0
+    parts: list[str] = []
+    done = position = left_out = 0
     decoder, valid = json.JSONDecoder(), text.replace(MASK, "1")
     while found := _LIST_OF_A_KEY.search(valid, position):
         try:

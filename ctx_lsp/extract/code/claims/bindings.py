@@ -122,6 +122,9 @@ def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
         value = value.named_children[0]
     written = sheet.text(name)
     looks_constant = is_constant_name("", written) and written != "default"
+    if is_constant and sheet.language == "go" and not re.search(r"[\"`']|\biota\b", terms := sheet.text(value)):
+        # Go's constants are made of constants alone, though their names look like any other.
+        sheet.constants.update(re.findall(r"(?<![\w.])[A-Za-z]\w*+(?![.(])", terms))
     if (is_local and not (is_constant or looks_constant)) or not sheet.is_static(value):
         return
     modifiers = sheet.text((max(sheet.line_start(sheet.span(name).line), name[0] - _MODIFIER_BYTES), name[0]))

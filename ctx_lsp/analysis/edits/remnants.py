@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from math import inf
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.evidence import Link, link_between
@@ -14,6 +13,7 @@ from ctx_lsp.analysis.name_places import places_in
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.setting_names import UNMISTAKABLE, setting_name
 
 _EQUAL_FIT = 0.25
@@ -42,16 +42,26 @@ def remnants_of(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
             if holds_old and is_of_its_kind and place.is_declared and place.role not in (Role.DOCUMENTED, Role.EXAMPLE):
                 rivals.append(ValueEdit(place, edit.old, edit.old_written))
         found += _best_in_file(snapshot, own, linked) if linked else ()
-    # A doc is about the code that fits it best. If that has the new value, its namesakes are other settings.
-    updated = [each.link.fit for each in found if each.place.is_code and not (each.holds_old or own.is_code)]
-    least = max(updated, default=-inf) - _EQUAL_FIT
+    updated = [each for each in found if not each.holds_old] if own.role is Role.DOCUMENTED else []
     return [
         each
         for each in found
         if each.holds_old
-        and not (each.place.is_code and each.link.name and each.link.fit < least)
+        and not any(_is_the_likelier_subject(own, other, each) for other in updated[:_MOST_RIVALS])
         and (each.place.file == own.file or not _fits_another_better(snapshot, each, rivals[:_MOST_RIVALS]))
     ]
+
+
+def _is_the_likelier_subject(doc: Sighting, updated: Remnant, stale: Remnant) -> bool:
+    """A doc is about the place of a kind that fits it best. If that has the new value, the others are namesakes."""
+    if (
+        not stale.link.name
+        or stale.place.role is Role.DOCUMENTED
+        or updated.place.file.format != stale.place.file.format
+    ):
+        return False
+    first, second = (each.link.fit + shared_folders(doc.file.path, each.place.file.path) for each in (updated, stale))
+    return updated.place.role is stale.place.role and first > second + _EQUAL_FIT
 
 
 def _fits_another_better(snapshot: Snapshot, remnant: Remnant, rivals: list[ValueEdit]) -> bool:

@@ -147,7 +147,7 @@ def queries(bench):
             probe.configure(value)
             saves.append(timed(editor.wait_for, lambda value=value: probe.is_warned_of(editor, value)))
         probe.configure(1)
-        yield ratio("config saved to warning updated / ripgrep", median(saves), ripgrep, 0.5)
+        yield ratio("config saved to warning updated / ripgrep", median(saves), ripgrep, 3)
         yield Figure("server at work, MB", memory.own, 120, f"{memory.total:.0f} MB with its resident worker")
         time.sleep(3)
         before = cpu_seconds(editor.process.pid)

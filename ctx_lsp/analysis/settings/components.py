@@ -2,6 +2,7 @@
 
 import re
 
+from ctx_lsp.analysis.platforms.services import is_for_another_service
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.files import FileInfo, Purpose
@@ -14,6 +15,7 @@ from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
 _DOCS_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:(?:packages|apps|sites)/)?(?:docs?(?:[_-]\w+)?|[\w.-]+[_.-](?:docs?|documentation|website)|documentation|website|site\d?|www|man|manual|wiki|book)/"
 )
+_MARKS_A_MODULE = ("Chart.yaml", "main.tf", "variables.tf")
 _SITE_CONFIGS = (".vitepress/config", ".vuepress/config", "docusaurus.config")
 _SHARED_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:src/main/|(?:src/)?(?:conf(?:igs?|iguration)?|cfg|etc|settings|resources|params?|scripts|include)/)"
@@ -38,13 +40,15 @@ def _is_component(snapshot: Snapshot, folder: str) -> bool:
         snapshot.file(f"{folder}/{name}.{suffix}") for name in _SITE_CONFIGS for suffix in ("js", "ts", "mjs", "mts")
     ):
         return False  # Its code only builds the docs.
-    return holds_code(snapshot, folder) or snapshot.file(f"{folder}/Chart.yaml") is not None
+    return holds_code(snapshot, folder) or any(snapshot.file(f"{folder}/{name}") for name in _MARKS_A_MODULE)
 
 
 def nearness(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float | None:
     """From 0 to 4: how closely the file of `stated` applies to that of `other`. None when it does not."""
     if stated.file.path == other.file.path:
         return 4
+    if is_code(other.file) and is_for_another_service(snapshot, stated.placed, other.file):
+        return None
     home = home_of(snapshot, stated.file)
     if other.file.path.startswith(home):
         is_sibling = stated.file.path.rpartition("/")[0] == other.file.path.rpartition("/")[0]

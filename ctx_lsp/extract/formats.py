@@ -54,7 +54,7 @@ FORMATS = {
 }
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes.split()}
 _BY_NAME = re.compile(
-    r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|\.config|(?:.*[_-])?sdkconfig(?:\..*)?|.*defconfig)"
+    r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|\.config|(?:.*[_-])?sdkconfig(?:\..*)?|(?!kconfig).*defconfig)"
     r"|(?P<kconfig>kconfig(?:\..*)?|config\.in)|(?P<dockerfile>(?:docker|container)file(?:[._-].*)?)"
     r"|(?P<requirements>(?:.*[_.-])?(?:requirements|constraints)(?:[_.-].*)?\.(?:txt|in))|(?P<gomod>go\.mod)"
     r"|(?P<make>(?:gnu)?makefile(?:\..*)?)|(?P<helm>_.*\.tpl)|(?P<linker>memory\.x)"
@@ -71,7 +71,7 @@ _IN_ENV_FOLDER = re.compile(r"(?i)(?:^|/)\.?(?:env\.d|envs?|environments?)/")
 _NO_COMMENT, _VARIABLE = re.compile(r"(?m)^[ \t]*+[^#\s].*"), re.compile(r"\s*(?:export )?[A-Z][A-Za-z\d_]*=")
 # A linker's regions and a cloud's resources have names in common with a program's constants, but not their values.
 _PURPOSE_OF_FORMAT = dict.fromkeys(("hcl", "helm", "linker"), Purpose.DEPLOYMENT) | {"gradle": Purpose.TOOLING}
-_WORKLOAD = re.compile(r"(?m)^kind: (?:Deployment|StatefulSet|DaemonSet|CronJob|Job|Pod|Service)$")
+_MANIFEST = re.compile(r"(?m)^kind: .*\n(?:apiVersion: .*\n)?metadata:|^apiVersion: .*\nmetadata:")
 _ROFF = re.compile(r"^\.(?:TH|SH|Dd|Sh) ", re.MULTILINE)
 _PROSE_NAME = re.compile(r".*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install")
 HEAD_LENGTH = 4096
@@ -93,7 +93,7 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
         detected = "dotenv"
     if detected == PLAIN and name == "notes.txt" and ".Values" in text:
         detected = "helm"
-    if detected == "yaml" and purpose is Purpose.MAIN and _WORKLOAD.search(text, 0, HEAD_LENGTH):
+    if detected == "yaml" and purpose is Purpose.MAIN and _MANIFEST.search(text, 0, HEAD_LENGTH):
         purpose = Purpose.DEPLOYMENT
     purpose = _PURPOSE_OF_FORMAT.get(detected, purpose) if purpose is Purpose.MAIN or detected == "helm" else purpose
     if detected == "json" and _OWN_OUTPUT.match(text, 0, HEAD_LENGTH):

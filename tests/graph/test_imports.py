@@ -211,6 +211,48 @@ CASES = {
         bin/deploy.sh -> bin/vars.sh
         """,
     ),
+    "kotlin and scala": (
+        """
+        //- build.gradle.kts
+        dependencies {
+            implementation("org.acme:bolt:1.0")
+        }
+        //- src/Models.kt
+        package yard.model
+        class Kiln
+        //- src/App.kt
+        import yard.model.Kiln
+        import org.acme.bolt.Nut
+        //- src/Job.scala
+        import yard.model.Kiln
+        """,
+        """
+        src/App.kt -> src/Models.kt
+        src/App.kt -> build.gradle.kts#bolt
+        src/Job.scala -> src/Models.kt
+        """,
+    ),
+    "ruby, php and lua": (
+        """
+        //- lib/yard/kiln.rb
+        //- bin/run.rb
+        require "yard/kiln"
+        //- app/Kiln.php
+        <?php
+        namespace Yard;
+        class Kiln {}
+        //- routes.php
+        <?php use Yard\\Kiln;
+        //- lua/yard/kiln.lua
+        //- main.lua
+        local kiln = require("yard.kiln")
+        """,
+        """
+        bin/run.rb -> lib/yard/kiln.rb
+        routes.php -> app/Kiln.php
+        main.lua -> lua/yard/kiln.lua
+        """,
+    ),
 }
 
 

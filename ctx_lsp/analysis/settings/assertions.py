@@ -138,6 +138,8 @@ def role_of(snapshot: Snapshot, assertion: Assertion) -> Role:
 
 def _role_in_config(assertion: Assertion) -> Role:
     file, form = assertion.file, assertion.claim.form
+    if file.format == "kconfig" and file.purpose == Purpose.DEPLOYMENT:
+        return Role.OVERRIDE  # A board's `Kconfig.defconfig`.
     is_chart_default = re.search(r"(?:^|/)values\.ya?ml$", file.path) and form == Form.ENTRY
     if is_chart_default or form == Form.DECLARED or (file.purpose == Purpose.DEFAULTS and form == Form.ENTRY):
         return Role.DEFAULT

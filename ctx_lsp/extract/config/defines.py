@@ -11,14 +11,15 @@ _VALUE = r"""(?P<value>\\"[^"\n]*?\\"|'"[^"\n]*+"'|"[^"\n]*+"|(?:\([^()\n]*+\)|[
 _FLAG = re.compile(rf"""(?<![^\s"'=(;])-D[ \t]*+(?P<name>[A-Za-z_]\w*+)(?![.:-])(?:={_VALUE})?""")
 _DEFINITION = re.compile(rf"""(?<![^\s"(;])(?:-D)?(?P<name>[A-Za-z_]\w*+)={_VALUE}""")
 _COMPUTED = re.compile(r"[$`@]")
-_HASH_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"(?P<keep>)|#\[\[(?:[^\]]++|\](?!\]))*+|#.*')
+_HASH_COMMENT = re.compile(r'"(?<!\\")(?:[^"\\\n]|\\.)*+"(?P<keep>)|#\[\[(?:[^\]]++|\](?!\]))*+|#.*')
 _MAKE_FLAGS = re.compile(
     r"^[ \t]*+(?:(?:export|override)[ ]++)?(?!\w*(?:CMAKE|JAVA|JVM|MAVEN|MVN|MESON))(?=\w*(?:FLAGS|DEF|OPT))\w++"
     r"[ \t]*+[:+?]*+=((?:\\\n|.)*+)",
     re.MULTILINE,
 )
 _CMAKE_COMMAND = re.compile(
-    r"""^[ \t]*+(?P<command>\w++)[ \t]*+\((?P<arguments>(?:"(?:[^"\\\n]|\\.)*+"|[^()]|\([^()]*+\))*+)\)""", re.MULTILINE
+    r"""^[ \t]*+(?P<command>\w++)[ \t]*+\((?P<arguments>(?:"(?<!\\")(?:[^"\\\n]|\\.)*+"|[^()]|\([^()]*+\))*+)\)""",
+    re.MULTILINE,
 )
 _CMAKE_OPTION = re.compile(r"""\s*+(?P<name>\w++)\s++(?P<help>"[^"]*+")\s++(?P<value>\w++)\s*+""")
 _CMAKE_CACHED = re.compile(

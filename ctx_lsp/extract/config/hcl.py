@@ -7,7 +7,7 @@ from ctx_lsp.extract.config.tree import MAX_NESTING, TOO_DEEP, Node, Outline, Re
 from ctx_lsp.model.facts import Facts, Form
 
 _COMMENT = r"(?:\#|//).*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_STRING = r'''"(?:[^"\\\n$]|\\.|\$\{[^{}\n]{0,400}+\}|\$)*+"'''
+_STRING = r'''"(?<!\\")(?:[^"\\\n$]|\\.|\$\{[^{}\n]{0,400}+\}|\$)*+"'''
 _STATEMENT = re.compile(
     rf"""[\s,]*+(?:
         (?P<comment>{_COMMENT}) | (?P<close>\}})

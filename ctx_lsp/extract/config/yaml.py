@@ -29,6 +29,8 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # libyaml refuses control characters, and takes some others for line ends.
 _UNREADABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _BUILD_PLACEHOLDER = re.compile(r"@(?<=[ \t]@)(?=[\w.-]++@)|%(?<=[ \t]%)(?=[\w.():]++%)")
+_KEPT_FROM_GRADLE = re.compile(r"\\(?<!\\\\)(?=\$\{)")
+"""Its `expand` takes the backslash of `\\${name}` away."""
 _PROPERTIES = re.compile(r"(?:[&!]\S*+\s*+)++")
 _STRING_TAG = "tag:yaml.org,2002:str"
 _BLANK_WITH_TAB = re.compile(r"^[ ]*+\t[ \t]*+(?=#|$)", re.MULTILINE)
@@ -67,6 +69,7 @@ def yaml_outline(text: str) -> Outline:
     """A line that libyaml refuses is left out, with what is indented below it, and the text is read again."""
     source = without_templates(text)
     source = _BUILD_PLACEHOLDER.sub("x", _UNREADABLE.sub("?", source))
+    source = _KEPT_FROM_GRADLE.sub("x", source)
     if "\t" in source:
         source = _BLANK_WITH_TAB.sub(lambda blank: " " * len(blank[0]), source)
     problems: list[tuple[int, str]] = []

@@ -14,6 +14,11 @@ _DEFINES_A_FLAG = re.compile(r"DEFINE_(?:bool|u?int(?:32|64)|double|string)")
 _TYPE = re.compile(r"(?i)(?:std::|unsigned )?(?:u?int\d*(?:_t)?|bool|float|double|string|size_t|long|char|[ui]\d+)")
 _NAME = re.compile(r"[A-Za-z]\w{2,}")
 _LITERAL = re.compile(r"""\(?-?\.?\d.*|"[^"\s]*"|(?i:true|false)""", re.DOTALL)
+_OPTION_OR_NUMBER = re.compile(
+    rb"""\#ifdef[ ]++(?P<option>\w++)[ \t]*+\n[ \t]*+(?P<before>[^\#\n]{0,100}?)(?P<use>\b(?P=option))(?P<after>[,;)]).*+\n
+        [ \t]*+\#else.*+\n[ \t]*+(?P=before)(?P<number>-?\d[\w.]*+)(?P=after)""",
+    re.VERBOSE,
+)
 _MAX_ROW_BYTES = 1000
 _LONG_OPTION = re.compile(rb"""\{\s*+"([A-Za-z][\w-]++)"\s*+,\s*+\w++\s*+,\s*+\w++\s*+,\s*+('.'|[A-Za-z]\w*+)\s*+\}""")
 _CASE = re.compile(rb"case[ \t]++('.'|\w++)\s*+:[\s{]*+(?:\w++(?:\.|->))*+(\w++)\s*+=[^=;]{0,60}?\boptarg\b")
@@ -22,8 +27,15 @@ _CASE = re.compile(rb"case[ \t]++('.'|\w++)\s*+:[\s{]*+(?:\w++(?:\.|->))*+(\w++)
 def read_options(sheet: Sheet) -> None:
     if sheet.language in ("c", "cpp"):
         _macro_rows(sheet)
+        _other_branches(sheet)
         if b"optarg" in sheet.source:
             _long_options(sheet)
+
+
+def _other_branches(sheet: Sheet) -> None:
+    """A line that uses a build option, and under `#else` the same line with a number in its place."""
+    for branches in _OPTION_OR_NUMBER.finditer(sheet.source) if b"#else" in sheet.source else ():
+        sheet.add(Form.READ, branches.span("use"), branches.span("number"))
 
 
 def _macro_rows(sheet: Sheet) -> None:

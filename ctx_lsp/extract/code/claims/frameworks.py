@@ -64,15 +64,21 @@ def _bound(
 def read_returned_tables(sheet: Sheet) -> None:
     """Laravel's `config/*.php`: the file returns its settings."""
     for table in sheet.nodes("claim.returned"):
-        _entries(sheet, table, ())
+        reads = sorted((claim for claim in sheet.claims.values() if claim.form == Form.READ), key=lambda c: c.name_span)
+        _entries(sheet, table, (), {read.name_span.line: read.name for read in reversed(reads)})
 
 
-def _entries(sheet: Sheet, table: Node, steps: tuple[str, ...]) -> None:
+def _entries(sheet: Sheet, table: Node, steps: tuple[str, ...], read_on: dict[int, str]) -> None:
+    """A key that takes its value from a variable is that variable."""
     for key, value in filter(None, (parts(child) for child in table.named_children if child.type in PAIRS)):
         if sheet.source[key.start_byte] not in b"\"'" or (name := name_in(sheet, key)) is None:
             continue
         if value.type == table.type and "=>" in sheet.text(value):
             if len(steps) < _MAX_DEPTH:
-                _entries(sheet, value, (*steps, sheet.text(name)))
+                _entries(sheet, value, (*steps, sheet.text(name)), read_on)
+        elif sheet.is_static(value):
+            sheet.add(Form.ENTRY, name, value, qualifiers=steps)
         else:
-            sheet.add(Form.ENTRY, name, value if sheet.is_static(value) else None, qualifiers=steps)
+            variable = read_on.get(value.start_point[0] + 1, "")
+            is_read = variable and variable in sheet.text(value)
+            sheet.add(Form.ENTRY, name, None, qualifiers=steps, aliases=[variable] if is_read else [])

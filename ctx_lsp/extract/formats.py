@@ -68,7 +68,7 @@ _XML, _JSON = re.compile(r"\s*<(?:\?xml|!--|configuration)"), re.compile(r'\s*\{
 _OWN_OUTPUT = re.compile(r'\s*\{\s*"(?:findings":\s*\[|format":\s*"ctx-lsp)|.*?"id": "mcp://', re.DOTALL)
 _IN_REQUIREMENTS_FOLDER = re.compile(r"(?i)(?:^|/)requirements/(?!readme)[\w.-]+\.(?:txt|in)$")
 _IN_ENV_FOLDER = re.compile(r"(?i)(?:^|/)\.?(?:env\.d|envs?|environments?)/")
-_NO_COMMENT, _VARIABLE = re.compile(r"(?m)^[ \t]*+[^#\s].*"), re.compile(r"\s*(?:export )?[A-Z][A-Za-z\d_]*=")
+_NO_COMMENT, _VARIABLE = re.compile(r"(?m)^[ \t]*+[^#\s].*"), re.compile(r"\s*(?:export )?[A-Z][A-Za-z\d_]*\s*=")
 # A linker's regions and a cloud's resources have names in common with a program's constants, but not their values.
 _PURPOSE_OF_FORMAT = dict.fromkeys(("hcl", "helm", "linker"), Purpose.DEPLOYMENT) | {"gradle": Purpose.TOOLING}
 _MANIFEST = re.compile(r"(?m)^kind: .*\n(?:apiVersion: .*\n)?metadata:|^apiVersion: .*\nmetadata:")

@@ -25,7 +25,7 @@ _FOLDERS = (
     (
         Purpose.EXAMPLE,
         r"[_.]*(?:examples?|samples?|demos?)|.+[_.-](?:examples?|samples?|demos?)(?:\..+)?"
-        r"|tutorials?|playground|docs?_src",
+        r"|tutorials?|playground|docs?_src|.+\.dist",
     ),
     (
         Purpose.TOOLING,

@@ -1,5 +1,7 @@
 """`hardcoded-value`: a value that no configuration can change differs from every profile."""
 
+import re
+
 from ctx_lsp.analysis.conflicts.bypasses import bypassed_by
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
@@ -7,7 +9,7 @@ from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.suppression import is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
-from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_of
+from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_if_written, value_of
 from ctx_lsp.analysis.settings.components import is_of_another_board
 from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.model.facts import Form, Trait
@@ -17,7 +19,7 @@ from ctx_lsp.store.claim_terms import is_build_option
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
-from ctx_lsp.text.values.compare import is_sentinel
+from ctx_lsp.text.values.compare import agree, is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Number, Text
 
 _MANUAL = """
@@ -40,6 +42,7 @@ stays silent where:
 {}"""
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
+_PASSES_ON = re.compile(r"""["']?\$\{[\w.-]+(?::-?([^{}]*))?\}["']?""")
 _MANY_OPTIONS = 10
 _LABELS = frozenset(
     "name type id version key value kind title description label tag text class code status state".split()
@@ -151,6 +154,10 @@ def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> boo
             or is_of_another_board(snapshot, other.file, subject.file)
         ):
             return False
+    # `${WAIT:30}` leaves the key to a variable. It only speaks for the constant, where it falls back on that value.
+    passed_on = _PASSES_ON.fullmatch(other.claim.value or "") if other.claim.form == Form.ENTRY else None
+    if passed_on and not agree(value_if_written(snapshot, other, passed_on[1]), value_of(snapshot, subject)):
+        return False
     if is_shipped_default(snapshot, other):
         # Passing an argument is how code overrides what a schema declares. A build's option it must use.
         return (

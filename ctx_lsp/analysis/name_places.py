@@ -4,14 +4,17 @@ The full-text index proposes files, and their text confirms each place.
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ctx_lsp.model.files import COMMIT_PREFIX
+from ctx_lsp.model.files import COMMIT_PREFIX, Purpose
 from ctx_lsp.store import postings
+from ctx_lsp.store.name_lookup import paths_by_kind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.setting_names import SettingName, setting_name
 from ctx_lsp.text.tokens import words
 from ctx_lsp.text.words import split_identifier
@@ -32,6 +35,12 @@ class Likeness(NamedTuple):
     """The leading words are the sections of a dotted key, or there are none."""
     is_spelled_alike: bool
     """They differ at most in case and separators, so not as `language` and `languages` do."""
+
+
+class FileKind(NamedTuple):
+    type: str
+    format: str
+    purpose: str
 
 
 class NamePlace(NamedTuple):
@@ -62,10 +71,38 @@ def likeness(first: str, second: str) -> Likeness | None:
 
 def files_naming(snapshot: Snapshot, name: str) -> set[str]:
     """Those that may hold the name, or its last two words. `places_in` says whether they do."""
+    expression = _expression(name, 2)
+    return files_matching(snapshot, expression) if expression else set()
+
+
+@remembered
+def files_by_kind(snapshot: Snapshot, name: str, kept: int) -> dict[FileKind, list[str]]:
+    """The sorted paths that may hold the name's last `kept` words, or with 0 all of them. Commits are among them."""
+    expression = _expression(name, kept)
+    saved = paths_by_kind(snapshot, expression) if expression else {}
+    found = {FileKind(*kind): [path for path in paths if path not in snapshot.buffers] for kind, paths in saved.items()}
+    for path, record in snapshot.buffers.items():
+        is_wanted = record and expression and record.info.purpose not in (Purpose.DATA, Purpose.VENDORED)
+        if record and is_wanted and next(places_in(snapshot, path, name, kept), None):
+            found.setdefault(FileKind(record.info.type, record.info.format, record.info.purpose), []).append(path)
+    return {kind: sorted(paths) for kind, paths in sorted(found.items())}
+
+
+def nearest_paths(groups: Iterable[list[str]], near: str, most: int) -> list[str]:
+    """Of sorted lists, those that share most folders with `near`. They stand beside it, so the rest is not looked at."""
+    beside = [
+        path for paths in groups for at in [bisect_left(paths, near)] for path in paths[max(at - most, 0) : at + most]
+    ]
+    return sorted(beside, key=lambda path: (-shared_folders(path, near), path.count("/"), path))[:most]
+
+
+def _expression(name: str, kept: int) -> str:
     telling = _telling_words(name)
-    forms = [telling[-2:], ["".join(telling[-2:])], ["".join(telling)], [*telling[-2:-1], "default", *telling[-1:]]]
+    last = telling[-kept:]
+    forms = [last, ["".join(last)], ["".join(telling)], [*last[:-1], "default", *last[-1:]]]
+    forms += [] if kept else [list(split_identifier(name))]
     phrases = dict.fromkeys(f'"{phrase}"' for form in forms if (phrase := " ".join(words(" ".join(form)))))
-    return files_matching(snapshot, " OR ".join(phrases)) if telling and phrases else set()
+    return " OR ".join(phrases) if telling else ""
 
 
 @remembered
@@ -76,28 +113,36 @@ def files_matching(snapshot: Snapshot, expression: str) -> set[str]:
     return (saved - snapshot.buffers.keys()) | {path for path, record in snapshot.buffers.items() if record}
 
 
-def places_in(snapshot: Snapshot, path: str, name: str) -> Iterator[NamePlace]:
-    lines = snapshot.lines(path)
-    for number in lines_with_last_word(snapshot, path, name):
-        for found in _NAME.finditer(lines[number - 1]):
+def places_in(snapshot: Snapshot, path: str, name: str, kept: int = 1) -> Iterator[NamePlace]:
+    """Those with the name's last `kept` words, or with 0 all of them."""
+    if not (needed := [_singular(word) for word in _telling_words(name)[-kept:]]):
+        return
+    for number, line in _lines_with(snapshot.text(path), needed):
+        for found in _NAME.finditer(line):
             written = found[0].replace("\\", "")
-            if alike := likeness(name, written):
+            if needed[-1] in written.lower() and (alike := likeness(name, written)):
                 yield NamePlace(number, found.start() + 1, written, alike)
 
 
 def lines_with_last_word(snapshot: Snapshot, path: str, name: str) -> list[int]:
     """Every place of a name has that word, whatever it lacks before."""
-    if not (telling := _telling_words(name)):
-        return []
-    word = telling[-1].removesuffix("s") or telling[-1]
-    text = snapshot.text(path).lower()
-    numbers, number, done = [], 1, 0
-    while (at := text.find(word, done)) >= 0:
-        number += text.count("\n", done, at)
-        numbers.append(number)
-        if (done := text.find("\n", at)) < 0:
-            break
-    return numbers
+    needed = [_singular(word) for word in _telling_words(name)[-1:]]
+    return [number for number, _ in _lines_with(snapshot.text(path), needed)] if needed else []
+
+
+def _lines_with(text: str, needed: list[str]) -> Iterator[tuple[int, str]]:
+    # The lower case of a dotted capital I is two characters, which would shift every offset after it.
+    lower, longest = text.replace("İ", "I").lower(), max(needed, key=len)
+    number, counted, end = 1, 0, 0
+    while (at := lower.find(longest, end)) >= 0:
+        start, end = lower.rfind("\n", 0, at) + 1, lower.find("\n", at) % (len(lower) + 1)
+        if all(map(lower[start:end].__contains__, needed)):
+            number, counted = number + lower.count("\n", counted, start), start
+            yield number, text[start:end]
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") or word
 
 
 @lru_cache(maxsize=1024)

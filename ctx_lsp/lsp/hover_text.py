@@ -1,16 +1,17 @@
 """The text of a hover."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.lsp.hover_rows import TESTS, Row, adds_words, arrange
 from ctx_lsp.lsp.labels import PATH_WIDTH, counted, hit_kind, place_label
 from ctx_lsp.lsp.markup import PlainText
 from ctx_lsp.lsp.uris import child_uri
-from ctx_lsp.model.contexts import Commit, Hit, Related
+from ctx_lsp.model.contexts import Commit, Hit, Read, Related
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.settings import Finding, Severity, Statement
+from ctx_lsp.text.left_out import more_files
 
 MOST_FINDINGS = 2
 LINKS_IN_A_GROUP = 2
@@ -27,6 +28,8 @@ class HoverText:
     root_uri: str
     path: str
     line: int
+    _linked: set[str] = field(default_factory=set, init=False)
+    """The files that the text links to so far."""
 
     def of(self, related: Related, change: tuple[Statement, Commit] | None) -> str:
         setting = related.setting
@@ -36,9 +39,26 @@ class HoverText:
             blocks.append(self._statements(setting.statements))
         if change:
             blocks.append(self._change(*change))
-        if hits := related.hits[: HITS_BESIDE_A_SETTING if setting else HITS_ALONE]:
-            blocks.append("\n".join(["Related:"] * bool(setting) + [self._hit(hit, related.name) for hit in hits]))
+        if related.reads:
+            more = ["- …"] * related.unlisted.has_reads
+            blocks.append("\n".join(["Reads:", *map(self._read, related.reads), *more]))
+        follows = bool(setting or related.reads)
+        others = related.hits[sum(len(read.hits) for read in related.reads) :]
+        if hits := others[: HITS_BESIDE_A_SETTING if follows else HITS_ALONE]:
+            blocks.append("\n".join(["Related:"] * follows + [self._hit(hit, related.name) for hit in hits]))
+        blocks.append(self._left_out(related))
         return "\n\n".join(filter(None, blocks))
+
+    def _left_out(self, related: Related) -> str:
+        statements = related.setting.statements if related.setting else ()
+        known = {each.path for each in statements} | {hit.context.path for hit in related.hits if hit.context.path}
+        count = len((known | related.unlisted.paths) - self._linked - {self.path})
+        return more_files(count, related.unlisted.is_exact) if count else ""
+
+    def _read(self, read: Read) -> str:
+        name, value = self.markup.code(read.name, _NAME_WIDTH), self.markup.code(read.value, _VALUE_WIDTH)
+        links = self._links((hit.context.path, hit.snippet_line) for hit in read.hits if hit.context.path)
+        return f"- {name}{f' = {value}' * bool(read.value)} · {links}"
 
     def _conflict(self, finding: Finding) -> str:
         """Worded from the place that is nearest to the cursor."""
@@ -92,6 +112,8 @@ class HoverText:
         return self._with_excerpt(f"- {hit_kind(hit)} · {where}", excerpt)
 
     def _links(self, places: Iterable[tuple[str, int]]) -> str:
+        places = list(places)
+        self._linked.update(path for path, _ in places)
         return ", ".join(
             self.markup.link(
                 "this line" if (path, line) == (self.path, self.line) else place_label(path, line),

@@ -72,6 +72,30 @@ class Commit:
 
 
 @dataclass(frozen=True, slots=True)
+class Read:
+    """A setting that the body of a function or type reads."""
+
+    name: str
+    value: str
+    """Empty where no place gives one."""
+    hits: tuple[Hit, ...]
+    """Its best few places."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unlisted:
+    """What an answer leaves out."""
+
+    names: tuple[str, ...] = ()
+    paths: frozenset[str] = frozenset()
+    """The further files that hold one of the names."""
+    is_exact: bool = True
+    """Otherwise the files were too many to read, and some may only hold the same words."""
+    has_reads: bool = False
+    """The body may read more settings."""
+
+
+@dataclass(frozen=True, slots=True)
 class Related:
     """What hover shows for one name."""
 
@@ -81,7 +105,9 @@ class Related:
     subject: Context | None
     setting: Setting | None
     hits: tuple[Hit, ...]
-    """Best first, without the places that the setting already shows."""
+    """Best first, without the places that the setting already shows. Those of the reads lead."""
+    reads: tuple[Read, ...] = ()
+    unlisted: Unlisted = Unlisted()
 
 
 @dataclass(frozen=True, slots=True)

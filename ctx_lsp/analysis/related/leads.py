@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ctx_lsp.analysis.graph.definitions import nearness
+from ctx_lsp.analysis.graph.written import Sought
 from ctx_lsp.model.contexts import Hit
 from ctx_lsp.model.facts import Kind, Span
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Setting
 from ctx_lsp.store.link_lookup import Place
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.paths import shared_folders
 
 MAX_SNIPPET_CHARS = 200
 
@@ -17,11 +18,9 @@ DEFINITION = 20.0
 DECLARED = 16.0
 NAMED = 6.0
 TESTED = 2.0
+USED = 1.0
 IS_HEADING = 5.0
 IN_HEADING = 2.0
-SAME_SCOPE = 1.0
-SHARED_FOLDER = 0.2
-_BY_PURPOSE: dict[str, float] = {Purpose.EXAMPLE: -2, Purpose.TOOLING: -2, Purpose.HISTORY: -5, Purpose.VENDORED: -5}
 
 
 class Subject(NamedTuple):
@@ -32,6 +31,8 @@ class Subject(NamedTuple):
     place: Place | None
     """Its definition."""
     setting: Setting | None
+    sought: Sought | None = None
+    """How to look for it in config and docs. None for a name too common to look for."""
 
 
 class Lead(NamedTuple):
@@ -39,11 +40,6 @@ class Lead(NamedTuple):
     line: int
     score: float
     reason: str
-
-
-def nearness(origin: FileInfo, other: FileInfo) -> float:
-    folders = min(shared_folders(origin.path, other.path), 5)
-    return SAME_SCOPE * (origin.scope == other.scope) + SHARED_FOLDER * folders + _BY_PURPOSE.get(other.purpose, 0)
 
 
 def doc_lead(origin: FileInfo, name: str, section: Place, line: int) -> Lead:

@@ -6,10 +6,11 @@ from itertools import islice
 
 from ctx_lsp.analysis.conflicts.queries import findings_in_file
 from ctx_lsp.analysis.graph.configuration import used_settings
+from ctx_lsp.analysis.graph.definitions import nearness
 from ctx_lsp.analysis.graph.edges import Edge, declared_edges, naming_edges, places_in, pointing_edges
 from ctx_lsp.analysis.graph.runs import RECENT_RUNS, recent_logs
-from ctx_lsp.analysis.related.leads import NAMED, Lead, best_leads, declared_lead, doc_lead, hit_of, nearness
-from ctx_lsp.analysis.related.linked import first_test_line
+from ctx_lsp.analysis.graph.tested import first_test_line
+from ctx_lsp.analysis.related.leads import NAMED, Lead, best_leads, declared_lead, doc_lead, hit_of
 from ctx_lsp.extract.commit import author_and_date
 from ctx_lsp.model.contexts import FileOverview, Hit
 from ctx_lsp.model.facts import ContextType

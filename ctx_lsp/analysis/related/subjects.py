@@ -1,54 +1,53 @@
-"""From a position or a name to what it means: a setting, a definition, or both."""
+"""From a position or a name to what it means: a setting, a definition, both, or only a name."""
 
 import re
 
 from ctx_lsp.analysis.catalog.queries import setting_at, setting_named
-from ctx_lsp.analysis.graph.edges import place_at, place_named, places_in
-from ctx_lsp.analysis.graph.naming import (
-    FEW_NAMESAKES,
-    is_qualified_by,
-    is_telling,
-    may_hold_owner,
-    meant_by,
-    namesakes,
-    owner_name,
+from ctx_lsp.analysis.edits.owners import indent_of
+from ctx_lsp.analysis.graph.cursor import Word, language_of, word_at
+from ctx_lsp.analysis.graph.definitions import CALLABLES, definition_used, has_body, local_binding, nearest
+from ctx_lsp.analysis.graph.edges import place_at, place_named
+from ctx_lsp.analysis.graph.naming import FEW_NAMESAKES, is_qualified_by, meant_by, namesakes
+from ctx_lsp.analysis.graph.reads import (
+    is_read_from_settings,
+    passed_on,
+    setting_held,
+    setting_used,
+    setting_written,
+    sought_at,
 )
-from ctx_lsp.analysis.graph.pointers import pointers_from
-from ctx_lsp.analysis.related.cursor import Word, word_at
-from ctx_lsp.analysis.related.leads import Subject, nearness
-from ctx_lsp.extract.links.imports import LANGUAGES
-from ctx_lsp.model.facts import ContextType, Kind, ReferenceKind, Span
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.analysis.graph.written import Meant, Sought
+from ctx_lsp.analysis.related.leads import Subject
+from ctx_lsp.extract.formats import PLAIN
+from ctx_lsp.model.facts import ContextType, Kind, Span
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Setting
 from ctx_lsp.store.link_lookup import Mention, Place, files_of_format
 from ctx_lsp.store.links import split_mention
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.declarations import declarations
 from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.words import split_identifier
 
-_MEMBERS = (Kind.METHOD, Kind.FIELD)
-_CALLABLES = (Kind.FUNCTION, Kind.METHOD)
-_NEVER_SETTINGS = (*_CALLABLES, Kind.TYPE, Kind.TABLE)
-_SELF = ("self", "this", "cls", "Self")
-_IMPLICIT_THIS = ("cpp", "java", "csharp")
-_GLOBAL_NAMES = ("c", "cpp", "java", "csharp", "go", "shell")
-"""Languages in which a name can be used without importing that name."""
-_PROSE_KINDS = (Kind.FILE, Kind.CHUNK, Kind.SECTION, Kind.FAILURE, Kind.MODULE)
+_NEVER_SETTINGS = (*CALLABLES, Kind.TYPE, Kind.TABLE)
+_SYMBOLS = (*CALLABLES, Kind.TYPE, Kind.MODULE)
+_PROSE_KINDS = (Kind.FILE, Kind.CHUNK, Kind.SECTION, Kind.FAILURE)
+_LOOKS_LIKE_A_NAME = re.compile(r"[^\W_][_.:]+[^\W\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 
 
 def subject_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> Subject | None:
-    defined = _defined_at(snapshot, file, line, column)
     if found := setting_at(snapshot, file.path, line, column):
         span, setting = found
         own = (each.name for each in setting.statements if each.path == file.path and each.name_span == span)
-        subject = Subject(next(own, setting.name), span, _defined_at(snapshot, file, *span[:2]), setting)
+        word = Word(next(own, setting.name), span, in_code=False, is_marked=True)
         # A heading looks like a documented key, but may be the name of a type or a function.
         if all(each.type == ContextType.DOCUMENTATION for each in setting.statements):
-            return _of_prose(snapshot, file, Word(subject.name, span, in_code=False, is_marked=True)) or subject
-        return subject
-    if defined:
-        name, start = defined.region.name, defined.region.name_column
-        return Subject(name, Span(line, start, line, start + len(name)), defined, _setting_of(snapshot, defined))
-    word = word_at(snapshot.lines(file.path), line, column, file.format if file.format in LANGUAGES else None)
+            if subject := _of_prose(snapshot, file, word):
+                return subject
+        return _subject(snapshot, file, word, _defined_at(snapshot, file, *span[:2]), setting, Meant.KEY)
+    if defined := _defined_at(snapshot, file, line, column):
+        return subject_of(snapshot, defined)
+    word = word_at(snapshot.lines(file.path), line, column, language_of(file))
     if word is None:
         return None
     return _of_use(snapshot, file, word) if word.in_code else _of_prose(snapshot, file, word)
@@ -62,13 +61,34 @@ def subject_named(snapshot: Snapshot, written: str) -> Subject:
     candidates = namesakes(snapshot, written) or [
         place for place in namesakes(snapshot, name) if not qualifier or is_qualified_by(place, qualifier)
     ]
-    place = max(candidates[:FEW_NAMESAKES], key=_has_body, default=None)
-    setting = (place and _setting_of(snapshot, place)) or setting_named(snapshot, written)
-    return Subject(place.region.name if place else written, None, place, setting)
+    # `shop.hold.expire` is the key with that whole path, and not any `expire` under a `hold`.
+    called = [place for place in candidates if f".{place.region.qualified_name}".endswith(f".{written}")]
+    if place := max((called or candidates)[:FEW_NAMESAKES], key=has_body, default=None):
+        subject = subject_of(snapshot, place)._replace(span=None)
+        return subject._replace(setting=subject.setting or setting_named(snapshot, written))
+    sought = Sought(written.lstrip("-"), Meant.KEY, None)
+    return Subject(written, None, None, setting_named(snapshot, written) or setting_written(snapshot, sought), sought)
 
 
 def subject_of(snapshot: Snapshot, place: Place) -> Subject:
-    return Subject(place.region.name, None, place, _setting_of(snapshot, place))
+    name, line, column = place.region.name, place.region.name_line, place.region.name_column
+    word = Word(name, Span(line, column, line, column + len(name)), in_code=True)
+    return _subject(snapshot, place.file, word, place, setting_held(snapshot, place, 0), Meant.VALUE)
+
+
+def _subject(
+    snapshot: Snapshot, file: FileInfo, word: Word, place: Place | None, setting: Setting | None, meant: Meant
+) -> Subject:
+    """Where the readers of code know no setting for a value's name, an entry of that name in config or docs gives it."""
+    if place and place.region.kind in _SYMBOLS:
+        meant = Meant.SYMBOL
+    elif place and place.region.kind in (Kind.KEY, Kind.DEPENDENCY):
+        meant = Meant.KEY
+    sought = sought_at(snapshot, file, word, meant)
+    is_open = meant is not Meant.SYMBOL and (place is None or place.type == ContextType.SOURCE_CODE)
+    if setting is None and is_open and file.purpose not in (Purpose.DATA, Purpose.VENDORED):
+        setting = setting_written(snapshot, sought)
+    return Subject(word.text, word.span, place, setting, sought)
 
 
 def _defined_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> Place | None:
@@ -79,114 +99,58 @@ def _defined_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> P
     return None
 
 
-def _setting_of(snapshot: Snapshot, place: Place) -> Setting | None:
-    """That of its name, or the one that a constant or field is read from: `PORT = getenv("SHOP_PORT")`."""
-    region = place.region
-    if found := setting_at(snapshot, place.path, region.name_line, region.name_column):
-        return found[1]
-    if region.kind in _NEVER_SETTINGS or place.type != ContextType.SOURCE_CODE:
+def declared_body(snapshot: Snapshot, file: FileInfo, name: str, line: int) -> range | None:
+    """In code without a grammar, the lines of the function or type that this line declares, by their indentation."""
+    lines = snapshot.lines(file.path)
+    if file.format != PLAIN or all(declared != name for _, declared, _ in declarations(lines[line - 1])):
         return None
-    spans = [claim.name_span for claim in snapshot.claims(place.path)]
-    inside = [span for span in spans if region.line <= span.line <= region.end_line]
-    found = setting_at(snapshot, place.path, *inside[0][:2]) if len(inside) == 1 else None
-    return found[1] if found else None
+    end, indent = line, indent_of(lines[line - 1])
+    while end < len(lines) and (indent_of(lines[end]) > indent or lines[end].strip()[:1] in ("", "{", ")")):
+        end += 1
+    return range(line, end + 1)
 
 
 def _of_use(snapshot: Snapshot, file: FileInfo, word: Word) -> Subject | None:
-    if word.qualifier is None and _is_local(snapshot, file, word):
+    if declared_body(snapshot, file, word.text, word.span.line):
+        return _subject(snapshot, file, word, None, None, Meant.SYMBOL)
+    if (bound := local_binding(snapshot, file, word) or _assigned_here(snapshot, file, word)) is not None:
+        if reading := passed_on(snapshot, file, word.text, range(bound, bound + 1)):
+            return Subject(word.text, word.span, None, reading.setting, Sought(reading.name, Meant.KEY, file))
+        if file.format != PLAIN:
+            return None
+    place = definition_used(snapshot, file, word)
+    setting = setting_used(snapshot, file, word, place)
+    is_key = (word.text.isupper() and place is None) or is_read_from_settings(word)
+    is_compound = len(split_identifier(word.text)) > 1
+    if not (place or setting or is_key or is_compound):
         return None
-    place = _definition_used(snapshot, file, word)
-    setting = _setting_of(snapshot, place) if place else None
-    # What the code does not define may still be a setting: `CONFIG_UART_BAUD`, `options.max_retries`.
-    may_be_setting = word.text.isupper() or word.qualifier is not None or file.format == "shell"
-    is_open = not setting and (place is None or place.region.kind == Kind.FIELD)
-    if is_open and may_be_setting and not word.is_called and is_telling(word.text):
-        setting = setting_named(snapshot, word.text, file.path)
-    return Subject(word.text, word.span, place, setting) if place or setting else None
-
-
-def _is_local(snapshot: Snapshot, file: FileInfo, word: Word) -> bool:
-    """Whether the enclosing function has the name as a parameter, or declares or assigns it."""
-    function = place_at(snapshot, file, word.span.line).region
-    if function.kind not in _CALLABLES or word.is_called or word.text[0].isupper():
-        return False
-    lines = snapshot.lines(file.path)
-    head, body = lines[function.name_line - 1], "\n".join(lines[function.name_line - 1 : word.span.line])
-    name = re.escape(word.text)
-    declared = rf"(?:\b(?!return|else|case|in|and|or|not|if)\w+[ *&>\]]+|^\s*(?=\w+ :=)){name}\s*(?::?=[^=]|;|: |in )"
-    assigned = rf"^\s*{name}\s*=[^=]" if file.format == "python" else "$^"
-    return bool(re.search(rf"[(,].*\b{name}\b", head) or re.search(f"{declared}|{assigned}", body, re.MULTILINE))
-
-
-def _definition_used(snapshot: Snapshot, file: FileInfo, word: Word) -> Place | None:
-    is_bare, is_own = word.qualifier is None, word.qualifier in _SELF
-    here = [place for place in places_in(snapshot, file) if place.region.name == word.text]
-    if is_bare and file.format not in _IMPLICIT_THIS:
-        here = [place for place in here if place.region.kind not in _MEMBERS]
-    if here and (is_bare or is_own):
-        around = place_at(snapshot, file, word.span.line).region.qualified_name.split(".")
-        return max(here, key=lambda place: (place.region.kind == Kind.TYPE, owner_name(place) in around))
-
-    family = LANGUAGES[file.format].family
-    candidates = [
-        place
-        for place in namesakes(snapshot, word.text)
-        if place.file.format in LANGUAGES and LANGUAGES[place.file.format].family == family
-    ]
-    if qualified := [place for place in candidates if word.qualifier and is_qualified_by(place, word.qualifier)]:
-        return _nearest(snapshot, file, qualified)
-    if is_bare:
-        is_plain = word.text.islower() and word.text.isalpha()
-        is_global = file.format in _GLOBAL_NAMES and (is_telling(word.text, Kind.TYPE) or word.is_called)
-        is_visible = (is_global and not is_plain) or _is_imported(snapshot, file, word.text)
-        visible = [place for place in candidates if place.region.kind not in _MEMBERS or word.is_called]
-        return _nearest(snapshot, file, visible) if is_visible else None
-    # Without types, a member is known only by a telling name together with some tie to its owner.
-    place = _nearest(snapshot, file, candidates) if is_telling(word.text) else None
-    if place is None or is_own or may_hold_owner(word.qualifier or "", place):
-        return place
-    is_sibling = place.path.rpartition("/")[0] == file.path.rpartition("/")[0]
-    return place if is_sibling or place.path in _imported_paths(snapshot, file) else None
-
-
-def _nearest(snapshot: Snapshot, file: FileInfo, places: list[Place]) -> Place | None:
-    imported = _imported_paths(snapshot, file) if len(places) > 1 else set()
-
-    def fit(place: Place) -> tuple[bool, float, bool]:
-        return place.path in imported, nearness(file, place.file), _has_body(place)
-
-    return max(places, key=fit, default=None)
-
-
-def _imported_paths(snapshot: Snapshot, file: FileInfo) -> set[str]:
-    return {pointer.target.path for pointer in pointers_from(snapshot, file)} | {file.path}
-
-
-def _is_imported(snapshot: Snapshot, file: FileInfo, name: str) -> bool:
-    return any(
-        kind == ReferenceKind.IMPORT and (target.endswith((f".{name}", f"::{name}", "*")) or _lists(detail, name))
-        for kind, target, _, detail in snapshot.references(file.path)
+    if word.is_called and not (place or setting or is_key):
+        return _subject(snapshot, file, word, None, None, Meant.UNKNOWN) if word.qualifier is not None else None
+    return _subject(
+        snapshot, file, word, place, setting, Meant.KEY if is_key else Meant.VALUE if place else Meant.UNKNOWN
     )
 
 
-def _lists(names: str, name: str) -> bool:
-    return name in names.split() or (names == "*" and is_telling(name))
-
-
-def _has_body(place: Place) -> bool:
-    return place.region.end_line > place.region.name_line
+def _assigned_here(snapshot: Snapshot, file: FileInfo, word: Word) -> int | None:
+    """Without a grammar, the nearest line above that assigns the name."""
+    if file.format != PLAIN or word.is_called or word.qualifier not in (None, "this", "self"):
+        return None
+    lines, assigned = snapshot.lines(file.path), re.compile(rf"\b{re.escape(word.text)}(?:: [\w?]+)?\s*=(?![=>~])")
+    above = (number for number in range(word.span.line, 0, -1) if word.text in lines[number - 1])
+    return next((number for number in above if assigned.search(lines[number - 1])), None)
 
 
 def _of_prose(snapshot: Snapshot, file: FileInfo, word: Word) -> Subject | None:
-    is_a_name = bool(re.search(r"[^\W_][_.:]+[^\W\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}", word.text))
+    is_a_name = _LOOKS_LIKE_A_NAME.search(word.text) or (word.is_marked and word.text.isupper())
     if not is_a_name and not (word.is_marked and not setting_name(word.text).is_generic):
         return None
     qualifier, name = split_mention(word.text)
     mention = Mention(place_at(snapshot, file, word.span.line), word.span.line, qualifier)
-    place = _nearest(snapshot, file, meant_by(snapshot, name, mention))
-    setting = _setting_of(snapshot, place) if place else None
+    place = nearest(snapshot, file, meant_by(snapshot, name, mention))
+    setting = setting_held(snapshot, place, 0) if place else None
     if not setting and not (place and place.region.kind in _NEVER_SETTINGS):
         setting = setting_named(snapshot, word.text, file.path)
-    return (
-        Subject(name if place and not setting else word.text, word.span, place, setting) if place or setting else None
-    )
+    if not (place or setting or is_a_name or "-" in word.text):
+        return None
+    named = word._replace(text=name) if place and not setting else word
+    return _subject(snapshot, file, named, place, setting, Meant.KEY)

@@ -3,16 +3,21 @@
 import re
 from typing import NamedTuple
 
-from ctx_lsp.model.facts import Span
+from ctx_lsp.extract.formats import PLAIN
+from ctx_lsp.extract.links.imports import LANGUAGES
+from ctx_lsp.model.facts import ContextType, Span
+from ctx_lsp.model.files import FileInfo
 from ctx_lsp.text.tokens import CJK
 
 _LETTER = rf"[^\W{CJK}]"
 _IDENTIFIER = re.compile(r"[\w$]+")
 _KEY = re.compile(rf"{_LETTER}+(?:(?:[.-]|::){_LETTER}+)*")
-_ACCESS = re.compile(r"(\w*)(?:\(\))?\s*(?:\??\.|->|::)\s*$")
+_STEP = r"(?:\(\))?\s*+(?:[?&!]?\.|->|::)\s*+"
+_ACCESS = re.compile(rf"(?<!\w)(?:\w*+{_STEP})++$")
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`"""
 _PROSE_WITH_HASH = re.compile(rf"{_STRING}|(?<![^\s])#.*")
 _PROSE_WITH_SLASHES = re.compile(rf"{_STRING}|//.*|/\*.*?(?:\*/|$)|^\s*\*(?:\s.*)?$")
+_PROSE_WITH_EITHER = re.compile(rf"(?<![^\s])#(?:\s.*)?$|{_PROSE_WITH_SLASHES.pattern}")
 _INTERPOLATION = re.compile(r"\{[\w.]*$")
 _HASH_COMMENTS = ("python", "shell")
 _NEAR_CHARS = 300
@@ -28,10 +33,17 @@ class Word(NamedTuple):
     is_marked: bool = False
     """It is all of a string or of a code span, so it is meant as a name."""
     is_called: bool = False
+    owners: tuple[str, ...] = ()
+    """The names of all the steps before it: `config` and `server` for `config.server.port`."""
+
+
+def language_of(file: FileInfo) -> str | None:
+    """None for a file that is not code, and `PLAIN` for code without a grammar."""
+    is_plain_code = file.format == PLAIN and file.type in (ContextType.SOURCE_CODE, ContextType.TEST)
+    return file.format if is_plain_code or file.format in LANGUAGES else None
 
 
 def word_at(lines: list[str], line: int, column: int, language: str | None) -> Word | None:
-    """`language` is None for a file that is not code."""
     if not 0 < line <= len(lines):
         return None
     text, at = lines[line - 1], column - 1
@@ -41,21 +53,24 @@ def word_at(lines: list[str], line: int, column: int, language: str | None) -> W
     if match is None or match[0][0].isdigit():
         return None
     start, end = match.span()
-    start += language == "shell" and text[start] == "$"
+    start += language in ("shell", PLAIN) and text[start] == "$"
     before, after = text[max(0, start - _NEAR_CHARS) : start], text[end : end + 3]
     span = Span(line, start + 1, line, end + 1)
     if in_code:
         access = _ACCESS.search(before[-80:])
-        return Word(text[start:end], span, True, access[1] if access else None, False, after.lstrip()[:1] == "(")
+        owners = tuple(re.split(_STEP, access[0])[:-1]) if access else ()
+        is_called = after.lstrip()[:1] == "("
+        return Word(text[start:end], span, True, owners[-1] if owners else None, False, is_called, owners)
     is_marked = before.rstrip("-~")[-1:] in tuple("`\"'") and after.removeprefix("()")[:1] in tuple("`\"'=")
     return Word(match[0], span, False, None, is_marked)
 
 
 def _is_in_prose(lines: list[str], line: int, at: int, language: str) -> bool:
     text = lines[line - 1]
-    for match in (_PROSE_WITH_HASH if language in _HASH_COMMENTS else _PROSE_WITH_SLASHES).finditer(text):
+    prose = _PROSE_WITH_HASH if language in _HASH_COMMENTS else _PROSE_WITH_SLASHES
+    for match in (_PROSE_WITH_EITHER if language == PLAIN else prose).finditer(text):
         if match.start() < at < match.end() + (match[0][0] not in "\"'`"):
-            return not _INTERPOLATION.search(text, match.start(), at) or language == "java"
+            return not _INTERPOLATION.search(text, match.start(), at) or language in ("java", PLAIN)
     if language != "python":
         return False
     return "\n".join([*lines[: line - 1], text[:at]]).count('"""') % 2 == 1

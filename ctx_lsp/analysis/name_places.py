@@ -17,7 +17,7 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.setting_names import SettingName, setting_name
 from ctx_lsp.text.tokens import words
-from ctx_lsp.text.words import split_identifier
+from ctx_lsp.text.words import compact, split_identifier
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*+(?:(?:\\?[-_]|\.)[A-Za-z0-9_]++)*+"
 """An identifier, a dotted key or a flag. Markdown and roff put a backslash before its `_` and `-`."""
@@ -89,18 +89,20 @@ def files_by_kind(snapshot: Snapshot, name: str, kept: int) -> dict[FileKind, li
 
 
 def nearest_paths(groups: Iterable[list[str]], near: str, most: int) -> list[str]:
-    """Of sorted lists, those that share most folders with `near`. They stand beside it, so the rest is not looked at."""
-    beside = [
-        path for paths in groups for at in [bisect_left(paths, near)] for path in paths[max(at - most, 0) : at + most]
-    ]
+    """Of sorted lists, those that share most folders with `near`. They stand beside it, so no others are compared."""
+    beside = []
+    for paths in groups:
+        at = bisect_left(paths, near)
+        beside += paths[max(at - most, 0) : at + most]
     return sorted(beside, key=lambda path: (-shared_folders(path, near), path.count("/"), path))[:most]
 
 
 def _expression(name: str, kept: int) -> str:
     telling = _telling_words(name)
     last = telling[-kept:]
-    forms = [last, ["".join(last)], ["".join(telling)], [*last[:-1], "default", *last[-1:]]]
-    forms += [] if kept else [list(split_identifier(name))]
+    with_default = [*last[:-1], "default", *last[-1:]]
+    as_spelled = split_identifier(name) if "".join(telling) not in compact(name) else last
+    forms = [last, ["".join(last)], ["".join(telling)], with_default if kept else as_spelled]
     phrases = dict.fromkeys(f'"{phrase}"' for form in forms if (phrase := " ".join(words(" ".join(form)))))
     return " OR ".join(phrases) if telling else ""
 

@@ -14,6 +14,7 @@ from ctx_lsp.model.settings import Finding, Severity, Statement
 from ctx_lsp.text.left_out import more_files
 
 MOST_FINDINGS = 2
+MOST_ENTRIES = 2
 LINKS_IN_A_GROUP = 2
 LINKS_TO_FILL = 5
 """Where a setting has few other places, its reads and examples show more links."""
@@ -34,17 +35,19 @@ class HoverText:
     def of(self, related: Related, change: tuple[Statement, Commit] | None) -> str:
         setting = related.setting
         blocks = [self.markup.strong(self.markup.code(setting.name if setting else related.name, _NAME_WIDTH))]
+        others = list(related.hits[sum(len(read.hits) for read in related.reads) :])
+        entries = [hit for hit in others if hit.is_entry and setting][:MOST_ENTRIES]
         if setting:
             blocks += [self._conflict(finding) for finding in setting.findings[:MOST_FINDINGS]]
-            blocks.append(self._statements(setting.statements))
+            blocks.append(self._statements(setting.statements, entries, related.name))
         if change:
             blocks.append(self._change(*change))
         if related.reads:
             more = ["- …"] * related.unlisted.has_reads
             blocks.append("\n".join(["Reads:", *map(self._read, related.reads), *more]))
         follows = bool(setting or related.reads)
-        others = related.hits[sum(len(read.hits) for read in related.reads) :]
-        if hits := others[: HITS_BESIDE_A_SETTING if follows else HITS_ALONE]:
+        room = HITS_BESIDE_A_SETTING - len(entries) if follows else HITS_ALONE
+        if hits := _with_a_test([hit for hit in others if hit not in entries], room, bool(setting)):
             blocks.append("\n".join(["Related:"] * follows + [self._hit(hit, related.name) for hit in hits]))
         blocks.append(self._left_out(related))
         return "\n\n".join(filter(None, blocks))
@@ -75,10 +78,10 @@ class HoverText:
             lines.append(f"Same setting: {markup.prose(finding.reason, _SENTENCE_WIDTH)}")
         return markup.line_break.join(lines)
 
-    def _statements(self, statements: Sequence[Statement]) -> str:
+    def _statements(self, statements: Sequence[Statement], entries: Sequence[Hit], name: str) -> str:
         rows, groups = arrange(statements, self.path, self.line)
-        lines = [self._row(row) for row in rows]
-        room = LINKS_TO_FILL - sum(each.path != self.path for row in rows for each in row.statements)
+        lines = [self._row(row) for row in rows] + [self._hit(hit, name) for hit in entries]
+        room = LINKS_TO_FILL - len(entries) - sum(each.path != self.path for row in rows for each in row.statements)
         for noun, members in groups.items():
             places = _places(members)
             shown = places[: max(LINKS_IN_A_GROUP, room if noun != TESTS else 0)]
@@ -124,6 +127,12 @@ class HoverText:
 
     def _with_excerpt(self, row: str, excerpt: str) -> str:
         return f"{row}{self.markup.line_break}  ↳ {excerpt}" if excerpt else row
+
+
+def _with_a_test(hits: list[Hit], room: int, is_of_a_setting: bool) -> list[Hit]:
+    """The best that fit. Those of a function or type end with its test, however many docs it has."""
+    tests = [] if is_of_a_setting else [hit for hit in hits if hit.context.type == ContextType.TEST][:1]
+    return hits[:room] if not tests or tests[0] in hits[:room] else hits[: room - 1] + tests
 
 
 def _places(statements: Iterable[Statement]) -> list[tuple[str, int]]:

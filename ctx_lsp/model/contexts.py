@@ -53,6 +53,8 @@ class Hit:
     """Why it is related, where it does not come from a search."""
     parts: tuple[tuple[str, float], ...] = ()
     """Named parts that add up to the score."""
+    is_entry: bool = False
+    """Its line is the name's own: a key, a heading, a term or a table's row."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from ctx_lsp.analysis.conflicts.references import is_reference_default
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.verdicts import agrees
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
-from ctx_lsp.analysis.settings.members import members_of
+from ctx_lsp.analysis.settings.members import members_of, stated_members
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.settings import Finding, Role, Setting, Statement
@@ -37,6 +37,15 @@ def setting_of(snapshot: Snapshot, seed: Assertion) -> Setting:
     ]
     named = [member for member in present if role_of(snapshot, member) is not Role.EXAMPLE]
     return Setting(setting_key(named or [seed]), _most_useful_first(list(statements.values())), tuple(findings))
+
+
+@remembered
+def stated_entry(snapshot: Snapshot, seed: Assertion) -> Setting:
+    """The part of `setting_of` that config and docs state, without findings. It takes a third of the time."""
+    members = stated_members(snapshot, seed)
+    statements = [statement_of(snapshot, member, reason) for member, reason in members.items()]
+    named = [member for member in members if role_of(snapshot, member) not in (Role.TEST, Role.HISTORY, Role.EXAMPLE)]
+    return Setting(setting_key(named or [seed]), _most_useful_first(statements), ())
 
 
 def _statements(snapshot: Snapshot, member: Assertion, reason: str) -> Iterator[Statement]:

@@ -26,6 +26,11 @@ _CLOSERS = re.compile(r"""["'`]?[)\]]*""")
 
 def setting_at(snapshot: Snapshot, path: str, line: int, column: int) -> tuple[Span, Setting] | None:
     """The setting whose name or value is under the cursor, with the span of its name."""
+    found = seed_at(snapshot, path, line, column)
+    return (found[0], setting_of(snapshot, found[1])) if found else None
+
+
+def seed_at(snapshot: Snapshot, path: str, line: int, column: int) -> tuple[Span, Assertion] | None:
     file = snapshot.file(path)
     if file is None or file.purpose in SILENT_PURPOSES:
         return None
@@ -45,9 +50,7 @@ def setting_at(snapshot: Snapshot, path: str, line: int, column: int) -> tuple[S
     for claim in sorted(at_value or beside, key=lambda claim: claim.form in (Form.DOCUMENTED, Form.BOUND)):
         seed = resolve(snapshot, PlacedClaim(file, claim))
         if seed and is_setting(snapshot, seed):
-            return Span(line, word.start() + 1, line, word.end() + 1) if word else claim.name_span, setting_of(
-                snapshot, seed
-            )
+            return Span(line, word.start() + 1, line, word.end() + 1) if word else claim.name_span, seed
     return None
 
 

@@ -50,7 +50,7 @@ def word_at(lines: list[str], line: int, column: int, language: str | None) -> W
     in_code = language is not None and not _is_in_prose(lines, line, at, language)
     near = (_IDENTIFIER if in_code else _KEY).finditer(text, max(0, at - _NEAR_CHARS), at + _NEAR_CHARS)
     match = next((match for match in near if match.start() <= at <= match.end()), None)
-    if match is None or match[0][0].isdigit():
+    if match is None or (match[0][0].isdigit() and (in_code or not re.search(r"[._-][A-Za-z]", match[0]))):
         return None
     start, end = match.span()
     start += language in ("shell", PLAIN) and text[start] == "$"

@@ -2,30 +2,41 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from ctx_lsp.analysis.catalog.queries import setting_at, setting_named
-from ctx_lsp.analysis.edits.owners import comment_text
+from ctx_lsp.analysis.catalog.entries import stated_entry
+from ctx_lsp.analysis.catalog.queries import seed_at
+from ctx_lsp.analysis.edits.owners import comment_text, parents_of
 from ctx_lsp.analysis.graph.cursor import Word, language_of, word_at
-from ctx_lsp.analysis.graph.definitions import CALLABLES, SELF, accessed_field, definition_used
+from ctx_lsp.analysis.graph.definitions import CALLABLES, SELF, accessed_field, definition_used, nearness
 from ctx_lsp.analysis.graph.edges import place_at
 from ctx_lsp.analysis.graph.naming import is_telling
 from ctx_lsp.analysis.graph.written import Meant, Sought, Stance, Written, written_places
+from ctx_lsp.analysis.settings.assertions import Assertion
+from ctx_lsp.analysis.settings.components import home_of
+from ctx_lsp.analysis.settings.seeds import seed_named
 from ctx_lsp.model.facts import ContextType, Form, Kind
 from ctx_lsp.model.files import FileInfo, Purpose
-from ctx_lsp.model.settings import Role, Setting, Statement
-from ctx_lsp.store.link_lookup import Place
+from ctx_lsp.model.settings import Role, Statement
+from ctx_lsp.store.link_lookup import Mention, Place, mentions_named
+from ctx_lsp.store.links import split_mention
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import context_words, folder_words, near_words
 from ctx_lsp.text.words import split_identifier
 
 VALUE_KINDS = (Kind.CONSTANT, Kind.MACRO, Kind.VARIABLE, Kind.FIELD)
 MOST_READS = 4
 _MAX_STEPS = 3
-_HOLDER_LINES = 6
+HOLDER_LINES = 6
 """A longer initialiser or getter does more than pass a value on."""
-_HOLDS_SETTINGS = r"(?i:\w*?(?:conf(?:ig(?:uration)?)?|cfg|settings?|opt(?:ion)?s|prop(?:ertie)?s|env(?:iron)?)_?)"
+_HOLDS_SETTINGS = re.compile(
+    r"(?i:\w*?(?:conf(?:ig(?:uration)?)?|cfg|settings?|opt(?:ion)?s|prop(?:ertie)?s|env(?:iron)?)_?)"
+)
+_OPENS_A_BLOCK = re.compile(r"""\s*["']?(\w+)["']?\s*(?:=>?|:)""")
+_BLOCK_COMMENT = re.compile(r'(?ms)^[ \t]*(?:/\*.*?\*/|r?""".*?""")')
 _CANDIDATE = re.compile(
     r"""(?:["'`{]|(?<![\w:]):)(?P<key>[A-Za-z]\w*+(?:[.:-]\w++)*+)(?=["'`:}\],)])"""
     r"|(?<![\w.])(?P<chain>[A-Za-z_]\w*+(?:(?:\(\))?(?:[?&]?\.|->|::)[A-Za-z_]\w*+)*+)"
@@ -37,73 +48,91 @@ _BESIDE_THE_POINT = (Role.TEST, Role.HISTORY, Role.BOUND)
 
 
 class Reading(NamedTuple):
-    """A key that code reads, with the setting if one is known, and else with the lines that write it."""
+    """A key that code reads."""
 
     name: str
+    """As the code writes it."""
     line: int
-    setting: Setting | None
+    key: str
+    seed: Assertion | None
+    stated: tuple[Statement, ...]
+    """Its best place in config and in docs, and its default in code."""
     written: tuple[Written, ...] = ()
-
-    @property
-    def key(self) -> str:
-        return self.setting.name if self.setting else self.name
+    """Where no setting is known, the lines that write it."""
+    mention: Mention | None = None
+    """A further doc that speaks of it."""
 
 
 def sought_at(snapshot: Snapshot, file: FileInfo, word: Word, meant: Meant) -> Sought:
-    """With the words of the file's name and folder, of the definitions around the word, and of the steps before it."""
-    outer = place_at(snapshot, file, word.span.line).region.qualified_name
-    around = near_words(file.path, ()) | folder_words(file.path) | context_words(" ".join([outer, *word.owners]))
-    return Sought(word.text, meant, file, around)
+    """With the words of the file's name and folder, and of the definitions, blocks and steps that lead to the word."""
+    if meant is Meant.SYMBOL:
+        return Sought(word.text, meant, file)
+    lines, outer = snapshot.lines(file.path), place_at(snapshot, file, word.span.line).region
+    blocks = (lines[at] for at in islice(parents_of(lines, word.span.line - 1), 2))
+    heads = [head[1] for block in blocks if (head := _OPENS_A_BLOCK.match(block))]
+    around = context_words(" ".join([outer.qualified_name, *heads, *word.owners]))
+    return Sought(word.text, meant, file, around | near_words(file.path, ()) | folder_words(file.path))
 
 
 def is_read_from_settings(word: Word) -> bool:
     """As in `settings.LIMIT` and `config.server.port`."""
-    return any(re.fullmatch(_HOLDS_SETTINGS, owner) for owner in word.owners)
+    return any(_HOLDS_SETTINGS.fullmatch(owner) for owner in word.owners)
 
 
-def setting_written(snapshot: Snapshot, sought: Sought) -> Setting | None:
-    """The setting of the best entry that has the name."""
+def seed_written(snapshot: Snapshot, sought: Sought) -> Assertion | None:
+    """The best entry that has the name, where a reader of config or docs knows it."""
     entries = [each for each in written_places(snapshot, sought) if each.stance is Stance.ENTRY]
     current = [each for each in entries if each.file.purpose != Purpose.HISTORY]
-    found = (setting_at(snapshot, each.file.path, each.at.line, each.at.column) for each in current[:3])
+    found = (seed_at(snapshot, each.file.path, each.at.line, each.at.column) for each in current[:3])
     return next((each[1] for each in found if each), None)
 
 
-def setting_used(snapshot: Snapshot, file: FileInfo, word: Word, place: Place | None, steps: int = 0) -> Setting | None:
+def seed_used(snapshot: Snapshot, file: FileInfo, word: Word, place: Place | None, steps: int = 0) -> Assertion | None:
     """That of the word's definition. What the code does not define may be a key: `CONFIG_BAUD`, `options.retries`."""
-    if place and (setting := setting_held(snapshot, place, steps)):
-        return setting
+    if place and (seed := seed_held(snapshot, place, steps)):
+        return seed
     if place and place.region.kind != Kind.FIELD:
         return None
     is_key = is_read_from_settings(word)
     name = accessed_field(word.text) if word.is_called else word.text
     if name is None or (word.is_called and not (is_key or place)):
         return None
-    if is_key and word.qualifier and not re.fullmatch(_HOLDS_SETTINGS, word.qualifier):
+    if is_key and word.qualifier and not _HOLDS_SETTINGS.fullmatch(word.qualifier):
         section = accessed_field(word.qualifier) or word.qualifier
-        if setting := setting_named(snapshot, f"{section}.{name}", file.path):
-            return setting
+        if seed := seed_named(snapshot, f"{section}.{name}", file.path):
+            return seed
     may_be_setting = name.isupper() or word.qualifier is not None or file.format == "shell"
-    return setting_named(snapshot, name, file.path) if may_be_setting and is_telling(name) else None
+    return seed_named(snapshot, name, file.path) if may_be_setting and is_telling(name) else None
 
 
 @remembered
-def setting_held(snapshot: Snapshot, place: Place, steps: int) -> Setting | None:
+def seed_held(snapshot: Snapshot, place: Place, steps: int) -> Assertion | None:
     """That of a definition's name, or the one whose value it passes on: `PORT = getenv("SHOP_PORT")`, or a getter."""
     region = place.region
-    if found := setting_at(snapshot, place.path, region.name_line, region.name_column):
+    if found := seed_at(snapshot, place.path, region.name_line, region.name_column):
         return found[1]
     if place.type != ContextType.SOURCE_CODE or region.kind not in (*VALUE_KINDS, *CALLABLES):
         return None
+    lines = range(region.name_line, region.end_line + 1)
     if region.kind in VALUE_KINDS:
-        spans = [claim.name_span for claim in snapshot.claims(place.path)]
-        inside = [span for span in spans if region.line <= span.line <= region.end_line]
-        if len(inside) == 1 and (found := setting_at(snapshot, place.path, *inside[0][:2])):
+        inside = [claim.name_span for claim in snapshot.claims(place.path) if claim.name_span.line in lines]
+        if len(inside) == 1 and inside[0][:2] == (region.name_line, region.name_column):
+            inside = []
+        if len(inside) == 1 and (found := seed_at(snapshot, place.path, *inside[0][:2])):
             return found[1]
-    if region.end_line - region.name_line >= _HOLDER_LINES:
-        return None
-    reading = passed_on(snapshot, place.file, region.name, range(region.name_line, region.end_line + 1), steps)
-    return reading.setting if reading else None
+    if region.kind == Kind.FIELD and len(lines) == 1 and not _GIVES.search(snapshot.lines(place.path)[lines[0] - 1]):
+        lines = _first_assignment(snapshot, place) or lines
+    reading = passed_on(snapshot, place.file, region.name, lines, steps) if len(lines) <= HOLDER_LINES else None
+    return reading.seed if reading else None
+
+
+def _first_assignment(snapshot: Snapshot, field: Place) -> range | None:
+    """A field that is declared without a value gets it in a constructor or a method."""
+    name, text = field.region.name, snapshot.lines(field.path)
+    for number, line in enumerate(text, 1):
+        if name in line and line.partition("=")[0].strip().rpartition(".")[2] == name and "=" in line:
+            return range(number, min(number + (1 if line.rstrip().endswith((";", ")")) else 2), len(text) + 1))
+    return None
 
 
 def passed_on(snapshot: Snapshot, file: FileInfo, holder: str, lines: range, steps: int = 0) -> Reading | None:
@@ -139,86 +168,119 @@ def readings_in(
 ) -> tuple[list[Reading], bool]:
     """Up to `most` settings that config or docs state, and whether names that may be settings were left untried."""
     found: dict[str, Reading] = {}
-    tries = 4 * most
+    tries, is_cut = 2 * most, False
     for word in _candidates(snapshot, file, lines, own_name, follows_all):
         if len(found) >= most or not tries:
-            return list(found.values()), True
+            is_cut = True
+            break
         tries -= 1
         if reading := _reading(snapshot, file, word, lines, steps):
             found.setdefault(reading.key, reading)
-    return list(found.values()), False
+    readings = list(found.values())
+    return readings if steps else _with_mentions(snapshot, file, readings), is_cut
 
 
-def stated_places(reading: Reading, path: str, lines: range) -> list[Statement]:
-    """The best place in config, in docs and in other code, in the setting's order."""
-    best: dict[str, Statement] = {}
-    for each in reading.setting.statements if reading.setting else ():
-        is_own = each.path == path and each.name_span.line in lines
-        is_a_use = each.type == ContextType.SOURCE_CODE and each.value is None
-        if not is_own and not is_a_use and each.role not in _BESIDE_THE_POINT:
-            best.setdefault(each.type, each)
-    return list(best.values())
+def places_of(snapshot: Snapshot, reading: Reading) -> list[tuple[FileInfo, int]]:
+    """The files and lines to show for it."""
+    places = [(file, each.name_span.line) for each in reading.stated if (file := snapshot.file(each.path))]
+    places += {each.file.type: (each.file, each.at.line) for each in reversed(reading.written)}.values()
+    places += [(reading.mention.section.file, reading.mention.line)] if reading.mention else []
+    return list(dict.fromkeys(places))
 
 
 def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps: int) -> Reading | None:
-    line, column, *_ = word.span
-    place = None
-    if found := setting_at(snapshot, file.path, line, column):
-        setting: Setting | None = found[1]
-    elif word.in_code:
+    line, place = word.span.line, None
+    found = seed_at(snapshot, file.path, line, word.span.column)
+    seed = found[1] if found else None
+    if word.in_code and not seed:
         place = definition_used(snapshot, file, word)
-        setting = setting_used(snapshot, file, word, place, steps)
-    else:
-        setting = None
-    reading = Reading(word.text, line, setting)
-    if any(_is_stated(each) for each in stated_places(reading, file.path, lines)):
+        seed = seed_used(snapshot, file, word, place, steps)
+    if seed and (reading := _stated(snapshot, file, word, lines, seed)):
         return reading
-    is_key = not word.in_code or word.text.isupper() or is_read_from_settings(word)
-    if not is_key or word.is_called or not is_telling(word.text):
+    if place and place.region.kind in VALUE_KINDS and place.region.name_line not in lines and not seed:
+        own = range(place.region.name_line, place.region.end_line + 1)[:HOLDER_LINES]
+        if held := passed_on(snapshot, place.file, place.region.name, own, steps):
+            return held._replace(name=word.text, line=line)
+    is_key = not word.in_code or (word.text.isupper() and not place) or is_read_from_settings(word)
+    if not is_key or word.is_called or len(split_identifier(word.text)) < 2:
         return None
+    # Any string may have the words of a key, so only one that is spelled as a key can be spelled otherwise there.
+    is_spelled_as_key = word.in_code or word.text.isupper() or "." in word.text
     sought = sought_at(snapshot, file, word, Meant.KEY)
-    # A plain string or a constant of the code's own is a key only where it is spelled as one.
     written = tuple(
         each
         for each in written_places(snapshot, sought)
         if each.file.purpose not in (Purpose.HISTORY, Purpose.TOOLING, Purpose.TEST)
-        and (each.stance is Stance.ENTRY or (each.stance is Stance.MARKED and not word.text.replace("_", "").islower()))
-        and (
-            each.at.written == word.text
-            or (not place and (word.in_code or not word.text.islower() or "." in word.text))
-        )
+        and (each.stance is Stance.ENTRY or (each.stance is Stance.MARKED and is_spelled_as_key))
+        and (is_spelled_as_key or each.at.written == word.text)
     )
-    if not written:
+    seed = seed_written(snapshot, sought) if written else None
+    if seed and (reading := _stated(snapshot, file, word, lines, seed)):
+        return reading
+    return Reading(word.text, line, word.text, None, (), written) if written else None
+
+
+def _stated(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: Assertion) -> Reading | None:
+    setting = stated_entry(snapshot, seed)
+    best: dict[str, Statement] = {}
+    for each in setting.statements:
+        is_own = each.path == file.path and each.name_span.line in lines
+        is_a_use = each.type == ContextType.SOURCE_CODE and each.value is None
+        if not is_own and not is_a_use and each.role not in _BESIDE_THE_POINT:
+            best.setdefault(each.type, each)
+    is_configuration = seed.claim.form == Form.READ or seed.is_stated or is_config_module(seed.file.path)
+    if not any(type != ContextType.SOURCE_CODE or is_configuration for type in best):
         return None
-    reading = Reading(word.text, line, setting_written(snapshot, sought), written)
-    return reading if stated_places(reading, file.path, lines) else reading._replace(setting=None)
+    return Reading(word.text, word.span.line, setting.name, seed, tuple(best.values()))
 
 
-def _is_stated(statement: Statement) -> bool:
-    return statement.type in (ContextType.CONFIG, ContextType.DOCUMENTATION) or statement.role is Role.CONFIGURED
+def _with_mentions(snapshot: Snapshot, file: FileInfo, readings: list[Reading]) -> list[Reading]:
+    keys = [split_mention(reading.key) for reading in readings]
+    named = mentions_named(snapshot, {name for _, name in keys}) if keys else {}
+
+    def best(reading: Reading, qualifier: str, name: str) -> Mention | None:
+        shown = {(each.path, each.name_span.line) for each in reading.stated}
+        fitting = [
+            each
+            for each in (named.get(name, ()) if is_telling(reading.key) else ())
+            if each.qualifier == qualifier
+            and each.section.file.purpose == Purpose.MAIN
+            and (each.section.path, each.line) not in shown
+            and (qualifier or file.path.startswith(home_of(snapshot, each.section.file)))
+        ]
+        fitting.sort(key=lambda each: -nearness(file, each.section.file))
+        whole = (each for each in fitting[:3] if reading.key in snapshot.lines(each.section.path)[each.line - 1])
+        return next(whole, None)
+
+    return [reading._replace(mention=best(reading, *key)) for reading, key in zip(readings, keys, strict=True)]
 
 
 def _candidates(snapshot: Snapshot, file: FileInfo, lines: range, own_name: str, follows_all: bool) -> Iterator[Word]:
     """The names that may be settings, each once and the likeliest first."""
-    text, claims = snapshot.lines(file.path), snapshot.claims(file.path)
+    text, claims, language = snapshot.lines(file.path), snapshot.claims(file.path), language_of(file)
     ranked: dict[str, tuple[int, int, int]] = {}
     for claim in claims:
         if claim.name_span.line in lines and (claim.form == Form.READ or claim.aliases):
-            ranked.setdefault(claim.name.rpartition(".")[2], (0, *claim.name_span[:2]))
+            ranked.setdefault(claim.name, (0, *claim.name_span[:2]))
+    read = {rank[1:] for rank in ranked.values()}
     claimed = {claim.name for claim in claims}
-    for number in lines:
-        line = text[number - 1] if number <= len(text) else ""
+    body = _BLOCK_COMMENT.sub(
+        lambda comment: re.sub(".", " ", comment[0]), "\n".join(text[lines.start - 1 : lines.stop - 1])
+    )
+    for number, line in enumerate(body.split("\n"), lines.start):
         for match in _CANDIDATE.finditer(line) if comment_text(line) is None else ():
             if key := match["key"]:
                 rank, name, at = _rank_of_key(key), key, match.start("key")
             else:
                 *owners, name = _STEPS.findall(match["chain"])
                 rank, at = _rank_of_name(name, owners, claimed, follows_all), match.end() - len(name)
-            is_itself = name == own_name and not (match["key"] or owners)
-            if rank and not is_itself and name.rpartition(".")[2] not in ranked:
+                rank *= name != own_name or bool(owners)
+            if rank and (number, match.start() + 1) not in read:
                 ranked.setdefault(name, (rank, number, at + 1))
-    for _, number, column in sorted(ranked.values()):
-        if word := word_at(text, number, column, language_of(file)):
+    for name, (rank, number, column) in sorted(ranked.items(), key=lambda each: each[1]):
+        word = word_at(text, number, column, language)
+        # A word of a sentence in a string is no read, but `${KEY}` is.
+        if word and (word.in_code or word.is_marked or not rank or f"{{{name}" in text[number - 1]):
             yield word
 
 
@@ -230,9 +292,9 @@ def _rank_of_key(key: str) -> int:
 
 
 def _rank_of_name(name: str, owners: list[str], claimed: set[str], follows_all: bool) -> int:
-    if name.startswith("CONFIG_") or any(re.fullmatch(_HOLDS_SETTINGS, owner) for owner in owners):
+    if name.startswith("CONFIG_") or any(_HOLDS_SETTINGS.fullmatch(owner) for owner in owners):
         return 1 if name.isupper() else 2 if is_telling(name) or len(owners) > 1 else 0
-    if name.isupper() and is_telling(name):
+    if name.isupper() and (name in claimed or "_" in name):
         return 2 if name in claimed else 4
     is_own_field = name in claimed and ((is_telling(name) and not owners) or "".join(owners) in SELF)
     is_getter = bool(owners) and is_telling(accessed_field(name) or "") and not name.startswith("set")

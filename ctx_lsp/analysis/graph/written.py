@@ -19,7 +19,7 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, UNMISTAKABLE, context_words, setting_name
 from ctx_lsp.text.words import split_identifier
 
-_FILES_READ = {ContextType.CONFIG: 4, ContextType.DOCUMENTATION: 5, ContextType.SOURCE_CODE: 2}
+_FILES_READ = {ContextType.CONFIG: 3, ContextType.DOCUMENTATION: 4, ContextType.SOURCE_CODE: 2}
 _PLACES_OF_A_FILE = 40
 _NAME_COLUMNS = 3
 _BEFORE_A_KEY = re.compile(r"""[\s#;/*<"'-]*+(?:(?:export|set|ENV|ARG|config|<?(?:name|key)\W+)\s*+["']?)?""")
@@ -64,7 +64,7 @@ class Written(NamedTuple):
 
 @remembered
 def written_places(snapshot: Snapshot, sought: Sought) -> list[Written]:
-    """In the nearest files, entries first. A name with a prefix more or less counts only where no entry has it whole."""
+    """In the nearest files, entries first. A prefix more or less counts only where no entry has the name whole."""
     found = list(_in_nearest_files(snapshot, sought, 0))
     whole = [each for each in found if not each.at.likeness.leading and _is_the_name(sought, each)]
     # `languages` is a misspelling of `language` only as long as nothing is called `language`.
@@ -95,13 +95,13 @@ def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator
                     stance = _stance(file, snapshot.lines(path), place)
                     if stance is Stance.ENTRY:
                         yield Written(file, place, stance, _backing(snapshot, file, place, sought))
-                    elif type != ContextType.SOURCE_CODE:
+                    elif type != ContextType.SOURCE_CODE or (stance is Stance.MARKED and place.written.isupper()):
                         yield Written(file, place, stance, 0)
 
 
 def _may_state(kind: FileKind, sought: Sought) -> bool:
     if kind.type == ContextType.SOURCE_CODE:
-        return kind.format == PLAIN and sought.meant is Meant.KEY
+        return kind.format == PLAIN and sought.meant >= Meant.VALUE
     return kind.purpose not in (Purpose.TOOLING, Purpose.TEST) or sought.meant in (Meant.KEY, Meant.SYMBOL)
 
 
@@ -125,7 +125,8 @@ def _stance(file: FileInfo, lines: list[str], place: NamePlace) -> Stance:
             before.rpartition("|")[2] + place.written + after.partition("|")[0]
         )
     else:
-        is_entry = place.written.strip("_") in _term(line, "".join(lines[place.line : place.line + 1]))
+        terms = _term(line, "".join(lines[place.line : place.line + 1]))
+        is_entry = any(f".{term}".endswith(f".{place.written.strip('_')}") for term in terms)
     if is_entry:
         return Stance.ENTRY
     is_marked = before.rstrip("-$~")[-1:] in tuple("`\"'{") or before.count("`") % 2 or before.endswith("<code>")
@@ -168,7 +169,8 @@ def _is_the_name(sought: Sought, written: Written) -> bool:
     if written.backing:
         return sought.meant >= Meant.VALUE or not name.is_generic
     if is_compound:
-        return is_exact or (sought.meant is Meant.KEY and written.at.likeness.is_spelled_alike)
+        is_a_key = sought.meant is Meant.KEY or (written.at.written.isupper() and not _is_a_doc(written))
+        return is_exact or (is_a_key and written.at.likeness.is_spelled_alike)
     return sought.meant is Meant.KEY and is_exact and (sought.name.isupper() or not name.is_generic)
 
 

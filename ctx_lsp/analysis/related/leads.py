@@ -40,6 +40,7 @@ class Lead(NamedTuple):
     line: int
     score: float
     reason: str
+    is_entry: bool = False
 
 
 def doc_lead(origin: FileInfo, name: str, section: Place, line: int) -> Lead:
@@ -76,4 +77,5 @@ def hit_of(snapshot: Snapshot, lead: Lead) -> Hit:
     lines = snapshot.lines(path)
     is_named_by_content = region.kind in (Kind.FAILURE, Kind.DESCRIBED)
     snippet = region.name if is_named_by_content else lines[min(lead.line, len(lines)) - 1].strip()
-    return Hit(snapshot.context(path, region), lead.score, snippet[:MAX_SNIPPET_CHARS], lead.line, lead.reason)
+    context = snapshot.context(path, region)
+    return Hit(context, lead.score, snippet[:MAX_SNIPPET_CHARS], lead.line, lead.reason, is_entry=lead.is_entry)

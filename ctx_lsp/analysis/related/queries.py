@@ -37,7 +37,8 @@ def related_at(snapshot: Snapshot, path: str, line: int, column: int, everything
     types = ALL_TYPES if reads else chief_types
     ranked = ranked_hits(snapshot, file, subject, names, types, with_definition=not in_code and not is_defined_here)
     hits = [hit for hit in ranked if not _is_in_sight(hit, path, line, in_code)]
-    news = [hit for hit in hits if hit.context.type in chief_types and not (in_code and _is_history(snapshot, hit))]
+    chief = [hit for hit in hits if hit.context.type in chief_types or hit.is_entry]
+    news = [hit for hit in chief if not (in_code and _is_history(snapshot, hit))]
     if not (news or reads or _says_more(subject, file, line)):
         return None
     return _completed(snapshot, _related(snapshot, subject, reads, hits), names, path, is_cut, everything)
@@ -69,7 +70,7 @@ def _reads(snapshot: Snapshot, asker: FileInfo | None, subject: Subject, everyth
     if file is None or lines is None or subject.setting:
         return [], False
     readings, is_cut = readings_in(snapshot, file, lines, _ALL_READS if everything else MOST_READS, subject.name)
-    return [read_of(snapshot, file, lines, reading) for reading in readings], is_cut and bool(readings)
+    return [read_of(snapshot, file, reading) for reading in readings], is_cut and bool(readings)
 
 
 def _completed(

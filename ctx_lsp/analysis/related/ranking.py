@@ -5,16 +5,18 @@ from collections.abc import Iterator, Set
 
 from ctx_lsp.analysis.graph.definitions import nearness
 from ctx_lsp.analysis.graph.edges import place_at
-from ctx_lsp.analysis.graph.reads import Reading, stated_places
+from ctx_lsp.analysis.graph.reads import Reading, places_of
 from ctx_lsp.analysis.graph.written import Meant, Stance, Written, written_places
-from ctx_lsp.analysis.related.leads import DEFINITION, NAMED, Lead, Subject, best_leads, hit_of, is_shown
+from ctx_lsp.analysis.related.leads import DEFINITION, IS_HEADING, NAMED, Lead, Subject, best_leads, hit_of, is_shown
 from ctx_lsp.analysis.related.linked import leads_to_tests, written_leads
+from ctx_lsp.analysis.related.ports import same_port_leads
 from ctx_lsp.analysis.related.uses import use_leads
 from ctx_lsp.model.contexts import Hit, Read
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.words import compact
 
 MAX_HITS = 8
 ENOUGH_PLACES = 6
@@ -22,7 +24,7 @@ MAX_OF_A_FILE = 2
 NEAR_LINES = 8
 """Two places of a doc that are closer than this are one passage."""
 ALL_TYPES: frozenset[str] = frozenset(ContextType)
-_BY_STANCE = {Stance.ENTRY: NAMED + 2, Stance.MARKED: NAMED - 1, Stance.PASSING: NAMED - 2}
+_BY_STANCE = {Stance.ENTRY: NAMED + IS_HEADING + 1, Stance.MARKED: NAMED - 1, Stance.PASSING: NAMED - 2}
 _AROUND_CODE = (ContextType.CONFIG, ContextType.DOCUMENTATION)
 _MOST_OF_A_TYPE: dict[str, int] = {ContextType.DOCUMENTATION: 4, ContextType.CONFIG: 3, ContextType.COMMIT: 1}
 _VALUE_ROLES = (Role.CONFIGURED, Role.DEFAULT, Role.FIXED, Role.DOCUMENTED)
@@ -44,18 +46,17 @@ def ranked_hits(
     leads = written_leads(snapshot, origin, [subject])[0] if origin else []
     if place and with_definition:
         leads.append(Lead(place, place.region.name_line, DEFINITION, f"defines {subject.name}"))
-    # Each place found by its text costs a file's reading, so they fill only the room that the setting leaves.
+    # Each place found by its text costs a file's reading, so they fill only the room that the others leave.
     elsewhere = [each for each in setting.statements if not origin or each.path != origin.path] if setting else []
-    has_room = len({each.path for each in elsewhere}) < ENOUGH_PLACES
-    if has_room or not {each.type for each in elsewhere}.issuperset(_AROUND_CODE):
+    stating = [each for each in elsewhere if each.value is not None and each.role in _VALUE_ROLES]
+    if not {each.type for each in stating}.issuperset(_AROUND_CODE):
         leads += _written_leads(snapshot, origin, subject, names)
-    if has_room:
-        types = (
-            ALL_TYPES if setting or any(lead.place.file.purpose != Purpose.HISTORY for lead in leads) else chief_types
-        )
-        leads += use_leads(snapshot, origin, subject, names, types)
-        if place and ContextType.TEST in types and not names and not setting:  # Imports tell what its name cannot.
-            leads += leads_to_tests(snapshot, place.file, [subject])[0]
+    leads += same_port_leads(snapshot, origin, subject) if origin else []
+    types = ALL_TYPES if setting or any(lead.place.file.purpose != Purpose.HISTORY for lead in leads) else chief_types
+    room = ENOUGH_PLACES - len({each.path for each in elsewhere} | {lead.place.path for lead in leads})
+    leads += use_leads(snapshot, origin, subject, names, types, room)
+    if place and ContextType.TEST in types and not names and not setting:  # Imports tell what its name cannot.
+        leads += leads_to_tests(snapshot, place.file, [subject])[0]
     best = best_leads([lead for lead in leads if not _is_known(subject, lead)], setting, 3 * MAX_HITS)
     return [hit_of(snapshot, lead) for lead in _varied(snapshot, best)]
 
@@ -67,8 +68,8 @@ def _written_leads(
     if sought is None or (sought.meant is Meant.SYMBOL and not names and not setting):
         return
     found = written_places(snapshot, sought)
-    if setting and setting.name != sought.name and setting.name in names:
-        found = found + written_places(snapshot, sought._replace(name=setting.name, meant=Meant.KEY))
+    if setting and compact(setting.name) != compact(sought.name) and setting.name in names and not found:
+        found = written_places(snapshot, sought._replace(name=setting.name, meant=Meant.KEY))
     for each in found:
         # A further key with these words, in a file that the setting shows, is another setting.
         is_a_key = each.file.type == ContextType.CONFIG and each.stance is Stance.ENTRY
@@ -77,24 +78,21 @@ def _written_leads(
 
 
 def _lead(snapshot: Snapshot, origin: FileInfo | None, written: Written, reason: str) -> Lead:
-    score = _BY_STANCE[written.stance] + written.backing / 2 + (nearness(origin, written.file) if origin else 0)
-    return Lead(place_at(snapshot, written.file, written.at.line), written.at.line, score, reason)
+    """Of two entries in one section, the longer explains and the shorter is a sample."""
+    file, line = written.file, written.at.line
+    score = _BY_STANCE[written.stance] + written.backing / 2 + (nearness(origin, file) if origin else 0)
+    score += min(len(snapshot.lines(file.path)[line - 1]), 80) / 1000
+    return Lead(place_at(snapshot, file, line), line, score, reason, written.stance is Stance.ENTRY)
 
 
-def read_of(snapshot: Snapshot, file: FileInfo, lines: range, reading: Reading) -> Read:
+def read_of(snapshot: Snapshot, file: FileInfo, reading: Reading) -> Read:
     """With the value that is configured, else the default, and the best places that state it."""
-    statements = reading.setting.statements if reading.setting else ()
-    valued = [each for role in _VALUE_ROLES for each in statements if each.role is role and each.value]
-    value = (valued[0].meaning or valued[0].value or "") if valued else ""
+    valued = [each for role in _VALUE_ROLES for each in reading.stated if each.role is role and each.meaning]
+    value = valued[0].meaning if valued else ""
     reason = f"reads {reading.key}" + f" = {value}" * bool(value)
     leads = [
-        Lead(place_at(snapshot, there, each.name_span.line), each.name_span.line, DEFINITION, reason)
-        for each in stated_places(reading, file.path, lines)
-        if (there := snapshot.file(each.path))
+        Lead(place_at(snapshot, there, line), line, DEFINITION, reason) for there, line in places_of(snapshot, reading)
     ]
-    for each in reading.written:
-        if all(lead.place.file.type != each.file.type for lead in leads):
-            leads.append(_lead(snapshot, file, each, reason)._replace(score=DEFINITION))
     return Read(reading.key, value, tuple(hit_of(snapshot, lead) for lead in leads))
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from ctx_lsp.analysis.catalog.queries import setting_at, setting_named
+from ctx_lsp.analysis.catalog.entries import setting_of
+from ctx_lsp.analysis.catalog.queries import seed_at
 from ctx_lsp.analysis.edits.owners import indent_of
 from ctx_lsp.analysis.graph.cursor import Word, language_of, word_at
 from ctx_lsp.analysis.graph.definitions import CALLABLES, definition_used, has_body, local_binding, nearest
@@ -11,17 +12,18 @@ from ctx_lsp.analysis.graph.naming import FEW_NAMESAKES, is_qualified_by, meant_
 from ctx_lsp.analysis.graph.reads import (
     is_read_from_settings,
     passed_on,
-    setting_held,
-    setting_used,
-    setting_written,
+    seed_held,
+    seed_used,
+    seed_written,
     sought_at,
 )
 from ctx_lsp.analysis.graph.written import Meant, Sought
 from ctx_lsp.analysis.related.leads import Subject
+from ctx_lsp.analysis.settings.assertions import Assertion
+from ctx_lsp.analysis.settings.seeds import seed_named
 from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import ContextType, Kind, Span
 from ctx_lsp.model.files import FileInfo, Purpose
-from ctx_lsp.model.settings import Setting
 from ctx_lsp.store.link_lookup import Mention, Place, files_of_format
 from ctx_lsp.store.links import split_mention
 from ctx_lsp.store.snapshot import Snapshot
@@ -36,15 +38,15 @@ _LOOKS_LIKE_A_NAME = re.compile(r"[^\W_][_.:]+[^\W\d]|[a-z\d][A-Z]|[A-Z]{2}[a-z]
 
 
 def subject_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> Subject | None:
-    if found := setting_at(snapshot, file.path, line, column):
-        span, setting = found
+    if found := seed_at(snapshot, file.path, line, column):
+        span, seed = found
+        setting = setting_of(snapshot, seed)
         own = (each.name for each in setting.statements if each.path == file.path and each.name_span == span)
         word = Word(next(own, setting.name), span, in_code=False, is_marked=True)
         # A heading looks like a documented key, but may be the name of a type or a function.
-        if all(each.type == ContextType.DOCUMENTATION for each in setting.statements):
-            if subject := _of_prose(snapshot, file, word):
-                return subject
-        return _subject(snapshot, file, word, _defined_at(snapshot, file, *span[:2]), setting, Meant.KEY)
+        is_only_documented = all(each.type == ContextType.DOCUMENTATION for each in setting.statements)
+        named = _of_prose(snapshot, file, word) if is_only_documented else None
+        return named or _subject(snapshot, file, word, _defined_at(snapshot, file, *span[:2]), seed, Meant.KEY)
     if defined := _defined_at(snapshot, file, line, column):
         return subject_of(snapshot, defined)
     word = word_at(snapshot.lines(file.path), line, column, language_of(file))
@@ -65,30 +67,32 @@ def subject_named(snapshot: Snapshot, written: str) -> Subject:
     called = [place for place in candidates if f".{place.region.qualified_name}".endswith(f".{written}")]
     if place := max((called or candidates)[:FEW_NAMESAKES], key=has_body, default=None):
         subject = subject_of(snapshot, place)._replace(span=None)
-        return subject._replace(setting=subject.setting or setting_named(snapshot, written))
+        seed = None if subject.setting else seed_named(snapshot, written, None)
+        return subject._replace(setting=setting_of(snapshot, seed)) if seed else subject
     sought = Sought(written.lstrip("-"), Meant.KEY, None)
-    return Subject(written, None, None, setting_named(snapshot, written) or setting_written(snapshot, sought), sought)
+    seed = seed_named(snapshot, written, None) or seed_written(snapshot, sought)
+    return Subject(written, None, None, setting_of(snapshot, seed) if seed else None, sought)
 
 
 def subject_of(snapshot: Snapshot, place: Place) -> Subject:
     name, line, column = place.region.name, place.region.name_line, place.region.name_column
     word = Word(name, Span(line, column, line, column + len(name)), in_code=True)
-    return _subject(snapshot, place.file, word, place, setting_held(snapshot, place, 0), Meant.VALUE)
+    return _subject(snapshot, place.file, word, place, seed_held(snapshot, place, 0), Meant.VALUE)
 
 
 def _subject(
-    snapshot: Snapshot, file: FileInfo, word: Word, place: Place | None, setting: Setting | None, meant: Meant
+    snapshot: Snapshot, file: FileInfo, word: Word, place: Place | None, seed: Assertion | None, meant: Meant
 ) -> Subject:
-    """Where the readers of code know no setting for a value's name, an entry of that name in config or docs gives it."""
+    """Where the readers of code know no setting, an entry of the same name in config or docs gives it."""
     if place and place.region.kind in _SYMBOLS:
         meant = Meant.SYMBOL
     elif place and place.region.kind in (Kind.KEY, Kind.DEPENDENCY):
         meant = Meant.KEY
     sought = sought_at(snapshot, file, word, meant)
     is_open = meant is not Meant.SYMBOL and (place is None or place.type == ContextType.SOURCE_CODE)
-    if setting is None and is_open and file.purpose not in (Purpose.DATA, Purpose.VENDORED):
-        setting = setting_written(snapshot, sought)
-    return Subject(word.text, word.span, place, setting, sought)
+    if seed is None and is_open and file.purpose not in (Purpose.DATA, Purpose.VENDORED):
+        seed = seed_written(snapshot, sought)
+    return Subject(word.text, word.span, place, setting_of(snapshot, seed) if seed else None, sought)
 
 
 def _defined_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> Place | None:
@@ -115,20 +119,19 @@ def _of_use(snapshot: Snapshot, file: FileInfo, word: Word) -> Subject | None:
         return _subject(snapshot, file, word, None, None, Meant.SYMBOL)
     if (bound := local_binding(snapshot, file, word) or _assigned_here(snapshot, file, word)) is not None:
         if reading := passed_on(snapshot, file, word.text, range(bound, bound + 1)):
-            return Subject(word.text, word.span, None, reading.setting, Sought(reading.name, Meant.KEY, file))
+            setting = setting_of(snapshot, reading.seed) if reading.seed else None
+            return Subject(word.text, word.span, None, setting, Sought(reading.key, Meant.KEY, file))
         if file.format != PLAIN:
             return None
     place = definition_used(snapshot, file, word)
-    setting = setting_used(snapshot, file, word, place)
+    seed = seed_used(snapshot, file, word, place)
     is_key = (word.text.isupper() and place is None) or is_read_from_settings(word)
-    is_compound = len(split_identifier(word.text)) > 1
-    if not (place or setting or is_key or is_compound):
-        return None
-    if word.is_called and not (place or setting or is_key):
-        return _subject(snapshot, file, word, None, None, Meant.UNKNOWN) if word.qualifier is not None else None
-    return _subject(
-        snapshot, file, word, place, setting, Meant.KEY if is_key else Meant.VALUE if place else Meant.UNKNOWN
-    )
+    if place or seed or is_key:
+        return _subject(snapshot, file, word, place, seed, Meant.KEY if is_key else Meant.VALUE)
+    is_compound, is_a_function = len(split_identifier(word.text)) > 1, word.is_called and word.qualifier is None
+    if is_compound and not is_a_function:
+        return _subject(snapshot, file, word, None, None, Meant.UNKNOWN)
+    return None if word.is_called else Subject(word.text, word.span, None, None)
 
 
 def _assigned_here(snapshot: Snapshot, file: FileInfo, word: Word) -> int | None:
@@ -147,10 +150,10 @@ def _of_prose(snapshot: Snapshot, file: FileInfo, word: Word) -> Subject | None:
     qualifier, name = split_mention(word.text)
     mention = Mention(place_at(snapshot, file, word.span.line), word.span.line, qualifier)
     place = nearest(snapshot, file, meant_by(snapshot, name, mention))
-    setting = setting_held(snapshot, place, 0) if place else None
-    if not setting and not (place and place.region.kind in _NEVER_SETTINGS):
-        setting = setting_named(snapshot, word.text, file.path)
-    if not (place or setting or is_a_name or "-" in word.text):
+    seed = seed_held(snapshot, place, 0) if place else None
+    if not seed and not (place and place.region.kind in _NEVER_SETTINGS):
+        seed = seed_named(snapshot, word.text, file.path)
+    if not (place or seed or is_a_name or "-" in word.text):
         return None
-    named = word._replace(text=name) if place and not setting else word
-    return _subject(snapshot, file, named, place, setting, Meant.KEY)
+    named = word._replace(text=name) if place and not seed else word
+    return _subject(snapshot, file, named, place, seed, Meant.KEY)

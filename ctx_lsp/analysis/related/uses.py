@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from ctx_lsp.analysis.graph.definitions import accessed_field, nearness
+from ctx_lsp.analysis.graph.cursor import language_of, word_at
+from ctx_lsp.analysis.graph.definitions import accessed_field, definition_used, nearness
 from ctx_lsp.analysis.graph.edges import place_at
 from ctx_lsp.analysis.graph.naming import is_telling, is_widespread
-from ctx_lsp.analysis.graph.reads import VALUE_KINDS
+from ctx_lsp.analysis.graph.reads import HOLDER_LINES, VALUE_KINDS, seed_used
 from ctx_lsp.analysis.graph.written import Meant
 from ctx_lsp.analysis.name_places import NamePlace, files_by_kind, nearest_paths, places_in
 from ctx_lsp.analysis.related.leads import USED, Lead, Subject, hit_of
-from ctx_lsp.analysis.related.subjects import subject_at
 from ctx_lsp.model.contexts import Related, Unlisted
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo
@@ -21,13 +21,15 @@ from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 from ctx_lsp.text.words import compact
 
 _MOST_NAMES = 3
-_FILES_READ = {ContextType.SOURCE_CODE: 2, ContextType.TEST: 2, ContextType.BUILD_LOG: 1, ContextType.COMMIT: 1}
+_FILES_READ = {ContextType.TEST: 1, ContextType.SOURCE_CODE: 2, ContextType.BUILD_LOG: 1, ContextType.COMMIT: 1}
 _IMPORT = re.compile(r"\s*(?:(?:import|using|use|#\s*include)\b|from \S+ import |[\w.]+,$)")
 
 
 def names_of(snapshot: Snapshot, subject: Subject) -> tuple[str, ...]:
     """Its own, its key, and those that hold its value in code. Not one so common that a text need not mean it."""
     place, setting = subject.place, subject.setting
+    if setting is None and subject.sought is None:
+        return ()
     if setting is None:
         name, kind = subject.sought.name if subject.sought else subject.name, place.region.kind if place else Kind.KEY
         is_of_a_test = place is not None and place.type == ContextType.TEST
@@ -38,28 +40,30 @@ def names_of(snapshot: Snapshot, subject: Subject) -> tuple[str, ...]:
         file = snapshot.file(each.path)
         if file and each.type == ContextType.SOURCE_CODE and each.role not in (Role.TEST, Role.EXAMPLE):
             holder = place_at(snapshot, file, each.name_span.line).region
-            names += [holder.name] * (holder.kind in VALUE_KINDS and holder.end_line - holder.name_line < 6)
+            names += [holder.name] * (holder.kind in VALUE_KINDS and holder.end_line - holder.name_line < HOLDER_LINES)
     distinct = {compact(name): name for name in reversed(names) if is_telling(name)}
     return tuple(sorted(distinct.values(), key=names.index))[:_MOST_NAMES]
 
 
 def use_leads(
-    snapshot: Snapshot, origin: FileInfo | None, subject: Subject, names: tuple[str, ...], types: Set[str]
+    snapshot: Snapshot, origin: FileInfo | None, subject: Subject, names: tuple[str, ...], types: Set[str], room: int
 ) -> Iterator[Lead]:
-    """The first use in each of the nearest files that the answer does not show yet."""
+    """The first use in each of the nearest files that the answer does not show yet. A function always has room for a test."""
     shown = {each.path for each in subject.setting.statements} if subject.setting else set()
     shown |= {subject.place.path} if subject.place else set()
     near = origin.path if origin else ""
-    for type, most in _FILES_READ.items():
+    for type, at_most in _FILES_READ.items():
+        most = max(min(at_most, room), type == ContextType.TEST and not subject.setting)
         groups = [
             paths for name in names for kind, paths in files_by_kind(snapshot, name, 0).items() if kind.type == type
         ]
-        nearest = nearest_paths(groups, near, (most + len(shown)) * len(names)) if type in types else []
+        nearest = nearest_paths(groups, near, (most + len(shown)) * len(names)) if type in types and most else []
         for path in [path for path in dict.fromkeys(nearest) if path not in shown][:most]:
             file = snapshot.file(path)
             use = next(_uses(snapshot, path, names), None)
             if file and use and _means(snapshot, subject, file, use):
                 score = USED + (nearness(origin, file) if origin else 0) / 10
+                room -= 1
                 yield Lead(place_at(snapshot, file, use.line), use.line, score, f"uses {use.written}")
 
 
@@ -87,7 +91,8 @@ def _is_accessor(written: str, name: str) -> bool:
 
 def _means(snapshot: Snapshot, subject: Subject, file: FileInfo, use: NamePlace) -> bool:
     """A setting goes by many spellings, but other code by one. Common words must lead back to the setting."""
-    if _IMPORT.match(snapshot.lines(file.path)[use.line - 1]):
+    line = snapshot.lines(file.path)[use.line - 1]
+    if _IMPORT.match(line):
         return subject.place is not None and subject.place.region.kind == Kind.DEPENDENCY
     is_exact = use.written == subject.name
     if subject.setting is None:
@@ -97,8 +102,10 @@ def _means(snapshot: Snapshot, subject: Subject, file: FileInfo, use: NamePlace)
         return not is_namesake and (is_exact or (is_key and use.likeness.shared.weight >= DISTINCTIVE))
     if use.likeness.shared.weight > DISTINCTIVE or (use.written == subject.setting.name and use.written.isupper()):
         return True
-    there = subject_at(snapshot, file, use.line, use.column)
-    return there is not None and there.setting is not None and there.setting.name == subject.setting.name
+    word = word_at(snapshot.lines(file.path), use.line, use.column, language_of(file))
+    seed = seed_used(snapshot, file, word, definition_used(snapshot, file, word)) if word and word.in_code else None
+    places = {(each.path, each.name_span) for each in subject.setting.statements}
+    return seed is not None and (seed.file.path, seed.claim.name_span) in places
 
 
 def unlisted_files(snapshot: Snapshot, related: Related, names: tuple[str, ...], asker: str | None) -> Unlisted:

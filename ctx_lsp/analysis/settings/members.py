@@ -2,6 +2,7 @@
 
 from ctx_lsp.analysis.settings.assertions import Assertion, users
 from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
+from ctx_lsp.analysis.settings.other_keys import other_keys
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.remembered import remembered
@@ -16,10 +17,9 @@ _MAX_USERS = 4
 @remembered
 def members_of(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
     """Each with its reason, best first; only the seed where it is no setting."""
-    members = {seed: ASKED_ABOUT} | dict.fromkeys(users(snapshot, seed)[:_MAX_USERS], f"it uses {seed.claim.name}")
+    members, starts, stated = _first_look(snapshot, seed)
     reads = [member for member in members if member.claim.form == Form.READ]
-    starts = reads or list(members)
-    stated = [match for start in starts for match in _in_config_and_docs(snapshot, start)]
+    direct = {match.other for match in stated} if not seed.is_stated else set()
     if not (stated or reads or seed.is_stated or seed.claim.aliases or _is_named_as_a_key(snapshot, seed)):
         return {seed: ASKED_ABOUT}
     code = [match for start in starts for match in _in_code(snapshot, start)]
@@ -30,13 +30,41 @@ def members_of(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
         starts.append(pivot)
         stated += [match for match in _in_config_and_docs(snapshot, pivot) if match.evidence.is_firm]
         code = _in_code(snapshot, pivot) + [match for match in code if seed.is_stated or match.evidence.is_same_key]
-    for other, evidence in (*stated, *code, *(match for start in starts for match in _aside(snapshot, start))):
-        members.setdefault(other, evidence.reason)
+    aside = [match for start in starts for match in _aside(snapshot, start)]
+    return _joined(members, [*stated, *code, *aside], direct)
+
+
+@remembered
+def stated_members(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
+    """Those of `members_of` that one look at config and docs finds; samples only where nothing else states it."""
+    members, starts, stated = _first_look(snapshot, seed)
+    is_key = seed.is_stated or starts[0].claim.form == Form.READ
+    aside = _aside(snapshot, starts[0]) if is_key and not stated else []
+    return _joined(members, [*stated, *aside], {match.other for match in stated} if not seed.is_stated else set())
+
+
+def _first_look(snapshot: Snapshot, seed: Assertion) -> tuple[dict[Assertion, str], list[Assertion], list[Match]]:
+    """The seed with its users, those of them from which to look further, and their places in config and docs."""
+    members = {seed: ASKED_ABOUT} | dict.fromkeys(users(snapshot, seed)[:_MAX_USERS], f"it uses {seed.claim.name}")
+    starts = [member for member in members if member.claim.form == Form.READ] or list(members)
+    return members, starts, [match for start in starts for match in _in_config_and_docs(snapshot, start)]
+
+
+def _joined(members: dict[Assertion, str], matches: list[Match], direct: set[Assertion]) -> dict[Assertion, str]:
+    """Without the matches that are other keys. Code may well read one name in several sections: those are `direct`."""
+    rivals = other_keys(list(members), [match.other for match in matches], direct)
+    for other, evidence in matches:
+        if other not in rivals:
+            members.setdefault(other, evidence.reason)
     return members
 
 
 def is_setting(snapshot: Snapshot, seed: Assertion) -> bool:
-    return seed.is_stated or seed.claim.form == Form.READ or len(members_of(snapshot, seed)) > 1
+    if seed.is_stated or seed.claim.form == Form.READ:
+        return True
+    is_read = any(user.claim.form == Form.READ for user in users(snapshot, seed)[:_MAX_USERS])
+    is_stated = any(member.is_stated for member in stated_members(snapshot, seed))
+    return is_read or is_stated or len(members_of(snapshot, seed)) > 1
 
 
 def _is_named_as_a_key(snapshot: Snapshot, seed: Assertion) -> bool:

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.model.files import COMMIT_PREFIX, Purpose
@@ -115,14 +116,15 @@ def files_matching(snapshot: Snapshot, expression: str) -> set[str]:
     return (saved - snapshot.buffers.keys()) | {path for path, record in snapshot.buffers.items() if record}
 
 
-def places_in(snapshot: Snapshot, path: str, name: str, kept: int = 1) -> Iterator[NamePlace]:
+def places_in(
+    snapshot: Snapshot, path: str, name: str, kept: int = 1, most_lines: int | None = None
+) -> Iterator[NamePlace]:
     """Those with the name's last `kept` words, or with 0 all of them."""
     if not (needed := [_singular(word) for word in _telling_words(name)[-kept:]]):
         return
-    for number, line in _lines_with(snapshot.text(path), needed):
+    for number, line in islice(_lines_with(snapshot.text(path), needed), most_lines):
         for found in _NAME.finditer(line):
-            written = found[0].replace("\\", "")
-            if needed[-1] in written.lower() and (alike := likeness(name, written)):
+            if needed[-1] in found[0].lower() and (alike := likeness(name, written := found[0].replace("\\", ""))):
                 yield NamePlace(number, found.start() + 1, written, alike)
 
 
@@ -133,14 +135,15 @@ def lines_with_last_word(snapshot: Snapshot, path: str, name: str) -> list[int]:
 
 
 def _lines_with(text: str, needed: list[str]) -> Iterator[tuple[int, str]]:
-    # The lower case of a dotted capital I is two characters, which would shift every offset after it.
-    lower, longest = text.replace("İ", "I").lower(), max(needed, key=len)
+    """Bytes keep their offsets in lower case, and get there many times faster than text that is not all ASCII."""
+    encoded, wanted = text.encode(errors="replace"), [word.encode(errors="replace") for word in needed]
+    lower, longest = encoded.lower(), max(wanted, key=len)
     number, counted, end = 1, 0, 0
     while (at := lower.find(longest, end)) >= 0:
-        start, end = lower.rfind("\n", 0, at) + 1, lower.find("\n", at) % (len(lower) + 1)
-        if all(map(lower[start:end].__contains__, needed)):
-            number, counted = number + lower.count("\n", counted, start), start
-            yield number, text[start:end]
+        start, end = lower.rfind(b"\n", 0, at) + 1, lower.find(b"\n", at) % (len(lower) + 1)
+        if all(map(lower[start:end].__contains__, wanted)):
+            number, counted = number + lower.count(b"\n", counted, start), start
+            yield number, encoded[start:end].decode()
 
 
 def _singular(word: str) -> str:

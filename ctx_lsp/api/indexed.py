@@ -82,13 +82,16 @@ class IndexedWorkspace:
         return wire.search_json(result, explain)
 
     @_rebuilding_if_damaged
-    def related(self, target: StrPath, *, depth: int = 0) -> SurroundingsJson:
-        """What is related to `PATH`, `PATH:LINE[:COLUMN]`, an id or a name; with a `depth`, also the graph."""
+    def related(self, target: StrPath, *, depth: int = 0, all: bool = False) -> SurroundingsJson:
+        """What is related to `PATH`, `PATH:LINE[:COLUMN]`, an id or a name; with a `depth`, also the graph.
+
+        With `all`, the results hold every file that names it.
+        """
         from ctx_lsp.api.targets import surroundings
 
         _require_at_least(0, "depth", depth)
         with self._workspace.snapshot() as snapshot:
-            return surroundings(snapshot, os.fspath(target), depth, self._folder)
+            return surroundings(snapshot, os.fspath(target), depth, self._folder, all)
 
     @_rebuilding_if_damaged
     def setting(self, name: str, *, near: StrPath | None = None) -> SettingJson | None:

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ctx_lsp.analysis.graph.walk import neighbourhood
+from ctx_lsp.analysis.related.near_names import near_names
 from ctx_lsp.analysis.related.queries import file_overview, related_at, related_to
+from ctx_lsp.analysis.related.uses import checked
 from ctx_lsp.api.paths import workspace_path
 from ctx_lsp.model.contexts import Context, Related
 from ctx_lsp.model.errors import UserError
@@ -19,6 +21,8 @@ from ctx_lsp.wire.shapes import SurroundingsJson
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?::(\d{1,9})|-\d+)?:?", re.DOTALL)
 _WORD = re.compile(r"[^\W\d]\w{2,}")
 _MAX_WORDS_TRIED = 12
+_FILES_CHECKED = 300
+"""A command can wait for more than a hover can."""
 
 
 class Target(NamedTuple):
@@ -28,30 +32,34 @@ class Target(NamedTuple):
     is_file: bool = False
 
 
-def surroundings(snapshot: Snapshot, typed: str, depth: int, folder: Path | None) -> SurroundingsJson:
-    related, context, is_file = find_target(snapshot, typed, folder)
+def surroundings(
+    snapshot: Snapshot, typed: str, depth: int, folder: Path | None, everything: bool = False
+) -> SurroundingsJson:
+    related, context, is_file = find_target(snapshot, typed, folder, everything)
+    related = checked(snapshot, related, _FILES_CHECKED)
     overview = file_overview(snapshot, context.path) if is_file and context and context.path else None
     graph = neighbourhood(snapshot, context.id, depth) if depth and context else None
     return {
         **related_json(related),
         "overview": overview_json(overview) if overview else None,
         "graph": graph_json(graph) if graph else None,
+        "suggestions": [] if context else near_names(snapshot, related.name),
     }
 
 
-def find_target(snapshot: Snapshot, typed: str, folder: Path | None) -> Target:
+def find_target(snapshot: Snapshot, typed: str, folder: Path | None, everything: bool = False) -> Target:
     """Raises `UserError` for an unknown file, line or id. An unknown name has nothing related to it."""
     text = typed.strip()
     if not text:
         raise UserError("the target is empty; name a file, PATH:LINE, an id or a name")
     if text.startswith("mcp://"):
-        return _of_context(snapshot, _context_with_id(snapshot, text))
+        return _of_context(snapshot, _context_with_id(snapshot, text), everything)
     if (path := _indexed_path(snapshot, text, folder)) is not None:
-        return _of_context(snapshot, snapshot.context(path, snapshot.regions(path)[0]))
+        return _of_context(snapshot, snapshot.context(path, snapshot.regions(path)[0]), everything)
     place = _PLACE.fullmatch(text)
     if place and (path := _indexed_path(snapshot, place[1], folder)) is not None:
-        return _of_place(snapshot, path, int(place[2]), int(place[3]) if place[3] else None)
-    related = None if place else related_to(snapshot, text)
+        return _of_place(snapshot, path, int(place[2]), int(place[3]) if place[3] else None, everything)
+    related = None if place else related_to(snapshot, text, everything)
     if related is None:
         _refuse_path(snapshot.root, place[1] if place else text, folder, surely_a_path=bool(place))
         return Target(Related(text, None, None, None, ()), None)
@@ -93,13 +101,14 @@ def _refuse_path(root: Path, typed: str, folder: Path | None, surely_a_path: boo
         raise UserError(f"{typed}: no such file in {root}; correct the path")
 
 
-def _of_context(snapshot: Snapshot, context: Context) -> Target:
+def _of_context(snapshot: Snapshot, context: Context, everything: bool) -> Target:
     if context.kind == Kind.FILE and context.path:
         return Target(Related(context.path, None, context, None, ()), context, is_file=True)
-    return Target(related_to(snapshot, context.id) or Related(context.name, None, context, None, ()), context)
+    related = related_to(snapshot, context.id, everything)
+    return Target(related or Related(context.name, None, context, None, ()), context)
 
 
-def _of_place(snapshot: Snapshot, path: str, line: int, column: int | None) -> Target:
+def _of_place(snapshot: Snapshot, path: str, line: int, column: int | None, everything: bool) -> Target:
     """Without a column it takes the line's chief name. Where no name has an answer, it takes the context around."""
     around = snapshot.context_at(path, line)
     if around is None:
@@ -107,9 +116,9 @@ def _of_place(snapshot: Snapshot, path: str, line: int, column: int | None) -> T
     if column == 0:
         raise UserError("there is no column 0; columns start at 1")
     for candidate in [column] if column else _columns_of_names(snapshot, path, line):
-        if related := related_at(snapshot, path, line, candidate):
+        if related := related_at(snapshot, path, line, candidate, everything):
             return Target(related, related.subject or around)
-    return _of_context(snapshot, around)
+    return _of_context(snapshot, around, everything)
 
 
 def _columns_of_names(snapshot: Snapshot, path: str, line: int) -> list[int]:

@@ -35,7 +35,7 @@ class HoverText:
     def of(self, related: Related, change: tuple[Statement, Commit] | None) -> str:
         setting = related.setting
         blocks = [self.markup.strong(self.markup.code(setting.name if setting else related.name, _NAME_WIDTH))]
-        others = list(related.hits[sum(len(read.hits) for read in related.reads) :])
+        others = [hit for hit in related.hits if all(hit not in read.hits for read in related.reads)]
         entries = [hit for hit in others if hit.is_entry and setting][:MOST_ENTRIES]
         if setting:
             blocks += [self._conflict(finding) for finding in setting.findings[:MOST_FINDINGS]]

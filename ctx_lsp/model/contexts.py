@@ -107,7 +107,7 @@ class Related:
     subject: Context | None
     setting: Setting | None
     hits: tuple[Hit, ...]
-    """Best first, without the places that the setting already shows. Those of the reads lead."""
+    """Best first, without the places that the setting already shows. Those of the reads are among them."""
     reads: tuple[Read, ...] = ()
     unlisted: Unlisted = Unlisted()
 

@@ -13,6 +13,10 @@ _PATHS_BY_KIND = f"""
 
 
 def paths_by_kind(snapshot: Snapshot, expression: str) -> dict[tuple[str, str, str], list[str]]:
-    """The saved files that match an FTS5 expression, by type, format and purpose. Without data and vendored files."""
+    """The saved files that match an FTS5 expression, by type, format and purpose. Without data and vendored files.
+
+    Buffers are left to the caller: scanning them for one name is cheaper than indexing them after each keystroke.
+    """
+    snapshot.checkpoint()
     rows = snapshot.connection.execute(_PATHS_BY_KIND, (expression,))
     return {(type, format, purpose): json.loads(paths) for type, format, purpose, paths in rows}

@@ -149,18 +149,6 @@ def matching(snapshot: Snapshot, expression: str) -> list[int]:
     return sorted(_numbers(snapshot, f"SELECT group_concat(rowid) {_MATCHING}", expression))
 
 
-def few_matching(snapshot: Snapshot, expression: str, most: int, files: Collection[int] | None) -> list[int] | None:
-    """The rowids in `files`, or anywhere; None as soon as there are more than `most`."""
-    among, arguments = "", []
-    if files is not None:
-        among = f" AND rowid BETWEEN ? AND ? AND rowid >> {ORDINAL_BITS} {AMONG}"
-        first, last = records.id_range(min(files, default=0))[0], records.id_range(max(files, default=0))[1]
-        arguments = [first, last, json.dumps(list(files))]
-    query = f"SELECT group_concat(rowid) FROM (SELECT rowid {_MATCHING}{among} LIMIT ?)"
-    rowids = _numbers(snapshot, query, expression, *arguments, most + 1)
-    return rowids if len(rowids) <= most else None
-
-
 def occurrences(snapshot: Snapshot, word: str, files: Collection[int]) -> list[int]:
     """The rowid of each context in `files`, as often as its own lines hold the word."""
     query = (
@@ -168,11 +156,6 @@ def occurrences(snapshot: Snapshot, word: str, files: Collection[int]) -> list[i
         f" WHERE term = ? AND doc >> {ORDINAL_BITS} {AMONG} AND col = 'body' AND shown(doc)"
     )
     return _numbers(snapshot, query, stem(word), json.dumps(list(files)))
-
-
-def files_below(snapshot: Snapshot, folder: str, limit: int) -> list[int]:
-    below = f"SELECT id FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND {FILE_SHOWN} LIMIT ?2"
-    return _numbers(snapshot, f"SELECT group_concat(id) FROM ({below})", folder, limit)[:limit]
 
 
 def contexts_of_types(snapshot: Snapshot, types: Collection[str], among: Collection[int] | None) -> list[int]:

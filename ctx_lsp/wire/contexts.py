@@ -64,6 +64,9 @@ def related_json(related: Related) -> RelatedJson:
         "subject": context_json(related.subject) if related.subject else None,
         "setting": setting_json(related.setting) if related.setting else None,
         "results": _hits_json(related.hits),
+        "more_files": len(related.unlisted.paths),
+        "more_files_exact": related.unlisted.is_exact,
+        "more_reads": related.unlisted.has_reads,
     }
 
 

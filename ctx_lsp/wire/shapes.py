@@ -166,6 +166,13 @@ class RelatedJson(TypedDict):
     subject: ContextJson | None
     setting: SettingJson | None
     results: list[HitJson]
+    """Among them are the places of the settings that a body reads, with a reason that starts with `reads`."""
+    more_files: int
+    """How many further files name it."""
+    more_files_exact: bool
+    """False where they were too many to read, so that some may only hold the same words."""
+    more_reads: bool
+    """Whether the body may read further settings."""
 
 
 class UsedSettingJson(SettingJson):
@@ -192,6 +199,8 @@ class SurroundingsJson(RelatedJson):
     """For a whole file."""
     graph: GraphJson | None
     """When a depth was asked for."""
+    suggestions: list[str]
+    """For a name that nothing is related to, those that are spelled nearly so."""
 
 
 class CommitJson(TypedDict):

@@ -65,6 +65,8 @@ def test_plain_text_reads_without_markup():
         "Related:",
         "- doc · docs/cache.md:4",
         "  ↳ Entries expire.",
+        "",
+        "3 more files name this",
     ]
 
 

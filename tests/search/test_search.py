@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ctx_lsp.analysis.search import candidates
-from ctx_lsp.analysis.search.engine import rank, rank_for_name, retrieve, search
+from ctx_lsp.analysis.search.engine import rank, retrieve, search
 from ctx_lsp.model.ranking import Ranking
 from tests.support import Project
 
@@ -218,19 +218,3 @@ def test_plain_sqlite_reads_the_full_text(snapshot):
     for words in ("payments AND timeout", "超时"):
         assert connection.execute(query, (words,)).fetchall() == [("mcp://local/pay/settings.yaml#payment_timeout_ms",)]
     connection.close()
-
-
-def test_a_name_is_found_whole_in_any_style(snapshot):
-    assert sorted(names(rank_for_name(snapshot, "LIMIT_MS", "link/use.c", 10))) == ["LIMIT_MS", "fast", "limits"]
-    assert names(rank_for_name(snapshot, "LIMIT_MS", None, 10, types=["documentation"])) == ["limits"]
-
-
-def test_a_name_of_one_word_must_be_written_as_code(snapshot):
-    assert names(rank_for_name(snapshot, "connect", None, 10)) == ["limits"]
-    assert rank_for_name(snapshot, "pump", None, 10) == []
-
-
-def test_a_common_name_is_sought_nearby(project):
-    uses = "".join(f"def use{number}(): max_size\n" for number in range(200))
-    snapshot = project.write(f"//- far/a.py\n{uses}//- near/a.py\nprint(max_size)\n").snapshot()
-    assert names(rank_for_name(snapshot, "max_size", "near/b.py", 10)) == ["near/a.py"]

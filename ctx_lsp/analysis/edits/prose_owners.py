@@ -55,7 +55,7 @@ def owner_in_prose(lines: Sequence[str], index: int, start: int, end: int, top: 
     """`top` is the index of the first line that can hold the name. None for an example, a bound or history."""
     line = lines[index]
     cells = re.split(r"(?<!\\)\|", line[:start])[:-1] if line.count("|") > 1 else []
-    if in_row := [name for cell in cells[:_NAME_COLUMNS] for name in _names_in_cell(cell)]:
+    if in_row := [name for cell in cells[:_NAME_COLUMNS] for name in names_in_cell(cell)]:
         return _owner_in_row(lines, index, start, end, in_row, len(cells))
     if _PART_OF_SOMETHING_ELSE.search(line[:start][-200:]) and line[start].isalnum():
         return None
@@ -143,7 +143,7 @@ def _owner_in_row(
     return Owner(tuple(names), index, Tie.CALLED_DEFAULT if is_default else Tie.PASSING, sentence)
 
 
-def _names_in_cell(cell: str) -> list[str]:
+def names_in_cell(cell: str) -> list[str]:
     text = re.sub(r"\]\([^()]*\)|</?(?:code|br|b|a|tt)\b[^<>]*>|[`*\[\]]", " ", _plain(cell))
     parts = [re.sub(r"<\w+>", "_", part).strip("-") for part in re.split(r"[\s,/]+", text.strip())]
     names = [part for part in parts if re.fullmatch(NAME, part)]
@@ -211,7 +211,7 @@ def _entry_above(lines: Sequence[str], index: int, top: int) -> tuple[int, list[
         is_item = at < index and bool(_BULLET.match(line))
         is_nested = indent_of(line) > indent and not line.lstrip().startswith("<")
         is_earlier_item = is_item and is_apart and indent_of(line) == indent
-        if not (is_nested or is_earlier_item) and (names := _term(line, "".join(lines[at + 1 : at + 2]))):
+        if not (is_nested or is_earlier_item) and (names := names_introduced(line, "".join(lines[at + 1 : at + 2]))):
             return at, names
         indent, is_apart = min(indent, indent_of(line)), is_apart or (is_item and not _is_a_field(line))
     return index, []
@@ -221,7 +221,7 @@ def _is_a_field(item: str) -> bool:
     return bool(re.match(r"\W*[A-Z][a-z]+\W*:", item))
 
 
-def _term(line: str, below: str) -> list[str]:
+def names_introduced(line: str, below: str) -> list[str]:
     """The names that a line introduces."""
     if (head := _HEAD.match(_plain(line))) is None:
         return []

@@ -11,7 +11,7 @@ from ctx_lsp.analysis.edits.owners import comment_text, parents_of
 from ctx_lsp.analysis.graph.cursor import Word, language_of, word_at
 from ctx_lsp.analysis.graph.definitions import CALLABLES, SELF, accessed_field, definition_used, nearness
 from ctx_lsp.analysis.graph.edges import place_at
-from ctx_lsp.analysis.graph.naming import is_telling
+from ctx_lsp.analysis.graph.naming import is_telling, namesakes
 from ctx_lsp.analysis.graph.written import Meant, Sought, Stance, Written, written_places
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.components import home_of
@@ -28,7 +28,8 @@ from ctx_lsp.text.setting_names import context_words, folder_words, near_words
 from ctx_lsp.text.words import split_identifier
 
 VALUE_KINDS = (Kind.CONSTANT, Kind.MACRO, Kind.VARIABLE, Kind.FIELD)
-MOST_READS = 4
+MOST_READS = 5
+_SPARE_TRIES = 3
 _MAX_STEPS = 3
 HOLDER_LINES = 6
 """A longer initialiser or getter does more than pass a value on."""
@@ -168,7 +169,7 @@ def readings_in(
 ) -> tuple[list[Reading], bool]:
     """Up to `most` settings that config or docs state, and whether names that may be settings were left untried."""
     found: dict[str, Reading] = {}
-    tries, is_cut = 2 * most, False
+    tries, is_cut = most + _SPARE_TRIES, False
     for word in _candidates(snapshot, file, lines, own_name, follows_all):
         if len(found) >= most or not tries:
             is_cut = True
@@ -206,7 +207,9 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
         return None
     # Any string may have the words of a key, so only one that is spelled as a key can be spelled otherwise there.
     is_spelled_as_key = word.in_code or word.text.isupper() or "." in word.text
-    sought = sought_at(snapshot, file, word, Meant.KEY)
+    if not is_spelled_as_key and not namesakes(snapshot, word.text):
+        return None
+    sought = sought_at(snapshot, file, word, Meant.KEY)._replace(is_one_of_many=True)
     written = tuple(
         each
         for each in written_places(snapshot, sought)

@@ -1,11 +1,12 @@
 """The graph around one context, and the whole graph."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 
 from ctx_lsp.analysis.graph.configuration import indirect_edges, setting_edges
-from ctx_lsp.analysis.graph.edges import Edge, declared_edges, edges_from, edges_to, place_named, places_in
+from ctx_lsp.analysis.graph.edges import Edge, declared_edges, edges_from, edges_to, place_at, place_named, places_in
+from ctx_lsp.analysis.graph.reads import MOST_READS, body_of, places_of, readings_in
+from ctx_lsp.analysis.graph.tested import MAX_TEST_FILES, tests_of
 from ctx_lsp.model.contexts import Context, Graph, Link, LinkType
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import ContextType, Kind
@@ -17,7 +18,6 @@ from ctx_lsp.text.ids import context_id, parse_context_id
 MAX_CONTEXTS_PER_STEP = 50
 MAX_EXPANDED_PER_STEP = 25
 MAX_CHANGELOG_SECTIONS = 2
-_VALUE_KINDS = (Kind.CONSTANT, Kind.MACRO, Kind.VARIABLE, Kind.FIELD)
 
 
 def neighbourhood(snapshot: Snapshot, context_id: str, depth: int = 1) -> Graph:
@@ -73,22 +73,28 @@ def _edges_around(snapshot: Snapshot, place: Place, limit: int) -> list[Edge]:
     edges = [edge for edge in near if place.holds(edge.source) or place.holds(edge.target)]
     edges += edges_to(snapshot, place, limit)
     is_file = place.region.kind == Kind.FILE
-    edges += indirect_edges(snapshot, place.file) if is_file else _reads_by_use(snapshot, place, settings)
+    edges += indirect_edges(snapshot, place.file) if is_file else _reading_edges(snapshot, place)
+    edges += tests_of(snapshot, place, MAX_TEST_FILES)
     kinds: dict[tuple[bool, str, str, str], list[Edge]] = {}
     for edge in sorted(edges, key=lambda edge: not edge.conflicting):
         kinds.setdefault((edge.conflicting, edge.type, edge.source.type, edge.target.type), []).append(edge)
     return list(_in_turns(kinds.values()))
 
 
-def _reads_by_use(snapshot: Snapshot, place: Place, edges: list[Edge]) -> Iterator[Edge]:
-    """A function reads the config behind the constants that it uses."""
-    body = "\n".join(snapshot.lines(place.path)[place.region.line - 1 : place.region.end_line])
-    words = set(re.findall(r"\w+", body))
-    for edge in edges:
-        constant = edge.source.region
-        is_read = edge.type == LinkType.READS and edge.source.path == place.path and constant.kind in _VALUE_KINDS
-        if is_read and constant.name in words and not place.holds(edge.source):
-            yield edge._replace(source=place, reason=f"uses {constant.name}; {edge.reason}")
+def _reading_edges(snapshot: Snapshot, place: Place) -> Iterator[Edge]:
+    """To the places that hover shows for the settings which a body reads."""
+    lines = body_of(place)
+    readings = readings_in(snapshot, place.file, lines, MOST_READS, place.region.name)[0] if lines else []
+    for reading in readings:
+        reason = (
+            f"reads {reading.key}" if reading.name == reading.key else f"uses {reading.name}, which is {reading.key}"
+        )
+        for file, line in places_of(snapshot, reading):
+            other = place_at(snapshot, file, line)
+            if file.type == ContextType.DOCUMENTATION:
+                yield Edge(other, place, LinkType.DOCUMENTS, f"names {reading.key}", line)
+            else:
+                yield Edge(place, other, LinkType.READS, reason, reading.line)
 
 
 def _is_hub(place: Place) -> bool:

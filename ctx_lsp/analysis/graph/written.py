@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.owners import parents_of
-from ctx_lsp.analysis.edits.prose_owners import _names_in_cell, _term
+from ctx_lsp.analysis.edits.prose_owners import names_in_cell, names_introduced
 from ctx_lsp.analysis.graph.edges import place_at
 from ctx_lsp.analysis.name_places import FileKind, NamePlace, files_by_kind, nearest_paths, places_in
 from ctx_lsp.analysis.settings.components import home_of
@@ -20,9 +20,11 @@ from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, UNMISTAKABLE,
 from ctx_lsp.text.words import split_identifier
 
 _FILES_READ = {ContextType.CONFIG: 3, ContextType.DOCUMENTATION: 4, ContextType.SOURCE_CODE: 2}
-_PLACES_OF_A_FILE = 40
+_LINES_OF_A_FILE = 30
+_LONGEST_LEAD = 120
 _NAME_COLUMNS = 3
 _BEFORE_A_KEY = re.compile(r"""[\s#;/*<"'-]*+(?:(?:export|set|ENV|ARG|config|<?(?:name|key)\W+)\s*+["']?)?""")
+_IN_A_SENTENCE = re.compile(r"[a-z] [a-z]+ [a-z]")
 _AFTER_A_KEY = re.compile(r"""["']?\s*+(?:[:?]?=|:(?!:)|[<>]|$)|\s++\S++\s*+$""")
 
 
@@ -52,6 +54,10 @@ class Sought(NamedTuple):
     near: FileInfo | None
     around: frozenset[str] = frozenset()
     """The `context_words` of the place that asks."""
+    is_one_of_many: bool = False
+    """Fewer files are read for it."""
+    known: frozenset[str] = frozenset()
+    """The types of file that need not be read."""
 
 
 class Written(NamedTuple):
@@ -85,21 +91,27 @@ def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator
     for type, most in _FILES_READ.items():
         groups = {kind: paths for kind, paths in by_kind.items() if kind.type == type and _may_state(kind, sought)}
         if type == ContextType.SOURCE_CODE:  # A file of an unknown kind may be config, unless it is like the asker.
-            suffix = near.rpartition(".")[2]
+            suffix = "." + near.rpartition(".")[2]
             groups = {kind: [path for path in paths if not path.endswith(suffix)] for kind, paths in groups.items()}
         current = (paths for kind, paths in groups.items() if kind.purpose != Purpose.HISTORY)
-        for path in nearest_paths(current, near, most) or nearest_paths(groups.values(), near, 1):
-            file = snapshot.file(path)
-            if file and _applies(snapshot, file, sought):
-                for place in islice(places_in(snapshot, path, sought.name, kept), _PLACES_OF_A_FILE):
-                    stance = _stance(file, snapshot.lines(path), place)
-                    if stance is Stance.ENTRY:
-                        yield Written(file, place, stance, _backing(snapshot, file, place, sought))
-                    elif type != ContextType.SOURCE_CODE or (stance is Stance.MARKED and place.written.isupper()):
-                        yield Written(file, place, stance, 0)
+        paths = nearest_paths(current, near, (most + 1) // 2 if sought.is_one_of_many else most)
+        for path in paths or nearest_paths(groups.values(), near, not sought.is_one_of_many):
+            if (file := snapshot.file(path)) and _applies(snapshot, file, sought):
+                yield from _in_file(snapshot, file, sought, kept)
+
+
+def _in_file(snapshot: Snapshot, file: FileInfo, sought: Sought, kept: int) -> Iterator[Written]:
+    for place in places_in(snapshot, file.path, sought.name, kept, _LINES_OF_A_FILE):
+        stance = _stance(file, snapshot.lines(file.path), place)
+        if stance is Stance.ENTRY:
+            yield Written(file, place, stance, _backing(snapshot, file, place, sought))
+        elif file.type != ContextType.SOURCE_CODE or (stance is Stance.MARKED and place.written.isupper()):
+            yield Written(file, place, stance, 0)
 
 
 def _may_state(kind: FileKind, sought: Sought) -> bool:
+    if kind.type in sought.known:
+        return False
     if kind.type == ContextType.SOURCE_CODE:
         return kind.format == PLAIN and sought.meant >= Meant.VALUE
     return kind.purpose not in (Purpose.TOOLING, Purpose.TEST) or sought.meant in (Meant.KEY, Meant.SYMBOL)
@@ -117,15 +129,19 @@ def _applies(snapshot: Snapshot, file: FileInfo, sought: Sought) -> bool:
 def _stance(file: FileInfo, lines: list[str], place: NamePlace) -> Stance:
     line = lines[place.line - 1]
     before, after = line[: place.column - 1], line[place.column - 1 + len(place.written) :]
-    is_key = _BEFORE_A_KEY.fullmatch(before) and _AFTER_A_KEY.match(after)
-    if file.type != ContextType.DOCUMENTATION:
+    if len(before) > _LONGEST_LEAD:
+        is_entry = False
+    elif file.type != ContextType.DOCUMENTATION:
+        is_key = _BEFORE_A_KEY.fullmatch(before) and _AFTER_A_KEY.match(after)
         is_entry = bool(is_key) and (file.format != PLAIN or bool(re.match(r"=\S|: \S", after)))
     elif line.count("|") > 1:
-        is_entry = before.count("|") <= _NAME_COLUMNS and place.written in _names_in_cell(
+        is_entry = before.count("|") <= _NAME_COLUMNS and place.written in names_in_cell(
             before.rpartition("|")[2] + place.written + after.partition("|")[0]
         )
+    elif _IN_A_SENTENCE.search(before):
+        is_entry = False
     else:
-        terms = _term(line, "".join(lines[place.line : place.line + 1]))
+        terms = names_introduced(line, "".join(lines[place.line : place.line + 1]))
         is_entry = any(f".{term}".endswith(f".{place.written.strip('_')}") for term in terms)
     if is_entry:
         return Stance.ENTRY
@@ -145,9 +161,11 @@ def _backing(snapshot: Snapshot, file: FileInfo, place: NamePlace, sought: Sough
     asked = setting_name(sought.name)
     if not sought.around or (asked.weight >= DISTINCTIVE and not place.likeness.leading):
         return 0
-    stem = file.path.rpartition("/")[2].partition(".")[0]
+    sections = _sections(snapshot, file, place)
+    # A doc's page is about one thing; a config file has a section for each.
+    stem = "" if sections and file.type == ContextType.CONFIG else file.path.rpartition("/")[2].partition(".")[0]
     steps = place.written if len(setting_name(place.written).core) > len(asked.core) else ""
-    words = context_words(f"{stem} {_sections(snapshot, file, place)} {steps}") - GENERIC_WORDS
+    words = context_words(f"{stem} {sections} {steps}") - GENERIC_WORDS
     return len((words & sought.around).difference(place.likeness.shared.words))
 
 
@@ -165,7 +183,8 @@ def _is_the_name(sought: Sought, written: Written) -> bool:
         is_other_spelling = is_sure and stance is Stance.MARKED and written.at.likeness.is_spelled_alike
         return sought.meant >= Meant.VALUE and (is_spelled_as_code or is_other_spelling)
     if is_sure:
-        return written.at.likeness.is_spelled_alike or sought.meant >= Meant.VALUE
+        are_variables = sought.meant is Meant.KEY and sought.name.isupper() and written.at.written.isupper()
+        return written.at.likeness.is_spelled_alike or (sought.meant >= Meant.VALUE and not are_variables)
     if written.backing:
         return sought.meant >= Meant.VALUE or not name.is_generic
     if is_compound:
@@ -177,8 +196,13 @@ def _is_the_name(sought: Sought, written: Written) -> bool:
 def _with_other_prefix(snapshot: Snapshot, sought: Sought, found: list[Written]) -> list[Written]:
     """The entries of the one name that fits best. Where several fit alike, none is meant."""
     fitting = [each for each in found if _prefix_fits(snapshot, sought, each)]
-    if not fitting and len(setting_name(sought.name).words) > 2 and sought.meant >= Meant.VALUE:
-        fitting = [each for each in _in_nearest_files(snapshot, sought, 2) if _prefix_fits(snapshot, sought, each)]
+    may_have_prefix = "." in sought.name or sought.name.isupper()
+    if not fitting and may_have_prefix and len(setting_name(sought.name).words) > 2 and not sought.is_one_of_many:
+        fitting = [
+            each
+            for each in _in_nearest_files(snapshot, sought, _shortest(sought.name))
+            if _prefix_fits(snapshot, sought, each)
+        ]
 
     def fit(each: Written) -> tuple[float, int, int]:
         return each.at.likeness.shared.weight, each.backing, -len(each.at.likeness.leading)
@@ -186,6 +210,12 @@ def _with_other_prefix(snapshot: Snapshot, sought: Sought, found: list[Written])
     most = max(map(fit, fitting), default=None)
     best = [each for each in fitting if fit(each) == most]
     return best if len({setting_name(each.at.written).core for each in best}) == 1 else []
+
+
+def _shortest(name: str) -> int:
+    """How many of its last words an entry must keep. More make the search cheaper."""
+    words = len(setting_name(name).words)
+    return max(2, min(len(setting_name(name.rpartition(".")[2]).words), words - 1))
 
 
 def _prefix_fits(snapshot: Snapshot, sought: Sought, written: Written) -> bool:
@@ -198,7 +228,7 @@ def _prefix_fits(snapshot: Snapshot, sought: Sought, written: Written) -> bool:
         is_variable = written.at.written.isupper() and len(leading) == 1
         return (is_whole_step or is_variable) and shared.weight >= DISTINCTIVE
     sections = _sections(snapshot, file, written.at)
-    if leading[-1] in context_words(f"{file.path} {sections}"):
+    if leading[-1] in context_words(f"{file.path} {sections}") or (is_whole_step and shared.weight >= UNMISTAKABLE):
         return not shared.is_generic or is_whole_step
     is_nested = bool(sections) and not _is_a_doc(written)
     is_a_prefix = is_whole_step or (len(leading) == 1 and sought.name.isupper()) or shared.weight >= UNMISTAKABLE

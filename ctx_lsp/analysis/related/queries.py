@@ -20,7 +20,7 @@ from ctx_lsp.text.ids import parse_context_id
 __all__ = ["file_overview", "lenses", "linked_at", "related_at", "related_to"]
 
 _TESTED_KINDS = (Kind.TYPE, Kind.FUNCTION, Kind.METHOD)
-_FILES_CHECKED = 3
+_FILES_CHECKED = 2
 _ALL_READS = 500
 
 
@@ -117,5 +117,7 @@ def _related(snapshot: Snapshot, subject: Subject, reads: list[Read], hits: list
     context = snapshot.context(subject.place.path, subject.place.region) if subject.place else None
     read = [hit for each in reads for hit in each.hits]
     shown = {(hit.context.path, hit.snippet_line) for hit in read}
-    hits = read + [hit for hit in hits if (hit.context.path, hit.snippet_line) not in shown]
+    others = [hit for hit in hits if (hit.context.path, hit.snippet_line) not in shown]
+    definition = [hit for hit in others[:1] if hit.context == context]
+    hits = definition + read + others[len(definition) :]
     return Related(subject.name, subject.span, context, subject.setting, tuple(hits), tuple(reads))

@@ -3,12 +3,23 @@
 import sys
 from collections.abc import Iterator, Set
 
-from ctx_lsp.analysis.graph.definitions import nearness
+from ctx_lsp.analysis.graph.definitions import CALLABLES, nearness
 from ctx_lsp.analysis.graph.edges import place_at
 from ctx_lsp.analysis.graph.reads import Reading, places_of
+from ctx_lsp.analysis.graph.tested import tests_of
 from ctx_lsp.analysis.graph.written import Meant, Stance, Written, written_places
-from ctx_lsp.analysis.related.leads import DEFINITION, IS_HEADING, NAMED, Lead, Subject, best_leads, hit_of, is_shown
-from ctx_lsp.analysis.related.linked import leads_to_tests, written_leads
+from ctx_lsp.analysis.related.leads import (
+    DEFINITION,
+    IS_HEADING,
+    NAMED,
+    TESTED,
+    Lead,
+    Subject,
+    best_leads,
+    hit_of,
+    is_shown,
+)
+from ctx_lsp.analysis.related.linked import written_leads
 from ctx_lsp.analysis.related.ports import same_port_leads
 from ctx_lsp.analysis.related.uses import use_leads
 from ctx_lsp.model.contexts import Hit, Read
@@ -21,6 +32,7 @@ from ctx_lsp.text.words import compact
 MAX_HITS = 8
 ENOUGH_PLACES = 6
 MAX_OF_A_FILE = 2
+_MOST_TESTS = 2
 NEAR_LINES = 8
 """Two places of a doc that are closer than this are one passage."""
 ALL_TYPES: frozenset[str] = frozenset(ContextType)
@@ -49,24 +61,28 @@ def ranked_hits(
     # Each place found by its text costs a file's reading, so they fill only the room that the others leave.
     elsewhere = [each for each in setting.statements if not origin or each.path != origin.path] if setting else []
     stating = [each for each in elsewhere if each.value is not None and each.role in _VALUE_ROLES]
-    if not {each.type for each in stating}.issuperset(_AROUND_CODE):
-        leads += _written_leads(snapshot, origin, subject, names)
+    leads += _written_leads(snapshot, origin, subject, names, frozenset(each.type for each in stating))
+    if origin and setting and place and place.region.kind in CALLABLES:  # A getter has the docs of its key.
+        leads += written_leads(snapshot, origin, [Subject(setting.name, None, None, setting)])[0]
     leads += same_port_leads(snapshot, origin, subject) if origin else []
     types = ALL_TYPES if setting or any(lead.place.file.purpose != Purpose.HISTORY for lead in leads) else chief_types
     room = ENOUGH_PLACES - len({each.path for each in elsewhere} | {lead.place.path for lead in leads})
-    leads += use_leads(snapshot, origin, subject, names, types, room)
-    if place and ContextType.TEST in types and not names and not setting:  # Imports tell what its name cannot.
-        leads += leads_to_tests(snapshot, place.file, [subject])[0]
+    tests = tests_of(snapshot, place, _MOST_TESTS) if place and ContextType.TEST in types else []
+    leads += [Lead(edge.source, edge.line, TESTED, edge.reason) for edge in tests]
+    is_testable = place is not None and place.region.kind in (*CALLABLES, Kind.TYPE)
+    leads += use_leads(snapshot, origin, subject, names, types - {ContextType.TEST} if is_testable else types, room)
     best = best_leads([lead for lead in leads if not _is_known(subject, lead)], setting, 3 * MAX_HITS)
     return [hit_of(snapshot, lead) for lead in _varied(snapshot, best)]
 
 
 def _written_leads(
-    snapshot: Snapshot, origin: FileInfo | None, subject: Subject, names: tuple[str, ...]
+    snapshot: Snapshot, origin: FileInfo | None, subject: Subject, names: tuple[str, ...], known: frozenset[str]
 ) -> Iterator[Lead]:
     sought, setting = subject.sought, subject.setting
     if sought is None or (sought.meant is Meant.SYMBOL and not names and not setting):
         return
+    if known:
+        sought = sought._replace(known=known, is_one_of_many=True)
     found = written_places(snapshot, sought)
     if setting and compact(setting.name) != compact(sought.name) and setting.name in names and not found:
         found = written_places(snapshot, sought._replace(name=setting.name, meant=Meant.KEY))
@@ -82,7 +98,8 @@ def _lead(snapshot: Snapshot, origin: FileInfo | None, written: Written, reason:
     file, line = written.file, written.at.line
     score = _BY_STANCE[written.stance] + written.backing / 2 + (nearness(origin, file) if origin else 0)
     score += min(len(snapshot.lines(file.path)[line - 1]), 80) / 1000
-    return Lead(place_at(snapshot, file, line), line, score, reason, written.stance is Stance.ENTRY)
+    is_entry = written.stance is Stance.ENTRY or file.type == ContextType.SOURCE_CODE
+    return Lead(place_at(snapshot, file, line), line, score, reason, is_entry)
 
 
 def read_of(snapshot: Snapshot, file: FileInfo, reading: Reading) -> Read:

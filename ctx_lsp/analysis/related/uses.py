@@ -21,7 +21,7 @@ from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 from ctx_lsp.text.words import compact
 
 _MOST_NAMES = 3
-_FILES_READ = {ContextType.TEST: 1, ContextType.SOURCE_CODE: 2, ContextType.BUILD_LOG: 1, ContextType.COMMIT: 1}
+_FILES_READ = {ContextType.SOURCE_CODE: 2, ContextType.TEST: 1, ContextType.BUILD_LOG: 1, ContextType.COMMIT: 1}
 _IMPORT = re.compile(r"\s*(?:(?:import|using|use|#\s*include)\b|from \S+ import |[\w.]+,$)")
 
 
@@ -48,12 +48,12 @@ def names_of(snapshot: Snapshot, subject: Subject) -> tuple[str, ...]:
 def use_leads(
     snapshot: Snapshot, origin: FileInfo | None, subject: Subject, names: tuple[str, ...], types: Set[str], room: int
 ) -> Iterator[Lead]:
-    """The first use in each of the nearest files that the answer does not show yet. A function always has room for a test."""
+    """The first use in each of the nearest files that the answer does not show yet."""
     shown = {each.path for each in subject.setting.statements} if subject.setting else set()
     shown |= {subject.place.path} if subject.place else set()
     near = origin.path if origin else ""
     for type, at_most in _FILES_READ.items():
-        most = max(min(at_most, room), type == ContextType.TEST and not subject.setting)
+        most = max(min(at_most, room), 0)
         groups = [
             paths for name in names for kind, paths in files_by_kind(snapshot, name, 0).items() if kind.type == type
         ]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.search.candidates import Candidates, gather
 from ctx_lsp.analysis.search.forms import any_of
-from ctx_lsp.analysis.search.names import rank_for_name
 from ctx_lsp.analysis.search.neighbours import with_neighbours
 from ctx_lsp.analysis.search.query import Wording, parse_query
 from ctx_lsp.analysis.search.restrictions import Filters, allowed_contexts, is_filter
@@ -18,7 +17,7 @@ from ctx_lsp.model.ranking import Ranking
 from ctx_lsp.store import postings
 from ctx_lsp.store.snapshot import Snapshot
 
-__all__ = ["Retrieved", "rank", "rank_for_name", "retrieve", "search"]
+__all__ = ["Retrieved", "rank", "retrieve", "search"]
 
 
 class Retrieved(NamedTuple):

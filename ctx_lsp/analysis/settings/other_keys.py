@@ -62,7 +62,8 @@ def _is_other_name(key: Assertion, other: Assertion, is_spelled_so: bool) -> boo
     if any(one.exact == another.exact for one in key.names for another in other.names):
         return False
     (short, at_short), (long, _) = sorted(((key.key, key), (other.key, other)), key=lambda each: len(each[0].exact))
-    if is_spelled_so and _differ_in_number(short, long):
+    are_variables = _VARIABLE.fullmatch(short.written) and _VARIABLE.fullmatch(long.written)
+    if (is_spelled_so or are_variables) and _differ_in_number(short, long):
         return True
     if not _VARIABLE.fullmatch(long.written) or short.weight >= DISTINCTIVE or len(short.words) >= len(long.words):
         return False

@@ -12,6 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--depth", metavar="N", type=whole_number(0, 10), default=0, help="also follow links, up to N steps away"
     )
+    parser.add_argument("--all", action="store_true", help="list every file that names it, and every setting read")
     add_revision(parser)
     add_format(parser, "text", "json", "mermaid", "dot")
     add_root(parser)
@@ -23,17 +24,19 @@ def run(arguments: argparse.Namespace) -> int:
         print_document(_diagram(arguments, target))
         return 0
     with queried_workspace(arguments) as workspace:
-        answer = workspace.related(target, depth=arguments.depth)
+        answer = workspace.related(target, depth=arguments.depth, all=arguments.all)
     if arguments.format == "json":
         print_json(answer)
         return 0
     from ctx_lsp.cli.views.related import related_lines
     from ctx_lsp.cli.views.terminal import print_lines
 
-    title, *body = related_lines(answer)
+    title, *body = related_lines(answer, arguments.all)
     if body or answer["subject"]:
         print_lines([title, *body])
-    if not body:
+    if not body and answer["suggestions"]:
+        print_message(f"nothing is related to {answer['name']}; did you mean {', '.join(answer['suggestions'])}?")
+    elif not body:
         print_message(f"nothing is related to {answer['name']}; `ctx-lsp search` looks for its words")
     return 0
 

@@ -1,5 +1,6 @@
 """What hover and the sidebar show, as text."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
@@ -8,6 +9,7 @@ from rich.text import Text
 from ctx_lsp.cli.views.findings import headline
 from ctx_lsp.cli.views.hits import context_line, related_hit_lines
 from ctx_lsp.cli.views.terminal import FAINT, HEADING, NAME, PLACE, counted, line, one_line
+from ctx_lsp.text.left_out import more_files
 from ctx_lsp.wire.shapes import (
     FindingJson,
     GraphJson,
@@ -25,17 +27,32 @@ _NOTE_WIDTH = 110
 _VALUE_WIDTH = 40
 
 
-def related_lines(answer: SurroundingsJson) -> Iterator[Text]:
+def related_lines(answer: SurroundingsJson, everything: bool = False) -> Iterator[Text]:
     subject, setting, overview, graph = answer["subject"], answer["setting"], answer["overview"], answer["graph"]
     yield line((answer["name"], NAME), (f"  {subject['id']}" if subject else "", FAINT))
+    limit = sys.maxsize if everything else _MAX_PLACES
     if setting:
-        yield from _section(f"Setting {setting['name']}", _place_lines(setting, "  ", _MAX_PLACES, with_notes=True))
+        yield from _section(f"Setting {setting['name']}", _place_lines(setting, "  ", limit, with_notes=True))
         yield from _conflicts(setting["findings"])
     yield from _hits("Related", answer["results"])
+    yield from _left_out(answer, limit)
     if overview:
         yield from _overview_lines(overview)
     if graph:
         yield from _section("Links", _link_lines(graph))
+
+
+def _left_out(answer: SurroundingsJson, limit: int) -> Iterator[Text]:
+    places = answer["setting"]["locations"] if answer["setting"] else []
+    shown = {each["path"] for each in _first(places, limit)} | {hit["path"] for hit in answer["results"]}
+    if count := answer["more_files"] + len({each["path"] for each in places} - shown):
+        yield from (line(), line((f"{more_files(count, answer['more_files_exact'])}; --all lists them", FAINT)))
+    if answer["more_reads"]:
+        yield from (line(), line(("It may read more settings; --all lists them", FAINT)))
+
+
+def _first(places: list[LocationJson], limit: int) -> list[LocationJson]:
+    return places if len(places) <= limit + 1 else places[:limit]  # The count of the rest takes a line too.
 
 
 def _section(title: str, body: Iterable[Text]) -> Iterator[Text]:
@@ -67,7 +84,7 @@ def _used_setting_lines(used: UsedSettingJson) -> Iterator[Text]:
 
 def _place_lines(setting: SettingJson, indent: str, limit: int, with_notes: bool) -> Iterator[Text]:
     places = setting["locations"]
-    shown = places if len(places) <= limit + 1 else places[:limit]  # The count of the rest takes a line too.
+    shown = _first(places, limit)
     conflicting = {_position(place) for finding in setting["findings"] for place in finding["locations"]}
     values = [one_line(place["meaning"] or place["value"] or "", _VALUE_WIDTH) for place in shown]
     value_width = max(map(cell_len, values), default=0)

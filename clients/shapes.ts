@@ -58,6 +58,9 @@ export interface Surroundings {
   subject: Context | null;
   setting: Setting | null;
   results: Hit[];
+  more_files: number;
+  more_files_exact: boolean;
+  more_reads: boolean;
   /**
    * For a whole file.
    */
@@ -66,6 +69,10 @@ export interface Surroundings {
    * When a depth was asked for.
    */
   graph: Graph | null;
+  /**
+   * For a name that nothing is related to, those that are spelled nearly so.
+   */
+  suggestions: string[];
 }
 /**
  * A named run of lines: a function, a config table, a section, a build failure, a commit.

@@ -83,8 +83,8 @@ def files_by_kind(snapshot: Snapshot, name: str, kept: int) -> dict[FileKind, li
     saved = paths_by_kind(snapshot, expression) if expression else {}
     found = {FileKind(*kind): [path for path in paths if path not in snapshot.buffers] for kind, paths in saved.items()}
     for path, record in snapshot.buffers.items():
-        is_wanted = record and expression and record.info.purpose not in (Purpose.DATA, Purpose.VENDORED)
-        if record and is_wanted and next(places_in(snapshot, path, name, kept), None):
+        is_wanted = record is not None and record.info.purpose not in (Purpose.DATA, Purpose.VENDORED)
+        if record and is_wanted and any(places_in(snapshot, path, name, kept)):
             found.setdefault(FileKind(record.info.type, record.info.format, record.info.purpose), []).append(path)
     return {kind: sorted(paths) for kind, paths in sorted(found.items())}
 

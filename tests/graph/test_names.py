@@ -65,6 +65,8 @@ WORKSPACE = """
     //- config/mill-dev.yaml
     oven:
       port: 7412
+    hopper:
+      port: 7411
     //- README.md
     # Mill
 
@@ -159,6 +161,21 @@ def test_a_number_that_is_no_port_leads_nowhere(snapshot):
 
 def test_a_field_of_a_log_call_gives_no_value(snapshot):
     assert "99" not in [each.value for each in related_to(snapshot, "hopper.refill_weight").setting.statements]
+
+
+def test_an_alias_and_a_sites_data_give_no_value(project):
+    project.write("""
+        //- Kconfig
+        config VALVE_DWELL_TIME
+            int "Dwell"
+            default 40
+        //- valve.h
+        #define VALVE_DWELL_TIME CONFIG_VALVE_$0DWELL_TIME
+        //- public/table.json
+        {"valveDwellTime": 55}
+        """)
+    statements = related_at(project.snapshot(), *project.cursor).setting.statements
+    assert [each.value for each in statements if each.value and each.role != "example"] == ["40"]
 
 
 def test_each_setting_is_listed_once(snapshot):

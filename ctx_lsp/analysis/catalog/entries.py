@@ -1,13 +1,16 @@
 """All that is known of one setting, in the order in which a reader wants it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ctx_lsp.analysis.conflicts.clashes import clashes_from
 from ctx_lsp.analysis.conflicts.findings import findings_at
 from ctx_lsp.analysis.conflicts.references import is_reference_default
 from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.verdicts import agrees
+from ctx_lsp.analysis.name_places import likeness
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of
 from ctx_lsp.analysis.settings.members import members_of, stated_members
 from ctx_lsp.analysis.settings.statements import setting_key, statement_of
@@ -16,6 +19,7 @@ from ctx_lsp.model.settings import Finding, Role, Setting, Statement
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
+_NAME = re.compile(r"[A-Za-z_][\w.]*")
 _MAX_SUBJECTS = 12
 _ROLE_ORDER = list(Role)
 _LEADING_ROLES = (Role.DEFAULT, Role.CONFIGURED, Role.FIXED, Role.DOCUMENTED)
@@ -28,7 +32,7 @@ def setting_of(snapshot: Snapshot, seed: Assertion) -> Setting:
     statements: dict[object, Statement] = {}
     for member, reason in members.items():
         for statement in _statements(snapshot, member, reason):
-            statements.setdefault((statement.path, statement.span), statement)
+            statements.setdefault((statement.path, statement.span), _unless_alias(member, statement))
     present = [member for member in members if role_of(snapshot, member) not in (Role.TEST, Role.HISTORY)]
     findings = [
         finding
@@ -43,9 +47,19 @@ def setting_of(snapshot: Snapshot, seed: Assertion) -> Setting:
 def stated_entry(snapshot: Snapshot, seed: Assertion) -> Setting:
     """The part of `setting_of` that config and docs state, without findings. It takes a third of the time."""
     members = stated_members(snapshot, seed)
-    statements = [statement_of(snapshot, member, reason) for member, reason in members.items()]
+    statements = [_unless_alias(member, statement_of(snapshot, member, why)) for member, why in members.items()]
     named = [member for member in members if role_of(snapshot, member) not in (Role.TEST, Role.HISTORY, Role.EXAMPLE)]
     return Setting(setting_key(named or [seed]), _most_useful_first(statements), ())
+
+
+def _unless_alias(member: Assertion, statement: Statement) -> Statement:
+    """`#define BAUD CONFIG_BAUD` and `limit = settings.LIMIT` read the setting, and give it no value."""
+    value = statement.value
+    if member.is_stated or value is None or not _NAME.fullmatch(value):
+        return statement
+    is_alias = value in member.claim.aliases or any(likeness(value, name.written) for name in member.names)
+    role = statement.role if statement.role in (Role.TEST, Role.EXAMPLE) else Role.READ
+    return replace(statement, role=role, value=None, value_span=None, meaning="") if is_alias else statement
 
 
 def _statements(snapshot: Snapshot, member: Assertion, reason: str) -> Iterator[Statement]:

@@ -1,7 +1,7 @@
 """Follows values: the setting that a name in code stands for, and the settings that some lines read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -29,7 +29,8 @@ from ctx_lsp.text.words import split_identifier
 
 VALUE_KINDS = (Kind.CONSTANT, Kind.MACRO, Kind.VARIABLE, Kind.FIELD)
 MOST_READS = 5
-_SPARE_TRIES = 3
+_SPARE_TRIES = 4
+_MENTIONS_READ = 4
 _MAX_STEPS = 3
 HOLDER_LINES = 6
 """A longer initialiser or getter does more than pass a value on."""
@@ -177,8 +178,7 @@ def readings_in(
         tries -= 1
         if reading := _reading(snapshot, file, word, lines, steps):
             found.setdefault(reading.key, reading)
-    readings = list(found.values())
-    return readings if steps else _with_mentions(snapshot, file, readings), is_cut
+    return list(found.values()), is_cut
 
 
 def places_of(snapshot: Snapshot, reading: Reading) -> list[tuple[FileInfo, int]]:
@@ -220,7 +220,8 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
     seed = seed_written(snapshot, sought) if written else None
     if seed and (reading := _stated(snapshot, file, word, lines, seed)):
         return reading
-    return Reading(word.text, line, word.text, None, (), written) if written else None
+    mention = _mention(snapshot, file, word.text) if is_spelled_as_key else None
+    return Reading(word.text, line, word.text, None, (), written, mention) if written or mention else None
 
 
 def _stated(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: Assertion) -> Reading | None:
@@ -234,28 +235,28 @@ def _stated(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: 
     is_configuration = seed.claim.form == Form.READ or seed.is_stated or is_config_module(seed.file.path)
     if not any(type != ContextType.SOURCE_CODE or is_configuration for type in best):
         return None
-    return Reading(word.text, word.span.line, setting.name, seed, tuple(best.values()))
+    keys = dict.fromkeys([setting.name, seed.key.written])
+    mention = next(filter(None, (_mention(snapshot, file, key, best.values()) for key in keys)), None)
+    return Reading(word.text, word.span.line, setting.name, seed, tuple(best.values()), (), mention)
 
 
-def _with_mentions(snapshot: Snapshot, file: FileInfo, readings: list[Reading]) -> list[Reading]:
-    keys = [split_mention(reading.key) for reading in readings]
-    named = mentions_named(snapshot, {name for _, name in keys}) if keys else {}
-
-    def best(reading: Reading, qualifier: str, name: str) -> Mention | None:
-        shown = {(each.path, each.name_span.line) for each in reading.stated}
-        fitting = [
-            each
-            for each in (named.get(name, ()) if is_telling(reading.key) else ())
-            if each.qualifier == qualifier
-            and each.section.file.purpose == Purpose.MAIN
-            and (each.section.path, each.line) not in shown
-            and (qualifier or file.path.startswith(home_of(snapshot, each.section.file)))
-        ]
-        fitting.sort(key=lambda each: -nearness(file, each.section.file))
-        whole = (each for each in fitting[:3] if reading.key in snapshot.lines(each.section.path)[each.line - 1])
-        return next(whole, None)
-
-    return [reading._replace(mention=best(reading, *key)) for reading, key in zip(readings, keys, strict=True)]
+def _mention(snapshot: Snapshot, file: FileInfo, key: str, stated: Iterable[Statement] = ()) -> Mention | None:
+    """The nearest line of a current doc that has the whole key in a code span."""
+    qualifier, name = split_mention(key)
+    shown = {(each.path, each.name_span.line) for each in stated}
+    fitting = [
+        each
+        for each in (mentions_named(snapshot, [name]).get(name, ()) if len(split_identifier(key)) > 1 else ())
+        if each.qualifier == qualifier
+        and each.section.file.purpose == Purpose.MAIN
+        and (each.section.path, each.line) not in shown
+        and (qualifier or key.isupper() or file.path.startswith(home_of(snapshot, each.section.file)))
+    ]
+    fitting.sort(key=lambda each: -nearness(file, each.section.file))
+    whole = (
+        each for each in fitting[:_MENTIONS_READ] if f"`{key}`" in snapshot.lines(each.section.path)[each.line - 1]
+    )
+    return next(whole, None)
 
 
 def _candidates(snapshot: Snapshot, file: FileInfo, lines: range, own_name: str, follows_all: bool) -> Iterator[Word]:

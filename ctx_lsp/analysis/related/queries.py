@@ -67,9 +67,11 @@ def _reads(snapshot: Snapshot, asker: FileInfo | None, subject: Subject, everyth
         file, lines = subject.place.file, body_of(subject.place)
     if asker and subject.span and not lines:
         file, lines = asker, declared_body(snapshot, asker, subject.name, subject.span.line)
-    if file is None or lines is None or subject.setting:
+    is_a_value = subject.place is None or subject.place.region.kind not in _TESTED_KINDS
+    if file is None or lines is None or (subject.setting and is_a_value):
         return [], False
     readings, is_cut = readings_in(snapshot, file, lines, _ALL_READS if everything else MOST_READS, subject.name)
+    readings = [each for each in readings if not subject.setting or each.key != subject.setting.name]
     return [read_of(snapshot, file, reading) for reading in readings], is_cut and bool(readings)
 
 

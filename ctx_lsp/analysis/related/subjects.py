@@ -49,10 +49,9 @@ def subject_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> Su
         return named or _subject(snapshot, file, word, _defined_at(snapshot, file, *span[:2]), seed, Meant.KEY)
     if defined := _defined_at(snapshot, file, line, column):
         return subject_of(snapshot, defined)
-    word = word_at(snapshot.lines(file.path), line, column, language_of(file))
-    if word is None:
-        return None
-    return _of_use(snapshot, file, word) if word.in_code else _of_prose(snapshot, file, word)
+    if under := word_at(snapshot.lines(file.path), line, column, language_of(file)):
+        return _of_use(snapshot, file, under) if under.in_code else _of_prose(snapshot, file, under)
+    return None
 
 
 def subject_named(snapshot: Snapshot, written: str) -> Subject:

@@ -17,6 +17,12 @@ from ctx_lsp.text.setting_names import SettingName, context_words, setting_name
 from ctx_lsp.text.values.kinds import Number, Text, Value
 from ctx_lsp.text.values.units import unit_named
 
+_LOG_CALL = re.compile(
+    r"(?i)(?:log(?:ger|ging|rus)?|console)\.(?:log|trace|debug|info|warn(?:ing)?|error|exception|critical|fatal|bind|fields)$"
+)
+_DISPLAYED_DATA = re.compile(
+    r"(?i)(?:^|/)(?:_data|assets|static|public|wwwroot|content)/(?!.*(?:conf|setting|env|default)).*\.(?:json|ya?ml)$"
+)
 _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
 
 
@@ -64,7 +70,9 @@ def assertions_in(snapshot: Snapshot, path: str) -> list[Assertion]:
 
 @remembered
 def resolve(snapshot: Snapshot, placed: PlacedClaim) -> Assertion | None:
-    """None for a read whose key cannot be found, and for a guess that the user's idioms replace."""
+    """None for a read whose key cannot be found, a guess that the user's idioms replace, and a log message's field."""
+    if placed.claim.form == Form.ARGUMENT and _LOG_CALL.search(".".join(placed.claim.qualifiers)):
+        return None
     claim = placed.claim
     is_guess = snapshot.config.idioms and claim.form in (Form.READ, Form.ROW)
     if is_guess and taught_in(snapshot, placed.file).get(claim.name_span[:2], claim) != claim:
@@ -151,9 +159,10 @@ def _role_in_config(assertion: Assertion) -> Role:
 
 
 def _is_illustration(entry: Assertion) -> bool:
-    """A schema's values are examples and keywords, not what a program runs with."""
+    """A schema's values are examples and keywords, and a site's data is only shown: no program runs with them."""
     is_schema = "schema" in entry.file.path.rpartition("/")[2].lower()
-    return is_schema or not {"example", "examples"}.isdisjoint(entry.claim.qualifiers)
+    is_shown = is_schema or bool(_DISPLAYED_DATA.search(entry.file.path))
+    return is_shown or not {"example", "examples"}.isdisjoint(entry.claim.qualifiers)
 
 
 def _role_in_code(snapshot: Snapshot, assertion: Assertion) -> Role:

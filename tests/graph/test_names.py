@@ -178,6 +178,19 @@ def test_an_alias_and_a_sites_data_give_no_value(project):
     assert [each.value for each in statements if each.value and each.role != "example"] == ["40"]
 
 
+def test_a_constant_that_holds_the_key_gives_no_value(project):
+    project.write("""
+        //- keys.go
+        package oven
+        const EnvBakeMinutes = "OVEN_BAKE_$0MINUTES"
+        func load() string { return os.Getenv(EnvBakeMinutes) }
+        //- .env
+        OVEN_BAKE_MINUTES=25
+        """)
+    statements = related_at(project.snapshot(), *project.cursor).setting.statements
+    assert [each.value for each in statements if each.value] == ["25"]
+
+
 def test_each_setting_is_listed_once(snapshot):
     names = [setting.name for setting in all_settings(snapshot)]
     assert len(names) == len(set(names)) and {"MILL_LABEL_LANGUAGE", "hopper.port", "oven.port"} <= set(names)

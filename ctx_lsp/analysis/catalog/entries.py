@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ctx_lsp.analysis.conflicts.clashes import clashes_from
@@ -19,7 +19,7 @@ from ctx_lsp.model.settings import Finding, Role, Setting, Statement
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
-_NAME = re.compile(r"[A-Za-z_][\w.]*")
+_NAME = re.compile(r"""(["']?)([A-Za-z_][\w.-]*)\1""")
 _MAX_SUBJECTS = 12
 _ROLE_ORDER = list(Role)
 _LEADING_ROLES = (Role.DEFAULT, Role.CONFIGURED, Role.FIXED, Role.DOCUMENTED)
@@ -32,7 +32,7 @@ def setting_of(snapshot: Snapshot, seed: Assertion) -> Setting:
     statements: dict[object, Statement] = {}
     for member, reason in members.items():
         for statement in _statements(snapshot, member, reason):
-            statements.setdefault((statement.path, statement.span), _unless_alias(member, statement))
+            statements.setdefault((statement.path, statement.span), _unless_alias(members, member, statement))
     present = [member for member in members if role_of(snapshot, member) not in (Role.TEST, Role.HISTORY)]
     findings = [
         finding
@@ -47,17 +47,22 @@ def setting_of(snapshot: Snapshot, seed: Assertion) -> Setting:
 def stated_entry(snapshot: Snapshot, seed: Assertion) -> Setting:
     """The part of `setting_of` that config and docs state, without findings. It takes a third of the time."""
     members = stated_members(snapshot, seed)
-    statements = [_unless_alias(member, statement_of(snapshot, member, why)) for member, why in members.items()]
+    statements = [
+        _unless_alias(members, member, statement_of(snapshot, member, why)) for member, why in members.items()
+    ]
     named = [member for member in members if role_of(snapshot, member) not in (Role.TEST, Role.HISTORY, Role.EXAMPLE)]
     return Setting(setting_key(named or [seed]), _most_useful_first(statements), ())
 
 
-def _unless_alias(member: Assertion, statement: Statement) -> Statement:
-    """`#define BAUD CONFIG_BAUD` and `limit = settings.LIMIT` read the setting, and give it no value."""
+def _unless_alias(members: Iterable[Assertion], member: Assertion, statement: Statement) -> Statement:
+    """`#define BAUD CONFIG_BAUD`, `limit = settings.LIMIT` and `KEY = "app.limit"` only name the setting."""
     value = statement.value
-    if member.is_stated or value is None or not _NAME.fullmatch(value):
+    if member.is_stated or value is None or not (name := _NAME.fullmatch(value)):
         return statement
-    is_alias = value in member.claim.aliases or any(likeness(value, name.written) for name in member.names)
+    if name[1]:
+        is_alias = not name[2].isalpha() and any(name[2] == each.key.written for each in members if each != member)
+    else:
+        is_alias = value in member.claim.aliases or any(likeness(value, each.written) for each in member.names)
     role = statement.role if statement.role in (Role.TEST, Role.EXAMPLE) else Role.READ
     return replace(statement, role=role, value=None, value_span=None, meaning="") if is_alias else statement
 

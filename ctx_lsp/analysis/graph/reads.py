@@ -217,6 +217,8 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
         and (each.stance is Stance.ENTRY or (each.stance is Stance.MARKED and is_spelled_as_key))
         and (is_spelled_as_key or each.at.written == word.text)
     )
+    if not is_spelled_as_key:
+        written = tuple(each for each in written if each.file.purpose != Purpose.EXAMPLE)
     seed = seed_written(snapshot, sought) if written else None
     if seed and (reading := _stated(snapshot, file, word, lines, seed)):
         return reading
@@ -229,7 +231,9 @@ def _stated(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: 
     best: dict[str, Statement] = {}
     for each in setting.statements:
         is_own = each.path == file.path and each.name_span.line in lines
-        is_a_use = each.type == ContextType.SOURCE_CODE and each.value is None
+        # A sample's key that has no value, and is no variable, is the field of some schema.
+        is_a_field = each.role is Role.EXAMPLE and not each.name.isupper()
+        is_a_use = each.value is None and (each.type == ContextType.SOURCE_CODE or is_a_field)
         if not is_own and not is_a_use and each.role not in _BESIDE_THE_POINT:
             best.setdefault(each.type, each)
     is_configuration = seed.claim.form == Form.READ or seed.is_stated or is_config_module(seed.file.path)

@@ -89,7 +89,8 @@ def _written_leads(
     for each in found:
         # A further key with these words, in a file that the setting shows, is another setting.
         is_a_key = each.file.type == ContextType.CONFIG and each.stance is Stance.ENTRY
-        if not (is_a_key and is_shown(setting, each.file.path, 1, sys.maxsize)):
+        is_a_use = setting and each.file.type == ContextType.SOURCE_CODE and each.stance is not Stance.ENTRY
+        if not is_a_use and not (is_a_key and is_shown(setting, each.file.path, 1, sys.maxsize)):
             yield _lead(snapshot, origin, each, f"names {each.at.written}")
 
 

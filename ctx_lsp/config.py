@@ -13,6 +13,7 @@ from typing import Annotated
 
 from ctx_lsp.model.constraints import Must, Table
 from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.files import CHOOSABLE_FORMATS
 from ctx_lsp.model.ranking import IDLE_KEYS, Ranking
 from ctx_lsp.model.settings import Rule, Severity
 from ctx_lsp.text.decoding import decode_text
@@ -52,6 +53,7 @@ _SEVERITIES = (*Severity, RULE_OFF)
 Filled = Annotated[str, Must("a string that is not empty", lambda value: isinstance(value, str) and value.strip())]
 Namespace = Annotated[Filled, Must("letters, digits, '.', '_' and '-'", re.compile(r"[\w.-]+").fullmatch)]
 Encoding = Annotated[Filled, Must('a text encoding such as "gbk"', _is_encoding)]
+Format = Annotated[str, Must(f"one of {', '.join(CHOOSABLE_FORMATS)}", CHOOSABLE_FORMATS.__contains__)]
 Level = Annotated[str, Must(f"one of {', '.join(_SEVERITIES)}", _SEVERITIES.__contains__)]
 Count = Annotated[int, Must("a whole number, 0 or more", lambda value: type(value) is int and value >= 0)]
 Weight = Annotated[
@@ -94,6 +96,7 @@ class Config:
     logs: Globs = ()
     max_commits: Count = 200
     encodings: Mapping[str, Encoding] = field(default_factory=dict)
+    formats: Mapping[str, Format] = field(default_factory=dict)
     scopes: Mapping[str, Globs] = field(default_factory=dict)
     synonyms: Mapping[str, tuple[Filled, ...]] = field(default_factory=dict)
     ranking: Weights = field(default_factory=Ranking)
@@ -102,6 +105,10 @@ class Config:
 
     def encoding_of(self, path: str) -> str:
         return next((name for glob, name in self.encodings.items() if matches((glob,), path)), DEFAULT_ENCODING)
+
+    def format_of(self, path: str) -> str:
+        """Empty where the file's name and text decide."""
+        return next((name for glob, name in self.formats.items() if matches((glob,), path)), "")
 
 
 def matches(globs: Globs, path: str) -> bool:

@@ -65,7 +65,7 @@ class Workspace:
         self._is_temporary = commit is not None
         self._database = Database(folder.with_name(f"{folder.name}.{os.urandom(4).hex()}") if commit else folder)
         self._pool = Pool(self.root, self._database.path, facts_from=Database(folder).path)
-        self._buffers = Buffers(self._database, self._pool, self._access_to)
+        self._buffers = Buffers(self._database, self._pool, self._access_to, lambda path: self.config.format_of(path))
         self._reconciler = Reconciler(self.root, self._database, self._pool, commit, self._buffers.paths)
         self._generation: int | None = None
         self._recent = Recent()
@@ -218,7 +218,7 @@ class Workspace:
 
     def remember_opened(self, path: str, text: str) -> None:
         """Where there is no commit, edits are seen against this text until the buffer is closed."""
-        self._pasts.open(path, text, partial(self._access_to, path))
+        self._pasts.open(path, text, partial(self._access_to, path), self.config.format_of(path))
 
     def set_buffer(self, path: str, text: str) -> None:
         self._buffers.set(path, text)

@@ -22,16 +22,20 @@ HIDDEN = Parsed(None)
 class _Buffer(NamedTuple):
     text: str
     access: Access | None
+    format: str
     parsed: Parsed | None
     """None while the text is that of the indexed file, which has `saved_hash`."""
     saved_hash: str | None = None
 
 
 class Buffers:
-    def __init__(self, database: Database, pool: Pool, access_to: Callable[[str], Access | None]) -> None:
+    def __init__(
+        self, database: Database, pool: Pool, access_to: Callable[[str], Access | None], format_of: Callable[[str], str]
+    ) -> None:
         self._database = database
         self._pool = pool
         self._access_to = access_to
+        self._format_of = format_of
         self._open: dict[str, _Buffer] = {}
         """Replaced, never changed, so that readers need no lock."""
         self._writing = threading.Lock()
@@ -66,12 +70,12 @@ class Buffers:
             self._open = {other: buffer for other, buffer in self._open.items() if other != path}
 
     def review(self) -> bool:
-        """Follows a change of the ignore rules. Returns whether that concerned a buffer."""
+        """Follows a change of the ignore rules or the formats. Returns whether that concerned a buffer."""
         changed = False
         for path in self.paths():
-            access = self._access(path)
+            access, format = self._access(path), self._format_of(path)
             with self._writing:
-                if (buffer := self._open.get(path)) and buffer.access is not access:
+                if (buffer := self._open.get(path)) and (buffer.access, buffer.format) != (access, format):
                     self._put(path, buffer.text, access)
                     changed = True
         return changed
@@ -82,19 +86,20 @@ class Buffers:
         return None if access is Access.LOG else access
 
     def _put(self, path: str, text: str, access: Access | None) -> None:
+        format = self._format_of(path)
         if access and (saved_hash := self._hash_if_saved(path, text, access)):
-            buffer = _Buffer(text, access, None, saved_hash)
+            buffer = _Buffer(text, access, format, None, saved_hash)
             if self._warming.ident is None:  # The first keystroke should not wait for the worker's start.
                 self._warming.start()
         else:
-            buffer = _Buffer(text, access, self._parse(path, text, access) if access else HIDDEN)
+            buffer = _Buffer(text, access, format, self._parse(path, text, access) if access else HIDDEN)
         self._open = self._open | {path: buffer}
 
     def _hash_if_saved(self, path: str, text: str, access: Access) -> str | None:
         checksum = zlib.crc32(text.encode("utf-8", "replace"))
         # A pass or a query will meet the same fault, and report it.
         with suppress(sqlite3.Error, UserError), self._database.reading() as index:
-            return hash_if_same(index, path, way_of_reading(access, DEFAULT_ENCODING), checksum)
+            return hash_if_same(index, path, way_of_reading(access, DEFAULT_ENCODING, self._format_of(path)), checksum)
         return None
 
     def _warm_up(self) -> None:
@@ -110,6 +115,6 @@ class Buffers:
 
     def _parse(self, path: str, content: str | bytes, access: Access, encoding: str = "") -> Parsed:
         try:
-            return self._pool.parse(self._pool.resident, path, content, access, encoding)
+            return self._pool.parse(self._pool.resident, path, content, access, encoding, self._format_of(path))
         except Closed:
             return HIDDEN

@@ -41,8 +41,8 @@ class Changes:
         self.tasks += [Task(Source(path, "", ""), None) for path in stored if path not in self.present]
 
 
-def way_of_reading(access: Access, encoding: str) -> str:
-    return f"{access} {encoding}"
+def way_of_reading(access: Access, encoding: str, format: str) -> str:
+    return f"{access} {encoding} {format}".rstrip()
 
 
 def shown_name(path: str) -> str:
@@ -81,8 +81,8 @@ def compare_files(
             changes.skip(path, limits.file_too_large(status.st_size), stored)
             continue
         changes.present.add(path)
-        encoding = config.encoding_of(path)
-        reading = way_of_reading(access, encoding)
+        encoding, format = config.encoding_of(path), config.format_of(path)
+        reading = way_of_reading(access, encoding, format)
         stamp = f"{status.st_size} {status.st_mtime_ns:x} {status.st_ctime_ns - status.st_mtime_ns:x}"
         old = stored.get(path)
         if old and old.stamp == stamp and old.reading == reading:
@@ -90,7 +90,7 @@ def compare_files(
         is_settled = max(status.st_mtime_ns, status.st_ctime_ns) < settled
         source = Source(path, reading, stamp if is_settled else "")
         if not (old and old.reading == reading and _has_checksum(prefix + path, status.st_size, old.checksum)):
-            changes.tasks.append(Task(source, access, encoding, status.st_size))
+            changes.tasks.append(Task(source, access, encoding, status.st_size, format=format))
         elif old.stamp != source.stamp:
             changes.touched.append(old._replace(stamp=source.stamp))
 
@@ -151,10 +151,10 @@ def compare_tree(root: Path, commit: str, stored: Mapping[str, Source], config: 
             changes.skip(path, limits.file_too_large(int(size)), stored)
         else:
             changes.present.add(path)
-            encoding = config.encoding_of(path)
-            source = Source(path, way_of_reading(access, encoding), blob)
+            encoding, format = config.encoding_of(path), config.format_of(path)
+            source = Source(path, way_of_reading(access, encoding, format), blob)
             if path not in stored or stored[path][:3] != source[:3]:
-                changes.tasks.append(Task(source, access, encoding, int(size)))
+                changes.tasks.append(Task(source, access, encoding, int(size), format=format))
 
 
 def with_blobs(root: Path, tasks: list[Task]) -> list[Task]:

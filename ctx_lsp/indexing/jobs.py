@@ -59,7 +59,7 @@ def _prepare(root: Path, index: sqlite3.Connection, known: KnownFacts | None, ta
                 source = source._replace(checksum=zlib.crc32(data))
                 text, problem = decode(data, task.encoding)
                 source = source._replace(problem=problem)
-            format = "commit" if source.path.startswith(COMMIT_PREFIX) else None
+            format = "commit" if source.path.startswith(COMMIT_PREFIX) else task.format
             made = record_of(*masked_text(source.path, text, task.access, format), known)
         except Skipped as cause:
             source = source._replace(problem=str(cause))
@@ -80,7 +80,9 @@ def _prepare(root: Path, index: sqlite3.Connection, known: KnownFacts | None, ta
         batch.drop_source(source.path)
 
 
-def parse_unsaved(database: Path, path: str, content: str | bytes, access: Access, encoding: str) -> Parsed:
+def parse_unsaved(
+    database: Path, path: str, content: str | bytes, access: Access, encoding: str, format: str
+) -> Parsed:
     """What saving `content` would put into the index."""
     try:
         # An editor can send half of a surrogate pair, which no file can hold.
@@ -88,6 +90,6 @@ def parse_unsaved(database: Path, path: str, content: str | bytes, access: Acces
         check_size(len(data))
         with cpu_limit(), _known_facts_in(database) as known:
             text, _ = decode(data, "utf-8" if isinstance(content, str) else encoding)
-            return Parsed(*record_of(*masked_text(path, text, access), known))
+            return Parsed(*record_of(*masked_text(path, text, access, format), known))
     except Skipped as cause:
         return Parsed(None, problem=str(cause))

@@ -59,7 +59,8 @@ class TreePast:
     def _text(self, path: str, content: bytes | None) -> str | None:
         with suppress(Skipped):
             if content is not None:
-                return masked_text(path, decode(content, self.config.encoding_of(path))[0], Access.FULL)[1]
+                text = decode(content, self.config.encoding_of(path))[0]
+                return masked_text(path, text, Access.FULL, self.config.format_of(path))[1]
         return None
 
 
@@ -112,10 +113,10 @@ class Pasts:
                     self.current.problems = past.problems
             return has_moved
 
-    def open(self, path: str, text: str, access: Callable[[], Access | None]) -> None:
+    def open(self, path: str, text: str, access: Callable[[], Access | None], format: str) -> None:
         with self._changing, suppress(Skipped):
             if not isinstance(self._head, str) and (granted := access()):
-                self._opened = self._opened | {path: masked_text(path, text, granted)[1]}
+                self._opened = self._opened | {path: masked_text(path, text, granted, format)[1]}
                 self._compare_with_opened()
 
     def close(self, path: str) -> None:

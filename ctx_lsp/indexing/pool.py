@@ -124,10 +124,12 @@ class Pool:
         except Exception as error:
             raise _Failed(_cause_of(error)) from error
 
-    def parse(self, worker: Worker, path: str, content: str | bytes, access: Access, encoding: str = "") -> Parsed:
+    def parse(
+        self, worker: Worker, path: str, content: str | bytes, access: Access, encoding: str, format: str
+    ) -> Parsed:
         """Text that is not saved. What it does to the worker becomes its problem."""
         try:
-            arguments = (self._facts_from, path, content, access, encoding)
+            arguments = (self._facts_from, path, content, access, encoding, format)
             parsed: Parsed = worker.call("indexing.jobs", "parse_unsaved", *arguments)
         except (Closed, UserError):
             raise

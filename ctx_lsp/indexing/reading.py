@@ -63,7 +63,7 @@ def decode(data: bytes, encoding: str) -> tuple[str, str]:
 
 def masked_text(path: str, text: str, access: Access, format: str | None = None) -> tuple[FileInfo, str]:
     text = unify_line_ends(text)
-    info = describe_file(path, text, format or _FORCED_FORMATS.get(access))
+    info = describe_file(path, text, _FORCED_FORMATS.get(access, format))
     _check_lines(info, text)
     if access is Access.PRIVATE:
         return info, mask_private_dotenv(text)

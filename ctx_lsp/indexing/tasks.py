@@ -33,6 +33,8 @@ class Task(NamedTuple):
     """Whether the index is worth asking for the facts of this text."""
     is_awaited: bool = False
     """The file is open, or near one that is."""
+    format: str = ""
+    """The one that the settings give it."""
 
     @property
     def weight(self) -> int:

@@ -31,7 +31,9 @@ def parse_tracked(pool: Pool, contents: Mapping[str, bytes], config: Config) -> 
         def parse_share(number: int) -> dict[str, Parsed]:
             share = list(contents)[number :: len(workers)]
             return {
-                path: pool.parse(workers[number], path, contents[path], Access.FULL, config.encoding_of(path))
+                path: pool.parse(
+                    workers[number], path, contents[path], Access.FULL, config.encoding_of(path), config.format_of(path)
+                )
                 for path in share
             }
 

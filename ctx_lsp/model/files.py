@@ -4,9 +4,16 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ctx_lsp.model.facts import Claim, Facts
+from ctx_lsp.model.languages import LANGUAGES
 
 COMMIT_PREFIX = "/commit/"
 """A commit is stored as a file under this prefix, which no relative path can have."""
+CHOOSABLE_FORMATS = (
+    *"yaml json toml xml ini properties dotenv kconfig dockerfile sql hcl helm devicetree linker make cmake".split(),
+    *"gradle requirements gomod markdown rst asciidoc man docbook text".split(),
+    *LANGUAGES,
+)
+"""Those that the settings may give a file."""
 
 
 class Purpose(StrEnum):

@@ -15,8 +15,8 @@ _TYPE = re.compile(r"(?i)(?:std::|unsigned )?(?:u?int\d*(?:_t)?|bool|float|doubl
 _NAME = re.compile(r"[A-Za-z]\w{2,}")
 _LITERAL = re.compile(r"""\(?-?\.?\d.*|"[^"\s]*"|(?i:true|false)""", re.DOTALL)
 _OPTION_OR_NUMBER = re.compile(
-    rb"""\#ifdef[ ]++(?P<option>\w++)[ \t]*+\n[ \t]*+(?P<before>[^\#\n]{0,100}?)(?P<use>\b(?P=option))(?P<after>[,;)]).*+\n
-        [ \t]*+\#else.*+\n[ \t]*+(?P=before)(?P<number>-?\d[\w.]*+)(?P=after)""",
+    rb"""\#ifdef[ ]++(?P<option>\w++)[ \t]*+\n[ \t]*+(?P<before>[^\#\n]{0,100}?)(?P<use>\b(?P=option))
+        (?P<after>[,;)]).*+\n[ \t]*+\#else.*+\n[ \t]*+(?P=before)(?P<number>-?\d[\w.]*+)(?P=after)""",
     re.VERBOSE,
 )
 _MAX_ROW_BYTES = 1000

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from ctx_lsp.analysis.catalog.entries import setting_of
+from ctx_lsp.analysis.platforms.partners import table_at
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of, value_of
 from ctx_lsp.analysis.settings.members import ASKED_ABOUT, is_setting, members_of
 from ctx_lsp.analysis.settings.seeds import seed_named
@@ -51,7 +52,8 @@ def seed_at(snapshot: Snapshot, path: str, line: int, column: int) -> tuple[Span
         seed = resolve(snapshot, PlacedClaim(file, claim))
         if seed and is_setting(snapshot, seed):
             return Span(line, word.start() + 1, line, word.end() + 1) if word else claim.name_span, seed
-    return None
+    table = table_at(snapshot, file, line, column)
+    return (table.claim.name_span, seed) if table and (seed := resolve(snapshot, table)) else None
 
 
 def setting_named(snapshot: Snapshot, name: str, near: str | None = None) -> Setting | None:

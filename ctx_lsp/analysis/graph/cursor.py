@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from ctx_lsp.extract.formats import PLAIN
-from ctx_lsp.extract.links.imports import LANGUAGES
 from ctx_lsp.model.facts import ContextType, Span
 from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.tokens import CJK
 
 _LETTER = rf"[^\W{CJK}]"
@@ -19,7 +19,7 @@ _PROSE_WITH_HASH = re.compile(rf"{_STRING}|(?<![^\s])#.*")
 _PROSE_WITH_SLASHES = re.compile(rf"{_STRING}|//.*|/\*.*?(?:\*/|$)|^\s*\*(?:\s.*)?$")
 _PROSE_WITH_EITHER = re.compile(rf"(?<![^\s])#(?:\s.*)?$|{_PROSE_WITH_SLASHES.pattern}")
 _INTERPOLATION = re.compile(r"\{[\w.]*$")
-_HASH_COMMENTS = ("python", "shell")
+_PROSE_BY_MARK = {"#": _PROSE_WITH_HASH, "//": _PROSE_WITH_SLASHES, "--": re.compile(rf"{_STRING}|--.*")}
 _NEAR_CHARS = 300
 
 
@@ -53,7 +53,7 @@ def word_at(lines: list[str], line: int, column: int, language: str | None) -> W
     if match is None or (match[0][0].isdigit() and (in_code or not re.search(r"[._-][A-Za-z]", match[0]))):
         return None
     start, end = match.span()
-    start += language in ("shell", PLAIN) and text[start] == "$"
+    start += language in ("shell", "php", PLAIN) and text[start] == "$"
     before, after = text[max(0, start - _NEAR_CHARS) : start], text[end : end + 3]
     span = Span(line, start + 1, line, end + 1)
     if in_code:
@@ -67,10 +67,10 @@ def word_at(lines: list[str], line: int, column: int, language: str | None) -> W
 
 def _is_in_prose(lines: list[str], line: int, at: int, language: str) -> bool:
     text = lines[line - 1]
-    prose = _PROSE_WITH_HASH if language in _HASH_COMMENTS else _PROSE_WITH_SLASHES
-    for match in (_PROSE_WITH_EITHER if language == PLAIN else prose).finditer(text):
+    prose = _PROSE_WITH_EITHER if language == PLAIN else _PROSE_BY_MARK[LANGUAGES[language].comment]
+    for match in prose.finditer(text):
         if match.start() < at < match.end() + (match[0][0] not in "\"'`"):
-            return not _INTERPOLATION.search(text, match.start(), at) or language in ("java", PLAIN)
+            return not _INTERPOLATION.search(text, match.start(), at) or language in ("java", "kotlin", PLAIN)
     if language != "python":
         return False
     return "\n".join([*lines[: line - 1], text[:at]]).count('"""') % 2 == 1

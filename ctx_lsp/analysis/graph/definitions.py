@@ -16,8 +16,8 @@ from ctx_lsp.text.paths import shared_folders
 CALLABLES = (Kind.FUNCTION, Kind.METHOD)
 SELF = ("self", "this", "cls", "Self")
 _MEMBERS = (Kind.METHOD, Kind.FIELD)
-_IMPLICIT_THIS = ("cpp", "java", "csharp")
-_GLOBAL_NAMES = ("c", "cpp", "java", "csharp", "go", "shell")
+_IMPLICIT_THIS = ("cpp", "java", "kotlin", "scala", "csharp", "ruby")
+_GLOBAL_NAMES = ("c", "cpp", "java", "kotlin", "scala", "csharp", "go", "ruby", "php", "shell")
 """Languages in which a name can be used without importing that name."""
 _ACCESSOR = re.compile(r"(?:[Gg]et|[Ss]et|[Ii]s)(?:_|(?=[A-Z]))(\w+)")
 _SAME_SCOPE = 1.0

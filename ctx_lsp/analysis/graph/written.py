@@ -10,6 +10,7 @@ from ctx_lsp.analysis.edits.owners import parents_of
 from ctx_lsp.analysis.edits.prose_owners import names_in_cell, names_introduced
 from ctx_lsp.analysis.graph.edges import place_at
 from ctx_lsp.analysis.name_places import FileKind, NamePlace, files_by_kind, nearest_paths, places_in
+from ctx_lsp.analysis.platforms.services import is_for_another_service
 from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import ContextType
@@ -102,6 +103,8 @@ def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator
 
 def _in_file(snapshot: Snapshot, file: FileInfo, sought: Sought, kept: int) -> Iterator[Written]:
     for place in places_in(snapshot, file.path, sought.name, kept, _LINES_OF_A_FILE):
+        if sought.near and is_for_another_service(snapshot, file, place.line, place.written, sought.near):
+            continue
         stance = _stance(file, snapshot.lines(file.path), place)
         if stance is Stance.ENTRY:
             yield Written(file, place, stance, _backing(snapshot, file, place, sought))

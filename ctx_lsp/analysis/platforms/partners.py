@@ -6,14 +6,16 @@ from ctx_lsp.analysis.name_places import files_naming
 from ctx_lsp.analysis.platforms.charts import reads_a_chart, reads_of, values_of
 from ctx_lsp.analysis.platforms.pairings import LISTENS_ON, number_at, pairings_at
 from ctx_lsp.analysis.platforms.services import deployment_in, runs
-from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Span
+from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Region, Span
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.link_lookup import places_named
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 
-_MAX_MANIFESTS = 40
+_MAX_MANIFESTS, _MAX_NAMESAKES = 40, 20
+_EXTENTS = ("origin", "org", "offset", "address", "start", "reg")
 
 
 def partners_of(snapshot: Snapshot, place: PlacedClaim) -> Iterator[tuple[PlacedClaim, str]]:
@@ -24,6 +26,8 @@ def partners_of(snapshot: Snapshot, place: PlacedClaim) -> Iterator[tuple[Placed
         return
     if file.format == "yaml" and claim.form != Form.READ:
         yield from ((read, "the template reads this value") for read in reads_of(snapshot, place))
+    if file.type == ContextType.CONFIG and claim.form == Form.ENTRY and claim.value is None:
+        yield from ((region, "both name this region of memory") for region in _memory_regions(snapshot, place))
     name = setting_name(claim.name)
     if name.words[-1:] not in (("port",), ("speed",)):
         return
@@ -53,18 +57,34 @@ def _container_ports(snapshot: Snapshot, place: PlacedClaim) -> Iterator[PlacedC
 
 
 def table_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> PlacedClaim | None:
-    """A config table under the cursor, if a template or code reads it by its whole key."""
-    for region in snapshot.regions(file.path) if file.type == ContextType.CONFIG else ():
-        if region.name_line != line or region.kind != Kind.TABLE:
-            continue
-        span = Span(line, region.name_column, line, region.name_column + len(region.name))
-        if span.holds(line, column):
-            steps = tuple(region.qualified_name.removesuffix(region.name).split(".")[:-1])
-            table, key = (
-                PlacedClaim(file, Claim(region.name, Form.ENTRY, span, qualifiers=steps)),
-                setting_name(region.qualified_name),
-            )
-            named = claims_named(snapshot, Shelf.READ, key.core, file) if steps else []
+    """A config table under the cursor, if a template or code reads it by its whole key, or it is a memory region."""
+    regions = snapshot.regions(file.path) if file.type == ContextType.CONFIG else ()
+    for region in (each for each in regions if each.name_line == line and each.kind == Kind.TABLE):
+        table, key = _table(file, region), setting_name(region.qualified_name)
+        if table.claim.name_span.holds(line, column):
+            named = claims_named(snapshot, Shelf.READ, key.core, file) if table.claim.qualifiers else []
             is_read = any(setting_name(read.claim.name).exact == key.exact for read in named)
-            return table if is_read or reads_of(snapshot, table) else None
+            return table if is_read or any(partners_of(snapshot, table)) else None
     return None
+
+
+def _table(file: FileInfo, region: Region) -> PlacedClaim:
+    span = Span(region.name_line, region.name_column, region.name_line, region.name_column + len(region.name))
+    steps = tuple(region.qualified_name.removesuffix(region.name).split(".")[:-1])
+    return PlacedClaim(file, Claim(region.name, Form.ENTRY, span, qualifiers=steps))
+
+
+def _memory_regions(snapshot: Snapshot, table: PlacedClaim) -> Iterator[PlacedClaim]:
+    """A linker's region and the slot of that name in a flash map or a devicetree."""
+    name = table.claim.name
+    for spelling in dict.fromkeys((name.lower(), name.upper())) if _has_an_extent(snapshot, table) else ():
+        for file, region in places_named(snapshot, spelling, _MAX_NAMESAKES):
+            other = _table(file, region)
+            is_pair = (file.format == "linker") != (table.file.format == "linker")
+            if is_pair and region.kind == Kind.TABLE and _has_an_extent(snapshot, other):
+                yield other
+
+
+def _has_an_extent(snapshot: Snapshot, table: PlacedClaim) -> bool:
+    claims = snapshot.claims(table.file.path)
+    return any(each.qualifiers[-1:] == (table.claim.name,) and each.name.lower() in _EXTENTS for each in claims)

@@ -3,7 +3,8 @@
 import posixpath
 
 from ctx_lsp.extract.config.deployments import Container, Deployment, read_deployment
-from ctx_lsp.model.files import FileInfo, PlacedClaim
+from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.remembered import remembered
@@ -35,17 +36,16 @@ def runs(manifest: FileInfo, container: Container, code: FileInfo) -> bool:
     return bool(name) and any(name in compact(each) for each in container.names)
 
 
-def is_for_another_service(snapshot: Snapshot, entry: PlacedClaim, code: FileInfo) -> bool:
-    """Whether the entry configures one container, and the code has a container of its own."""
-    file, claim = entry
-    if not code.scope or not ("containers" in claim.qualifiers or claim.qualifiers[:1] == ("services",)):
+def is_for_another_service(snapshot: Snapshot, file: FileInfo, line: int, name: str, code: FileInfo) -> bool:
+    """Whether the key on that line configures one container, and the code has a container of its own."""
+    if not code.scope or file.format != "yaml" or code.format not in LANGUAGES:
         return False
     containers = deployment_in(snapshot, file).containers
-    container = next((each for each in containers if each.span.holds(*claim.name_span[:2])), None)
+    container = next((each for each in containers if each.span.line <= line <= each.span.end_line), None)
     if container is None or runs(file, container, code):
         return False
     # `POSTGRES_DB` of the service `postgres` is what its clients need too.
-    is_about_itself = any(context_words(claim.name) & context_words(name) for name in container.names)
+    is_about_itself = any(context_words(name) & context_words(each) for each in container.names)
     return not is_about_itself and _has_a_container(snapshot, code)
 
 

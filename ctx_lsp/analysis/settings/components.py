@@ -47,7 +47,7 @@ def nearness(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float |
     """From 0 to 4: how closely the file of `stated` applies to that of `other`. None when it does not."""
     if stated.file.path == other.file.path:
         return 4
-    if is_code(other.file) and is_for_another_service(snapshot, stated.placed, other.file):
+    if is_for_another_service(snapshot, stated.file, stated.claim.name_span.line, stated.claim.name, other.file):
         return None
     home = home_of(snapshot, stated.file)
     if other.file.path.startswith(home):

@@ -1,6 +1,7 @@
 """The places of one setting, gathered from any one of them."""
 
-from ctx_lsp.analysis.settings.assertions import Assertion, users
+from ctx_lsp.analysis.platforms.partners import partners_of
+from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
 from ctx_lsp.analysis.settings.other_keys import other_keys
 from ctx_lsp.model.facts import ContextType, Form, Trait
@@ -21,7 +22,7 @@ def members_of(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
     reads = [member for member in members if member.claim.form == Form.READ]
     direct = {match.other for match in stated} if not seed.is_stated else set()
     if not (stated or reads or seed.is_stated or seed.claim.aliases or _is_named_as_a_key(snapshot, seed)):
-        return {seed: ASKED_ABOUT}
+        return {seed: ASKED_ABOUT} | _partners(snapshot, seed)
     code = [match for start in starts for match in _in_code(snapshot, start)]
     # A second look from the best place of the other kind makes the picture the same from either side.
     opposite = code if seed.is_stated else [match for match in stated if match.other.is_stated]
@@ -31,7 +32,7 @@ def members_of(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
         stated += [match for match in _in_config_and_docs(snapshot, pivot) if match.evidence.is_firm]
         code = _in_code(snapshot, pivot) + [match for match in code if seed.is_stated or match.evidence.is_same_key]
     aside = [match for start in starts for match in _aside(snapshot, start)]
-    return _joined(members, [*stated, *code, *aside], direct)
+    return _joined(members, [*stated, *code, *aside], direct) | _partners(snapshot, seed)
 
 
 @remembered
@@ -41,6 +42,12 @@ def stated_members(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
     is_key = seed.is_stated or starts[0].claim.form == Form.READ
     aside = _aside(snapshot, starts[0]) if is_key and not stated else []
     return _joined(members, [*stated, *aside], {match.other for match in stated} if not seed.is_stated else set())
+
+
+def _partners(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
+    """The places that a platform joins to it under other names."""
+    found = ((resolve(snapshot, place), reason) for place, reason in partners_of(snapshot, seed.placed))
+    return {partner: reason for partner, reason in found if partner and partner != seed}
 
 
 def _first_look(snapshot: Snapshot, seed: Assertion) -> tuple[dict[Assertion, str], list[Assertion], list[Match]]:

@@ -42,10 +42,12 @@ class Deployment(NamedTuple):
     services: list[Service]
 
 
-@lru_cache(maxsize=256)
 def read_deployment(text: str) -> Deployment:
-    if len(text) > _MAX_LENGTH or not _DESCRIBES_ONE.search(text):
-        return Deployment([], [])
+    return _read(text) if len(text) <= _MAX_LENGTH and _DESCRIBES_ONE.search(text) else Deployment([], [])
+
+
+@lru_cache(maxsize=256)
+def _read(text: str) -> Deployment:
     from ctx_lsp.extract.config.yaml import yaml_outline  # Slow to import, and few questions need it.
 
     reader, documents = _Reader(text), yaml_outline(text).root.children

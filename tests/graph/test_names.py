@@ -206,6 +206,19 @@ def test_a_function_has_its_settings_and_its_test_in_hover_and_in_the_graph(snap
     }
 
 
+def test_a_read_through_a_settings_module_shows_the_default_there(project):
+    project.write("""
+        //- inn/settings.py
+        import os
+        LATE_ARRIVAL = os.getenv("LATE_ARRIVAL", "no")
+        //- inn/desk.py
+        from framework import settings
+        def check_$0in(guest):
+            return settings.LATE_ARRIVAL and guest
+        """)
+    assert "inn/settings.py:2" in lines_of(related_at(project.snapshot(), *project.cursor))
+
+
 def test_every_front_end_has_the_same_entry(workspace, snapshot):
     def places(setting):
         return {(each["path"], each["line"], each["role"], each["value"]) for each in setting["locations"]}

@@ -196,6 +196,8 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
     if word.in_code and not seed:
         place = definition_used(snapshot, file, word)
         seed = seed_used(snapshot, file, word, place, steps)
+    elif seed and word.qualifier and seed.claim.value is None and (defined := definition_used(snapshot, file, word)):
+        seed = seed_held(snapshot, defined, steps) or seed  # `settings.LIMIT` has its default where it is defined.
     if seed and (reading := _stated(snapshot, file, word, lines, seed)):
         return reading
     if place and place.region.kind in VALUE_KINDS and place.region.name_line not in lines and not seed:

@@ -67,8 +67,6 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
     line = key.stated[0]
     if any(len({value_of(snapshot, each) for each in side}) > 1 for side in (key.in_code, key.stated)):
         return None  # Several settings have this name, and the lists do not tell which is which.
-    if bits_of_rival(snapshot, key.in_code[0], line) > agreement.bits:
-        return None  # The doc is about the list that it agrees with better, and this one overrides that.
     header = header_verdict(snapshot, line.file) if line.claim.form != Form.DOCUMENTED else True
     # A sample may keep every number as it is, and still throw switches and fill in addresses.
     alike = agreement.among(type(key.value))
@@ -87,6 +85,8 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
             return None
     else:
         return None
+    if not is_shipped_default(snapshot, line) and bits_of_rival(snapshot, key.in_code[0], line) > agreement.bits:
+        return None  # The doc is about the list that it agrees with better, and this one overrides that.
     return Evidence(agreement.bits, agreement.sentence, UNMISTAKABLE, is_firm, False, True, True)
 
 

@@ -20,8 +20,8 @@ _MAX_DEPTH = 3
 _TYPE = r"(?i:(?:std::|unsigned )?(?:u?int\d*(?:_t)?|bool|float|double|string|size_t|long|char|[uif]\d+))"
 _LINE_WITH_A_KEY = re.compile(
     rf"""\n(?P<indent>[ \t]*+)(?:
-        (?:(?P<macro>[A-Z][A-Z\d_]*+[ ]?|\w++!)\(|\{{)\s*+(?:(?:{_TYPE}|\d\w*+)\s*+,\s*+)?
-        (?P<bare>[A-Za-z]\w\w++)\s*+[,)]
+        (?:(?P<macro>[A-Z][A-Z\d_]*+[ ]?|\w++!)\(|\{{)\s*+(?:(?:{_TYPE}|(?P<number>\d\w*+))\s*+,\s*+)?
+        (?P<bare>[A-Za-z]\w\w++)\s*+(?(number)[,)]|,)
       | (?P<callee>[\w.]++\()(?:\w++(?:\.|::))?(?P<constant>[A-Z][A-Z\d]*+_\w++),(?=[ ]*+(?:\d|true|false))
       | (?P<member>[A-Z][A-Z\d_]{{2,}}+)[ ]?\((?=-?\d)
       | (?P<field>\w++):(?=[^\n;,(){{}}]*+,[^\n]*;)
@@ -90,7 +90,7 @@ def _rows(text: str) -> Iterator[tuple[str, Row]]:
     for line in lines if len(lines) >= FEWEST_ROWS else ():
         if line["bare"]:
             start = text.find("(", line.end("macro")) if line["macro"] else line.end("indent")
-            yield "MACRO(" if line["macro"] else "{", Row(line.span("bare"), start + 1)
+            yield "MACRO(bare" if line["macro"] else "{bare", Row(line.span("bare"), start + 1)
         elif line["constant"]:
             yield _frame(line["callee"]), Row(line.span("constant"), line.end("callee"))
         elif line["plain"]:

@@ -3,7 +3,7 @@
 import type { Context, Finding, Location, Setting, Surroundings } from "./shapes";
 
 export type * from "./shapes";
-export type Related = Omit<Surroundings, "overview" | "graph">;
+export type Related = Omit<Surroundings, "overview" | "graph" | "suggestions">;
 
 export type ContextType = "source_code" | "config_schema" | "documentation" | "test_case" | "build_log" | "commit";
 

@@ -12,7 +12,8 @@ from ctx_lsp.text.setting_names import GENERIC_WORDS
 _FEWEST_SHARED = 4
 _SHARING = f"""SELECT json_group_array(json_array(shared, file)) FROM (
   SELECT claim_terms.id >> {ORDINAL_BITS} AS file, count(DISTINCT wanted.key) AS shared
-  FROM json_each(?) AS wanted CROSS JOIN claim_terms ON term BETWEEN wanted.value ->> 0 AND wanted.value ->> 1
+  FROM json_each(?) AS wanted CROSS JOIN claim_terms
+    ON term BETWEEN json_extract(wanted.value, '$[0]') AND json_extract(wanted.value, '$[1]')
   WHERE shown(claim_terms.id) GROUP BY 1 HAVING shared >= {_FEWEST_SHARED})"""
 
 

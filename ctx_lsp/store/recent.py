@@ -2,13 +2,15 @@
 
 import sys
 import threading
-from collections.abc import Callable, Hashable, Sized
+from collections.abc import Callable, Hashable, MutableMapping, Sized
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
 T = TypeVar("T", bound=Sized)
+V = TypeVar("V")
 _BUDGET_BYTES = 8_000_000
+_MOST_VERDICTS = 4096
 _BYTES_PER_FACT = 500
 _BYTES_PER_LINE = 150
 """With its share of the text, which is the key of its lines."""
@@ -26,13 +28,22 @@ class Recent:
 
     def __init__(self) -> None:
         self._values: LRUCache[Hashable, Any] = LRUCache(_BUDGET_BYTES, _estimated_size)
+        self._verdicts: LRUCache[Hashable, bool] = LRUCache(_MOST_VERDICTS)
         self._guard = threading.Lock()
 
     def get(self, key: Hashable, load: Callable[[], T]) -> T:
+        value: T = self._from(self._values, key, load)
+        return value
+
+    def verdict(self, key: Hashable, judge: Callable[[], bool]) -> bool:
+        """Kept apart, or the texts that are read for some verdicts would push out the others."""
+        return self._from(self._verdicts, key, judge)
+
+    def _from(self, cache: MutableMapping[Hashable, V], key: Hashable, load: Callable[[], V]) -> V:
         with self._guard:
-            value: T | None = self._values.get(key)
+            value = cache.get(key)
         if value is None:
             value = load()
             with self._guard:
-                self._values[key] = value
+                cache[key] = value
         return value

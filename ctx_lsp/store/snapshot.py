@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Collection, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -214,6 +214,11 @@ class Snapshot:
         if record := self._unsaved.records.get(file.id):
             return of_buffer(record)
         return self._recent.get((load, file.hash), lambda: load(self.connection, file.id))
+
+    def verdict(self, path: str, key: Hashable, judge: Callable[[], bool]) -> bool:
+        """For what follows from `key` and the file's text and facts alone. It outlives changes to other files."""
+        file = self._file(path)
+        return self._recent.verdict((key, file.hash), judge) if file else judge()
 
     def text(self, path: str) -> str:
         return self._part(path, lambda record: record.text, records.load_text, "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from ctx_lsp.analysis.conflicts.clashes import clashes_from, passed_against
+from ctx_lsp.analysis.conflicts.clashes import Clash, clashes_from, passed_against
 from ctx_lsp.analysis.conflicts.drift import cells_in
 from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
 from ctx_lsp.analysis.conflicts.rules import EDIT_RULES
@@ -49,9 +49,12 @@ def _touching(findings: list[Finding], paths: Collection[str]) -> list[Finding]:
 @remembered
 def all_findings(snapshot: Snapshot) -> list[Finding]:
     files = sorted({*filter(None, map(snapshot.file, paths_with_claims(snapshot))), *taught_files(snapshot)})
-    compared = (file for file in files if file.purpose in COMPARED_PURPOSES)
-    subjects = (subject for file in compared for subject in _subjects_from(snapshot, file))
-    return with_edit_findings(snapshot, (clash for subject in subjects for clash in clashes_from(snapshot, subject)))
+    compared = [file for file in files if file.purpose in COMPARED_PURPOSES]
+    return with_edit_findings(snapshot, snapshot.gather(_clashes_in, compared))
+
+
+def _clashes_in(snapshot: Snapshot, file: FileInfo) -> list[Clash]:
+    return [clash for subject in _subjects_from(snapshot, file) for clash in clashes_from(snapshot, subject)]
 
 
 def _subjects_from(snapshot: Snapshot, file: FileInfo) -> Iterator[Assertion]:

@@ -97,36 +97,50 @@ def _expression_for(value: Value | None) -> str:
     )
 
 
-def holders_in(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> Iterator[tuple[Sighting, bool]]:
-    """The places near the name that have the old value or the new, each with whether it is the old."""
-    lines, own = snapshot.lines(file.path), edit.place
-    find, below = _finder(edit), _LINES_BELOW_IN_CODE if is_code(file) else REACH
+def may_hold_old(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> bool:
+    """Kept while the file stays the same, since each keystroke and save makes another edit of the same old value."""
+    key = may_hold_old, edit.place.names, edit.old, needs_no_name(edit) and edit.old_written, is_code(file)
+    return snapshot.verdict(file.path, key, lambda: any(_literals_near(snapshot, edit, file, [edit.old])))
+
+
+def _literals_near(
+    snapshot: Snapshot, edit: ValueEdit, file: FileInfo, values: list[Value | None]
+) -> Iterator[tuple[int, Literal]]:
+    """Those that may be one of the values, each with its line."""
+    lines, below = snapshot.lines(file.path), _LINES_BELOW_IN_CODE if is_code(file) else REACH
+    find = _finder([value for value in values if value], edit.place.names)
     near = {
         number
-        for name in own.names
+        for name in edit.place.names
         for named in _lines_naming(snapshot, file.path, name)
         for number in range(max(named - _LINES_ABOVE, 1), min(named + below, len(lines)) + 1)
     }
     if needs_no_name(edit):
         near.update(number for number, line in enumerate(lines, 1) if edit.old_written.lower() in line.lower())
     for number in sorted(near):
-        line = lines[number - 1]
-        for literal in find(line) if len(line) <= MAX_LINE_LENGTH else ():
-            is_own = file == own.file and number == own.span.line and _overlap(literal, own.span)
-            if not is_own and (place := sighting_of(snapshot, file, number, literal)):
-                holds_new = _says(place.value, own.value, own.names)
-                holds_old = edit.old is not None and _says(place.value, edit.old, own.names)
-                if holds_old != holds_new or (holds_old and _says_exactly(place.value, edit.old)):
-                    yield place, holds_old
+        if len(line := lines[number - 1]) <= MAX_LINE_LENGTH:
+            for literal in find(line):
+                yield number, literal
+
+
+def holders_in(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> Iterator[tuple[Sighting, bool]]:
+    """The places near the name that have the old value or the new, each with whether it is the old."""
+    own = edit.place
+    for number, literal in _literals_near(snapshot, edit, file, [edit.old, own.value]):
+        is_own = file == own.file and number == own.span.line and _overlap(literal, own.span)
+        if not is_own and (place := sighting_of(snapshot, file, number, literal)):
+            holds_new = _says(place.value, own.value, own.names)
+            holds_old = edit.old is not None and _says(place.value, edit.old, own.names)
+            if holds_old != holds_new or (holds_old and _says_exactly(place.value, edit.old)):
+                yield place, holds_old
 
 
 def _overlap(literal: Literal, span: Span) -> bool:
     return literal.start < span.end_column - 1 and literal.end >= span.column
 
 
-def _finder(edit: ValueEdit) -> Callable[[str], list[Literal]]:
-    """For the literals of a line that may be the old value or the new."""
-    values, names = [value for value in (edit.old, edit.place.value) if value], edit.place.names
+def _finder(values: list[Value], names: tuple[str, ...]) -> Callable[[str], list[Literal]]:
+    """For the literals of a line that may be one of the values."""
     takes_numbers = any(isinstance(value, Flag | Number) for value in values)
     takes_flags = any(isinstance(value, Flag) or value in (Number(0), Number(1)) for value in values)
     texts = [(text, re.split(r"[\W_]", text.text.lower())[0]) for text in filter(None, map(_as_text, values))]

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 _MOST_LINES_ALIGNED = 300
 """difflib is quadratic, so it gets only the short stretches between lines that occur once on each side."""
@@ -82,6 +83,7 @@ def _pairs_in_place(
     return [(a, b) for a, b in facing if old[a] == new[b] or _shape(old[a]) == _shape(new[b])]
 
 
+@lru_cache(maxsize=8192)
 def _shape(line: str) -> str:
     return _LITERAL.sub("", line)
 

@@ -57,7 +57,7 @@ _BY_NAME = re.compile(
     r"(?P<descriptor>.*\.context\.json)|(?P<dotenv>\.env(?:[._-].*)?|\.flaskenv|\.config|(?:.*[_-])?sdkconfig(?:\..*)?|(?!kconfig).*defconfig)"
     r"|(?P<kconfig>kconfig(?:\..*)?|config\.in)|(?P<dockerfile>(?:docker|container)file(?:[._-].*)?)"
     r"|(?P<requirements>(?:.*[_.-])?(?:requirements|constraints)(?:[_.-].*)?\.(?:txt|in))|(?P<gomod>go\.mod)"
-    r"|(?P<make>(?:gnu)?makefile(?:\..*)?)|(?P<helm>_.*\.tpl)|(?P<linker>memory\.x)"
+    r"|(?P<make>(?:gnu)?makefile(?:\..*)?)|(?P<linker>memory\.x)"
 )
 _TEMPLATE_SUFFIX = re.compile(
     r"(?<=.)(?:\.(?:example|sample|template|(?:go)?tmpl|tpl|dist|defaults?|in|j2|jinja2?|erb)){1,2}$"
@@ -72,6 +72,7 @@ _NO_COMMENT, _VARIABLE = re.compile(r"(?m)^[ \t]*+[^#\s].*"), re.compile(r"\s*(?
 # A linker's regions and a cloud's resources have names in common with a program's constants, but not their values.
 _PURPOSE_OF_FORMAT = dict.fromkeys(("hcl", "helm", "linker"), Purpose.DEPLOYMENT) | {"gradle": Purpose.TOOLING}
 _MANIFEST = re.compile(r"(?m)^kind: .*\n(?:apiVersion: .*\n)?metadata:|^apiVersion: .*\nmetadata:")
+_HELM_PARTIAL = re.compile(r".*\.tpl|notes\.txt")
 _ROFF = re.compile(r"^\.(?:TH|SH|Dd|Sh) ", re.MULTILINE)
 _PROSE_NAME = re.compile(r".*\.(?:txt|text|org|textile|tex|pod|wiki|html?)|readme.*|license|notice|authors|install")
 HEAD_LENGTH = 4096
@@ -91,11 +92,11 @@ def describe_file(path: str, text: str, format: str | None = None) -> FileInfo:
         detected = "requirements"
     if detected == PLAIN and _holds_variables(path, text[:HEAD_LENGTH]):
         detected = "dotenv"
-    if detected == PLAIN and name == "notes.txt" and ".Values" in text:
-        detected = "helm"
+    if detected == PLAIN and _HELM_PARTIAL.fullmatch(name) and ".Values" in text:
+        detected, purpose = "helm", purpose_of(path.removesuffix(".tpl"))
     if detected == "yaml" and purpose is Purpose.MAIN and _MANIFEST.search(text, 0, HEAD_LENGTH):
         purpose = Purpose.DEPLOYMENT
-    purpose = _PURPOSE_OF_FORMAT.get(detected, purpose) if purpose is Purpose.MAIN or detected == "helm" else purpose
+    purpose = _PURPOSE_OF_FORMAT.get(detected, purpose) if purpose is Purpose.MAIN else purpose
     if detected == "json" and _OWN_OUTPUT.match(text, 0, HEAD_LENGTH):
         purpose = Purpose.DATA
     if detected == "xml" and _BUILD_DESCRIPTOR.search(text, 0, HEAD_LENGTH):

@@ -3,6 +3,7 @@
 import pytest
 
 from ctx_lsp.extract.formats import describe_file
+from ctx_lsp.extract.rereading import reread
 from ctx_lsp.text.secrets import mask_secrets
 from tests.config.reading import Read
 
@@ -136,7 +137,7 @@ def test_dependencies_are_named_as_in_maven(format, text):
         ("mail.dist", "dotenv"),
         ("boards/s3-sdkconfig.defaults", "dotenv"),
         ("sdkconfig.defaults.esp32s3", "dotenv"),
-        ("chart/templates/_helpers.tpl", "helm"),
+        ("chart/templates/NOTES.txt", "helm"),
         ("CMakeLists.txt", "cmake"),
         ("Makefile.am", "make"),
         ("app/build.gradle.kts", "gradle"),
@@ -145,7 +146,7 @@ def test_dependencies_are_named_as_in_maven(format, text):
     ],
 )
 def test_the_name_gives_the_format(path, format):
-    assert describe_file(path, "# Mail\nMAIL_PORT=25\n").format == format
+    assert describe_file(path, "# Mail .Values\nMAIL_PORT=25\n").format == format
 
 
 @pytest.mark.parametrize(
@@ -179,3 +180,14 @@ def test_secrets_are_masked(format, text):
     masked = mask_secrets(text.replace("§", "plum7tree") + "\n", format)
     assert "plum7tree" not in masked
     assert masked.startswith(text[: text.index("§") - 1])
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "outside"),
+    [
+        ("vue", "<p>\n</p>\n<script>\nconst WAIT = 3\n</script>\n", {1, 2, 3, 6}),
+        ("php", "<p>\n<?php\n$wait = 3;\n?>\n</p>\n", {1, 2, 5, 6}),
+    ],
+)
+def test_no_comment_may_be_put_into_markup(format, text, outside):
+    assert reread(format, text).enclosed_lines == outside

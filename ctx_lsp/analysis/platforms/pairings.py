@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ctx_lsp.analysis.name_places import files_matching, files_naming
@@ -279,7 +280,11 @@ def _server_ports(snapshot: Snapshot, file: FileInfo) -> list[PlacedClaim]:
 
 
 def _proxies(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Pairing]:
-    if file and not _server_ports(snapshot, file) and not _PROXY.search(snapshot.text(file.path)):
+    if (
+        file
+        and not _server_ports(snapshot, file)
+        and not any(fnmatchcase(file.path, f"*{glob}") for glob in _PROXY_FILES)
+    ):
         return
     for config in files_like(snapshot, "", *_PROXY_FILES):
         is_own = config.purpose in (*_LIVE, Purpose.TOOLING)

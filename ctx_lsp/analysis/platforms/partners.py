@@ -11,6 +11,7 @@ from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.link_lookup import places_named
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 
@@ -86,5 +87,9 @@ def _memory_regions(snapshot: Snapshot, table: PlacedClaim) -> Iterator[PlacedCl
 
 
 def _has_an_extent(snapshot: Snapshot, table: PlacedClaim) -> bool:
-    claims = snapshot.claims(table.file.path)
-    return any(each.qualifiers[-1:] == (table.claim.name,) and each.name.lower() in _EXTENTS for each in claims)
+    return (table.claim.name,) in _tables_with_extents(snapshot, table.file.path)
+
+
+@remembered
+def _tables_with_extents(snapshot: Snapshot, path: str) -> set[tuple[str, ...]]:
+    return {claim.qualifiers[-1:] for claim in snapshot.claims(path) if claim.name.lower() in _EXTENTS}

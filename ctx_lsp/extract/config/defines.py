@@ -7,7 +7,7 @@ from ctx_lsp.extract.config.builder import with_chunks
 from ctx_lsp.extract.config.tree import Node, Outline, Token, blanked, token_at, unquoted
 from ctx_lsp.model.facts import Facts, Form
 
-_VALUE = r"""(?P<value>\\"[^"\n]*?\\"|'"[^"\n]*+"'|"[^"\n]*+"|(?:\([^()\n]*+\)|[^\s"'();\\])*+)"""
+_VALUE = r"""(?P<value>\\"[^"\s;&|<>()']*?\\"|'"[^"\n]*+"'|"[^"\n]*+"|(?:\([^()\n]*+\)|[^\s"'();\\])*+)"""
 _FLAG = re.compile(rf"""(?<![^\s"'=(;])-D[ \t]*+(?P<name>[A-Za-z_]\w*+)(?![.:-])(?:={_VALUE})?""")
 _DEFINITION = re.compile(rf"""(?<![^\s"(;])(?:-D)?(?P<name>[A-Za-z_]\w*+)={_VALUE}""")
 _COMPUTED = re.compile(r"[$`@]")

@@ -30,8 +30,8 @@ def test_a_keystroke_warns_at_both_ends_and_one_action_updates_all(connect, proj
     asked = {"textDocument": document(rows), "range": warning["range"], "context": {"diagnostics": []}}
     action = client.request("textDocument/codeAction", asked)[0]
     assert action["title"] == "Update spool_segment_limit in the 2 places that have the old value"
-    changes = action["edit"]["documentChanges"]
-    assert [(each["textDocument"]["uri"].rpartition("/")[2], each["edits"][0]["newText"]) for each in changes] == [
+    changes = action["edit"]["changes"]
+    assert [(uri.rpartition("/")[2], edit["newText"]) for uri, (edit,) in changes.items()] == [
         ("README.md", "640"),
         ("spool.conf", "640"),
     ]

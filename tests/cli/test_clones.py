@@ -160,7 +160,7 @@ def test_the_variables_of_a_hook_do_not_reach_a_submodule(with_submodule, tmp_pa
         edit(tree, CODE, "300", "500")
         with pytest.raises(subprocess.CalledProcessError) as refusal:
             tree.git("commit", "--all", "-m", "Change")
-        assert "hardcoded-value" in refusal.value.stderr
+        assert "left-behind" in refusal.value.stderr
 
 
 def test_a_repository_that_only_the_variables_name(project, tmp_path, monkeypatch):

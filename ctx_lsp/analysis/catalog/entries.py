@@ -81,8 +81,17 @@ def _findings_among(snapshot: Snapshot, members: list[Assertion]) -> list[Findin
     """The rules run only for a place that differs from another, which spares most hovers their cost."""
     valued = [member for member in members if value_of(snapshot, member)]
     subjects = [member for member in valued if can_be_subject(member)][:_MAX_SUBJECTS]
-    doubted = [subject for subject in subjects if any(agrees(snapshot, subject, other) is False for other in valued)]
+    doubted = [subject for subject in subjects if any(_may_contradict(snapshot, other, subject) for other in valued)]
     return findings_at(snapshot, [subject for subject in doubted if clashes_from(snapshot, subject)])
+
+
+def _may_contradict(snapshot: Snapshot, other: Assertion, subject: Assertion) -> bool:
+    """Samples and overrides differ from nearly every default. Only the agreement of whole lists can make one count,
+    and that is too dear for a hover: such a finding shows as a diagnostic."""
+    role = role_of(snapshot, other)
+    is_a_fallback = subject.claim.form != Form.CONSTANT and role_of(snapshot, subject) is Role.DEFAULT
+    is_free = role in (Role.EXAMPLE, Role.OVERRIDE, Role.BOUND) or (role is Role.CONFIGURED and is_a_fallback)
+    return (not is_free or is_reference_default(snapshot, other)) and agrees(snapshot, subject, other) is False
 
 
 def _most_useful_first(statements: list[Statement]) -> tuple[Statement, ...]:

@@ -53,3 +53,10 @@ export function gloss({ value, meaning }: Location): string {
   if (value === null || !/^-?\d/.test(meaning) || meaning === value.replace(/^["']|["']$/g, "")) return "";
   return meaning.startsWith(`${value} `) ? meaning.slice(value.length + 1) : `= ${meaning}`;
 }
+
+/** The end of a cut list, worded as the server words it. Empty for a whole one. */
+export function leftOut({ more_files, more_files_exact }: Related): string {
+  if (!more_files) return "";
+  const sentence = more_files === 1 ? "1 more file names this" : `${String(more_files)} more files name this`;
+  return more_files_exact ? sentence : `Up to ${sentence}`;
+}

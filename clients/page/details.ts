@@ -3,7 +3,7 @@
 import { element } from "../dom";
 import { depthChoice } from "../graph/depth";
 import { GraphView } from "../graph/view";
-import { type Context, counted, type Graph, placeOf, type Setting, TYPE_LABELS } from "../wire";
+import { type Context, counted, type Graph, leftOut, placeOf, type Setting, TYPE_LABELS } from "../wire";
 import { address, adjust, type View } from "./address";
 import { type Answers, ask } from "./api";
 import { showAnswer } from "./controls";
@@ -135,5 +135,6 @@ function sectionsOf({ overview, related }: Details): HTMLElement[] {
     ...listed("CI failures", overview?.failures, hitList),
     ...listed("Commits", overview?.commits, hitList),
     ...listed("Related", related?.results, hitList),
+    ...(related?.more_files ? [element("p", {}, `${leftOut(related)}.`)] : []),
   ];
 }

@@ -132,3 +132,14 @@ def test_results_follow_the_disk(page, firmware):
 def test_a_context_that_is_gone_gets_a_message(page):
     page.goto("/#context?path=src/gone.cpp")
     expect(page.get_by_role("alert")).to_contain_text("not in the index")
+
+
+def test_a_cut_list_says_how_many_files_it_leaves_out(browser, project, tmp_path):
+    project.write_file("pump.py", "def prime_pump():\n    pass\n")
+    for number in range(40):
+        project.write_file(f"docs/site{number}.md", "# Site\n\nRun `prime_pump` first.\n")
+    with page_server(project.root, tmp_path) as address, browser.new_context(base_url=address) as context:
+        page = context.new_page()
+        page.goto(f"/?token={PAGE_TOKEN}#search?q=prime_pump type:source_code")
+        page.get_by_role("link", name="prime_pump").first.click()
+        expect(page.get_by_text(re.compile(r"\d+ more files name this\."))).to_be_visible()

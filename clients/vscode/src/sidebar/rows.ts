@@ -7,6 +7,7 @@ import {
   type Finding,
   type Hit,
   isContested,
+  leftOut,
   type Location,
   type Overview,
   placeOf,
@@ -68,9 +69,11 @@ export function overviewRows({ rootUri, ...overview }: Rooted<Overview>): Row[] 
     .map(([title, rows]) => new Row(title, String(rows.length)).holding(rows, rows.length <= MAX_OPEN_ROWS));
 }
 
-export function relatedRows({ rootUri, setting, results }: Rooted<Related>): Row[] {
+export function relatedRows(related: Rooted<Related>): Row[] {
+  const { rootUri, setting, results } = related;
+  const rest = related.more_files ? [new Row(leftOut(related), "", ["ctx-lsp related --all lists them"])] : [];
   const places = setting?.locations.map((place) => locationRow(rootUri, place, isContested(setting, place))) ?? [];
-  return [...places, ...results.map((hit) => hitRow(rootUri, hit))];
+  return [...places, ...results.map((hit) => hitRow(rootUri, hit)), ...rest];
 }
 
 function findingRow(rootUri: string, finding: Finding, path: string | null): Row[] {

@@ -49,6 +49,7 @@ export class GraphView {
   /** Cytoscape asks for animation frames until it is destroyed, even when it is out of sight. */
   dispose(): void {
     this.systemTheme.onchange = null;
+    this.cy.removeAllListeners(); // A resize that Cytoscape has put off is still reported after `destroy`.
     this.cy.destroy();
     this.host.replaceChildren();
   }

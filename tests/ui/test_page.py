@@ -91,6 +91,18 @@ def test_the_keyboard_opens_details_and_back_returns(page):
     expect(page.get_by_role("searchbox", name="Search")).to_have_value("send_frame")
 
 
+def test_leaving_a_graph_in_the_middle_of_a_resize_raises_no_script_error(page):
+    page.goto("/#context?path=src/comm/uart.cpp")
+    assert GraphCanvas(page).conflict_colours()
+    page.evaluate("""async () => {
+        document.querySelector(".graph-canvas").style.width = "300px";
+        dispatchEvent(new Event("resize"));
+        [...document.links].find((link) => link.textContent === "Settings").click();
+        await new Promise((resolve) => setTimeout(resolve, 500));
+    }""")
+    expect(page.locator(".graph-canvas")).to_have_count(0)
+
+
 def test_a_file_shows_what_belongs_to_it_and_its_graph(page):
     page.goto("/#context?path=src/comm/uart.cpp")
     expect(page.locator("h2")).to_have_text(["Graph", "Conflicts", "Config", "Docs", "Tests", "CI failures", "Commits"])

@@ -16,7 +16,7 @@ from ctx_lsp.store.name_lookup import paths_by_kind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
-from ctx_lsp.text.setting_names import SettingName, setting_name
+from ctx_lsp.text.setting_names import CHANGES_THE_MEANING, SettingName, setting_name
 from ctx_lsp.text.tokens import words
 from ctx_lsp.text.words import compact, split_identifier
 
@@ -24,7 +24,6 @@ NAME = r"[A-Za-z_][A-Za-z0-9_]*+(?:(?:\\?[-_]|\.)[A-Za-z0-9_]++)*+"
 """An identifier, a dotted key or a flag. Markdown and roff put a backslash before its `_` and `-`."""
 _NAME = re.compile(rf"(?<![A-Za-z0-9_]){NAME}")
 _KEY_STEP = re.compile(r"[.:/]|__")
-_CHANGES_THE_MEANING = frozenset("max min no not disable num total last old new prev next test init is has".split())
 
 
 class Likeness(NamedTuple):
@@ -65,7 +64,7 @@ def likeness(first: str, second: str) -> Likeness | None:
         missing, count = missing - len(long.words[count]), count + 1
     steps = _KEY_STEP.split(long.written)
     is_whole_step = any(setting_name("_".join(steps[start:])).core == short.core for start in range(1, len(steps)))
-    if missing or (long.words[count - 1] in _CHANGES_THE_MEANING and not is_whole_step):
+    if missing or (long.words[count - 1] in CHANGES_THE_MEANING and not is_whole_step):
         return None
     return Likeness(short, long.words[:count], is_whole_step, long.exact.endswith(short.exact))
 

@@ -33,6 +33,7 @@ DISTINCTIVE = 1.5
 UNMISTAKABLE = 2.5
 """The weight from which a name is taken to mean one thing in a whole workspace."""
 
+CHANGES_THE_MEANING = frozenset("max min no not disable num total last old new prev next test init is has".split())
 GENERIC_WORDS = frozenset(
     "timeout port name host size enable disable type mode level path url uri id key value count max min limit"
     " interval delay retry version file dir addr user username password format debug verbose default len width"

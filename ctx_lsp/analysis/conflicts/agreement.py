@@ -11,7 +11,6 @@ from ctx_lsp.analysis.conflicts.verdicts import agrees
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, value_of
 from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.analysis.settings.constants import is_code
-from ctx_lsp.analysis.settings.name_matching import CHANGES_THE_MEANING
 from ctx_lsp.extract.code.rows import FEWEST_ROWS
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
@@ -19,6 +18,7 @@ from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.list_lookup import files_sharing
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import CHANGES_THE_MEANING
 from ctx_lsp.text.values.kinds import Flag, Member, Number, Unset, Value
 
 _FEWEST_AGREED, _FEWEST_BITS = 4, 12

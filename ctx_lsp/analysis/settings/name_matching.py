@@ -7,12 +7,18 @@ from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.store.claim_terms import is_build_option
 from ctx_lsp.text.purposes import is_config_module
-from ctx_lsp.text.setting_names import FILLER_WORDS, SettingName, folder_words, near_words, setting_name
+from ctx_lsp.text.setting_names import (
+    CHANGES_THE_MEANING,
+    FILLER_WORDS,
+    SettingName,
+    folder_words,
+    near_words,
+    setting_name,
+)
 from ctx_lsp.text.words import compact
 
 _GLOBAL_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*$]+)+|[\w-]+(?:[.:][\w-]+)+")
 _KEY_STEP = re.compile(r"[.:/]|__")
-CHANGES_THE_MEANING = frozenset("max min no not disable num total last old new prev next test init is has".split())
 _EXPLAINED_WEIGHT = 0.75
 
 

@@ -4,7 +4,7 @@ from operator import itemgetter
 
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_terms import Shelf
-from ctx_lsp.store.crowd import Crowd, Member
+from ctx_lsp.store.common_names import ClaimChooser, Member
 from ctx_lsp.store.derived import ORDINAL_BITS
 from ctx_lsp.store.records import CLAIM_COLUMNS, FILE_SHOWN, claim_from_row
 from ctx_lsp.store.remembered import remembered
@@ -64,8 +64,8 @@ _MEMBERS = f"""SELECT json_group_array(
 def _between(
     snapshot: Snapshot, first: str, last: str, near: FileInfo | None, qualifiers: tuple[str, ...]
 ) -> list[PlacedClaim]:
-    found = _all_or_crowd(snapshot, first, last)
-    if not isinstance(found, Crowd):
+    found = _claims_or_chooser(snapshot, first, last)
+    if not isinstance(found, ClaimChooser):
         return found
     folder, scope = (near.path[: near.path.rfind("/") + 1], near.scope) if near else ("", "")
     nearest = _nearest(snapshot, found, folder, scope)
@@ -74,7 +74,7 @@ def _between(
 
 
 @remembered
-def _all_or_crowd(snapshot: Snapshot, first: str, last: str) -> list[PlacedClaim] | Crowd:
+def _claims_or_chooser(snapshot: Snapshot, first: str, last: str) -> list[PlacedClaim] | ClaimChooser:
     most = MAX_ASIDE_CLAIMS_PER_TERM if first[0] == Shelf.ASIDE else MAX_CLAIMS_PER_TERM
     # Most names have no row, and DISTINCT or a JSON list would cost more than finding that out.
     if len(rows := snapshot.select(_FIRST_IDS, first, last, most + 1)) <= most:
@@ -83,12 +83,12 @@ def _all_or_crowd(snapshot: Snapshot, first: str, last: str) -> list[PlacedClaim
         _member(path, ordinal, snapshot.scope_of(path, scope), purpose, value, tuple(qualifiers))
         for path, ordinal, scope, purpose, value, qualifiers in snapshot.select_lists(_MEMBERS, first, last)
     ]
-    return Crowd(members, most) if len(members) > most else _placed(snapshot, members)
+    return ClaimChooser(members, most) if len(members) > most else _placed(snapshot, members)
 
 
 @remembered
-def _nearest(snapshot: Snapshot, crowd: Crowd, folder: str, scope: str) -> list[PlacedClaim]:
-    return _placed(snapshot, crowd.nearest(folder, scope))
+def _nearest(snapshot: Snapshot, chooser: ClaimChooser, folder: str, scope: str) -> list[PlacedClaim]:
+    return _placed(snapshot, chooser.nearest(folder, scope))
 
 
 def _member(path: str, ordinal: int, scope: str, purpose: str, value: str | None, around: tuple[str, ...]) -> Member:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from ctx_lsp.analysis.conflicts.certainty import can_be_subject
 from ctx_lsp.analysis.conflicts.clashes import clashes_from
 from ctx_lsp.analysis.conflicts.findings import findings_at
 from ctx_lsp.analysis.conflicts.references import is_reference_default
-from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.verdicts import agrees
 from ctx_lsp.analysis.name_places import likeness
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, value_of

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from math import log2
 from typing import NamedTuple
 
+from ctx_lsp.analysis.conflicts.certainty import COMPARED_PURPOSES
 from ctx_lsp.analysis.conflicts.columns import Column, columns_in_code, stated_columns
-from ctx_lsp.analysis.conflicts.standing import COMPARED_PURPOSES
 from ctx_lsp.analysis.conflicts.verdicts import agrees
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, value_of
 from ctx_lsp.analysis.settings.components import home_of

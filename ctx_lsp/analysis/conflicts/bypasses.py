@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_plain_read
+from ctx_lsp.analysis.conflicts.certainty import OWN_PROGRAM, is_plain_read
 from ctx_lsp.analysis.conflicts.verdicts import all_differ
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of
 from ctx_lsp.analysis.settings.evidence import Evidence

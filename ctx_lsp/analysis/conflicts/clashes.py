@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.analysis.conflicts.bypasses import bypassed_by, bypassing
+from ctx_lsp.analysis.conflicts.certainty import can_be_subject
 from ctx_lsp.analysis.conflicts.drift import default_cells, drifted_from, drifted_in, is_beside_the_default
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
-from ctx_lsp.analysis.conflicts.standing import can_be_subject
 from ctx_lsp.analysis.conflicts.suppression import is_silenced
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ctx_lsp.analysis.conflicts.standing import can_be_subject, certainty_of, is_shipped_default
+from ctx_lsp.analysis.conflicts.certainty import can_be_subject, certainty_of, is_shipped_default
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
 from ctx_lsp.extract.code.rows import FEWEST_ROWS, cells_of, tables_in
 from ctx_lsp.model.facts import Claim, ContextType, Form, Trait

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from ctx_lsp.analysis.conflicts.agreement import Agreement, SharedKey, agreements_of, agreements_with
+from ctx_lsp.analysis.conflicts.certainty import is_shipped_default
 from ctx_lsp.analysis.conflicts.columns import columns_in_code
 from ctx_lsp.analysis.conflicts.references import header_verdict
-from ctx_lsp.analysis.conflicts.standing import is_shipped_default
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_of
 from ctx_lsp.analysis.settings.evidence import Evidence
 from ctx_lsp.analysis.settings.matches import Match

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 
+from ctx_lsp.analysis.conflicts.certainty import COMPARED_PURPOSES, can_be_subject
 from ctx_lsp.analysis.conflicts.clashes import Clash, clashes_from, passed_against
 from ctx_lsp.analysis.conflicts.drift import cells_in
 from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
 from ctx_lsp.analysis.conflicts.rules import EDIT_RULES
-from ctx_lsp.analysis.conflicts.standing import COMPARED_PURPOSES, can_be_subject
 from ctx_lsp.analysis.edits.value_edits import edits_of
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
 from ctx_lsp.analysis.settings.calls import arguments_in

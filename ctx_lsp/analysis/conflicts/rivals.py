@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ctx_lsp.analysis.conflicts.standing import (
+from ctx_lsp.analysis.conflicts.certainty import (
     CLEAR_LEAD,
     TIE,
     Certainty,

@@ -6,12 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import inf
 
-from ctx_lsp.analysis.conflicts.drift import bits_of_rival, drifted_in, is_about_other_code
-from ctx_lsp.analysis.conflicts.fixes import value_fixes
-from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
-from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
-from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
-from ctx_lsp.analysis.conflicts.standing import (
+from ctx_lsp.analysis.conflicts.certainty import (
     CLEAR_LEAD,
     TIE,
     Certainty,
@@ -20,6 +15,11 @@ from ctx_lsp.analysis.conflicts.standing import (
     is_plain_read,
     is_shipped_default,
 )
+from ctx_lsp.analysis.conflicts.drift import bits_of_rival, drifted_in, is_about_other_code
+from ctx_lsp.analysis.conflicts.fixes import value_fixes
+from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
+from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
+from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of

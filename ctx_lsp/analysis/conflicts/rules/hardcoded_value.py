@@ -3,9 +3,9 @@
 import re
 
 from ctx_lsp.analysis.conflicts.bypasses import bypassed_by
+from ctx_lsp.analysis.conflicts.certainty import OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
-from ctx_lsp.analysis.conflicts.standing import OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.suppression import is_suppressed
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message

@@ -1,15 +1,15 @@
 """`stale-fallback`: a defaults file always overrides a fallback in code with something else."""
 
-from ctx_lsp.analysis.conflicts.drift import drifted_in
-from ctx_lsp.analysis.conflicts.fixes import value_fixes
-from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
-from ctx_lsp.analysis.conflicts.standing import (
+from ctx_lsp.analysis.conflicts.certainty import (
     CLEAR_LEAD,
     TIE,
     Certainty,
     certainty_of,
     is_shipped_default,
 )
+from ctx_lsp.analysis.conflicts.drift import drifted_in
+from ctx_lsp.analysis.conflicts.fixes import value_fixes
+from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
 from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, value_of

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ctx_lsp.extract.code.claims.code_file import CodeFile, Range
 from ctx_lsp.extract.code.claims.nodes import parts, string_content, unwrap
-from ctx_lsp.extract.code.claims.sheet import Range, Sheet
 from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.words import compact
 
@@ -29,9 +29,9 @@ class Call(NamedTuple):
         return next((value for name, value in self.named.items() if _DEFAULT_KEYWORD.fullmatch(name)), None)
 
 
-def call_at(sheet: Sheet, node: Node, callee: str, receiver: str) -> Call:
+def call_at(code: CodeFile, node: Node, callee: str, receiver: str) -> Call:
     positional, pairs = [], []
-    may_be_named = LANGUAGES[sheet.language].nodes.get("named_arguments", ())
+    may_be_named = LANGUAGES[code.language].nodes.get("named_arguments", ())
     for child in node.named_children:
         if child.type in may_be_named and child.named_child_count > 1:
             pairs.append(child)
@@ -39,16 +39,16 @@ def call_at(sheet: Sheet, node: Node, callee: str, receiver: str) -> Call:
             pairs += [pair for pair in child.named_children if pair.type == "pair"]
         elif "comment" not in child.type:
             positional.append(unwrap(child))
-    named = {compact(sheet.text(found[0])): found[1] for found in map(parts, pairs) if found}
+    named = {compact(code.text(found[0])): found[1] for found in map(parts, pairs) if found}
     return Call(node, callee, receiver, positional, named)
 
 
-def named_aliases(sheet: Sheet, call: Call) -> list[str]:
-    contents = [string_content(sheet, call.named[name]) for name in _ALIAS_KEYWORDS if name in call.named]
-    return [sheet.text(content) for content in contents if content]
+def named_aliases(code: CodeFile, call: Call) -> list[str]:
+    contents = [string_content(code, call.named[name]) for name in _ALIAS_KEYWORDS if name in call.named]
+    return [code.text(content) for content in contents if content]
 
 
-def named_help(sheet: Sheet, call: Call) -> Range | None:
+def named_help(code: CodeFile, call: Call) -> Range | None:
     """The text between the outermost quotes, which may be those of several joined literals."""
     node = next((call.named[name] for name in _HELP_KEYWORDS if name in call.named), None)
-    return (node.start_byte + 1, node.end_byte - 1) if node and sheet.text(node)[0] in "\"'`" else None
+    return (node.start_byte + 1, node.end_byte - 1) if node and code.text(node)[0] in "\"'`" else None

@@ -6,8 +6,8 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
+from ctx_lsp.extract.code.claims.code_file import MAX_VALUE_BYTES, CodeFile
 from ctx_lsp.extract.code.claims.nodes import BRANCHES, NULLS, labels_of, name_in, parts, receiver_of, unwrap
-from ctx_lsp.extract.code.claims.sheet import MAX_VALUE_BYTES, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import (
     MAY_BE_A_CONSTANT,
     is_constant_name,
@@ -42,54 +42,54 @@ _MAX_BRANCH_BYTES = 1500
 _INITIALISING_RUN, _NEARBY_LINES = 3, 7
 
 
-def read_constants(sheet: Sheet) -> None:
+def read_constants(code: CodeFile) -> None:
     """Runs first, since the other readers take the names of constants for static values."""
-    for node in sheet.nodes("claim.macro"):
-        _macro(sheet, node)
-    declared = [(node, True) for node in sheet.nodes("claim.constant")]
-    declared += [(node, False) for node in sheet.nodes("claim.variable")]
+    for node in code.nodes("claim.macro"):
+        _macro(code, node)
+    declared = [(node, True) for node in code.nodes("claim.constant")]
+    declared += [(node, False) for node in code.nodes("claim.variable")]
     for node, is_constant in sorted(declared, key=lambda each: each[0].start_byte):
-        _variable(sheet, node, is_constant)
+        _variable(code, node, is_constant)
 
 
-def read_initial_values(sheet: Sheet) -> None:
-    for node in sheet.nodes("claim.assignment"):
-        _assignment(sheet, node)
-    for node in sheet.nodes("claim.initializer"):
+def read_initial_values(code: CodeFile) -> None:
+    for node in code.nodes("claim.assignment"):
+        _assignment(code, node)
+    for node in code.nodes("claim.initializer"):
         if (found := parts(node)) and found[1].named_child_count == 1:
-            _add_if_static(sheet, Form.INITIAL, found[0], unwrap(found[1].named_children[0]), Trait.STARTING)
-    for node in sheet.nodes("claim.parameter"):
+            _add_if_static(code, Form.INITIAL, found[0], unwrap(found[1].named_children[0]), Trait.STARTING)
+    for node in code.nodes("claim.parameter"):
         if found := parts(node):
-            _add_if_static(sheet, Form.INITIAL, *found, Trait.PARAMETER)
-    for node in sheet.nodes("claim.argument"):
-        _named_argument(sheet, node)
-    for node in sheet.nodes("claim.getter"):
-        _getter(sheet, node)
+            _add_if_static(code, Form.INITIAL, *found, Trait.PARAMETER)
+    for node in code.nodes("claim.argument"):
+        _named_argument(code, node)
+    for node in code.nodes("claim.getter"):
+        _getter(code, node)
 
 
-def _add_if_static(sheet: Sheet, form: Form, target: Node, value: Node, traits: int) -> None:
-    if _says_something(sheet, value) and (name := name_in(sheet, target)):
-        sheet.add(form, name, value, traits=traits)
+def _add_if_static(code: CodeFile, form: Form, target: Node, value: Node, traits: int) -> None:
+    if _says_something(code, value) and (name := name_in(code, target)):
+        code.add(form, name, value, traits=traits)
 
 
-def _says_something(sheet: Sheet, value: Node) -> bool:
-    return value.type not in NULLS and sheet.is_static(value)
+def _says_something(code: CodeFile, value: Node) -> bool:
+    return value.type not in NULLS and code.is_static(value)
 
 
-def _macro(sheet: Sheet, node: Node) -> None:
+def _macro(code: CodeFile, node: Node) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("value")
-    match = _MACRO_VALUE.match(sheet.source, body.start_byte, body.end_byte) if body else None
+    match = _MACRO_VALUE.match(code.source, body.start_byte, body.end_byte) if body else None
     if name is None or match is None or not 0 < len(match[1].rstrip()) <= MAX_VALUE_BYTES:
         return
     value = (match.start(1), match.start(1) + len(match[1].rstrip()))
-    written = sheet.text(name)
-    sheet.constants.add(written)
-    if sheet.is_static(value):
-        traits, aliases = _macro_condition(sheet, node, written)
-        sheet.add(Form.CONSTANT, name, value, traits=traits, aliases=aliases)
+    written = code.text(name)
+    code.constants.add(written)
+    if code.is_static(value):
+        traits, aliases = _macro_condition(code, node, written)
+        code.add(Form.CONSTANT, name, value, traits=traits, aliases=aliases)
 
 
-def _macro_condition(sheet: Sheet, node: Node, name: str) -> tuple[int, list[str]]:
+def _macro_condition(code: CodeFile, node: Node, name: str) -> tuple[int, list[str]]:
     """A macro is a fallback under `#ifndef` of itself, or where the other branch takes a build option."""
     branch = node.parent
     if branch is None or not branch.type.startswith("preproc_"):
@@ -97,7 +97,7 @@ def _macro_condition(sheet: Sheet, node: Node, name: str) -> tuple[int, list[str
     test = branch.parent if branch.type in ("preproc_else", "preproc_elif") and branch.parent else branch
     if test.end_byte - test.start_byte > _MAX_BRANCH_BYTES:
         return (Trait.CONDITIONAL if test != branch else 0), []  # An include guard, or a whole platform's part.
-    block = sheet.text(test)
+    block = code.text(test)
     condition = block.partition("\n")[0]
     if test == branch and (unless := _UNLESS_DEFINED.match(condition)) and unless[1] == name:
         return Trait.GUARDED, []
@@ -109,86 +109,86 @@ def _macro_condition(sheet: Sheet, node: Node, name: str) -> tuple[int, list[str
     return (Trait.CONDITIONAL if len(definitions) > 1 or test != branch or is_forced else 0), []
 
 
-def _variable(sheet: Sheet, node: Node, is_constant: bool) -> None:
+def _variable(code: CodeFile, node: Node, is_constant: bool) -> None:
     line = node.start_point[0] + 1
-    owner = sheet.owner(line)
+    owner = code.owner(line)
     is_local = owner is not None and owner.kind != Kind.TYPE
-    if is_local and not is_constant and not MAY_BE_A_CONSTANT.match(sheet.source, node.start_byte):
+    if is_local and not is_constant and not MAY_BE_A_CONSTANT.match(code.source, node.start_byte):
         return
-    if (found := parts(node)) is None or (name := name_in(sheet, found[0])) is None:
+    if (found := parts(node)) is None or (name := name_in(code, found[0])) is None:
         return
     value = found[1]
     if value.type == "initializer_list" and value.named_child_count == 1:
         value = value.named_children[0]
-    written = sheet.text(name)
+    written = code.text(name)
     looks_constant = is_constant_name("", written) and written != "default"
-    if is_constant and sheet.language == "go" and not re.search(r"[\"`']|\biota\b", terms := sheet.text(value)):
+    if is_constant and code.language == "go" and not re.search(r"[\"`']|\biota\b", terms := code.text(value)):
         # Go's constants are made of constants alone, though their names look like any other.
-        sheet.constants.update(re.findall(r"(?<![\w.])[A-Za-z]\w*+(?![.(])", terms))
-    if (is_local and not (is_constant or looks_constant)) or not sheet.is_static(value):
+        code.constants.update(re.findall(r"(?<![\w.])[A-Za-z]\w*+(?![.(])", terms))
+    if (is_local and not (is_constant or looks_constant)) or not code.is_static(value):
         return
-    modifiers = sheet.text((max(sheet.line_start(sheet.span(name).line), name[0] - _MODIFIER_BYTES), name[0]))
+    modifiers = code.text((max(code.line_start(code.span(name).line), name[0] - _MODIFIER_BYTES), name[0]))
     is_fixed = _IMMUTABLE.search(modifiers) and (owner is None or "static" in modifiers or "const" in modifiers)
     if (
         owner
-        and sheet.language == "python"
-        and re.search(r"Enum|Choices|Flag\b", sheet.parsed.lines[owner.name_line - 1])
+        and code.language == "python"
+        and re.search(r"Enum|Choices|Flag\b", code.parsed.lines[owner.name_line - 1])
     ):
         return
-    condition = _condition_around(node) if sheet.language == "python" else None
+    condition = _condition_around(node) if code.language == "python" else None
     traits = Trait.CONDITIONAL if condition else 0
     if is_constant or looks_constant or is_fixed:
-        sheet.constants.add(written)
-        sheet.add(Form.CONSTANT, name, value, traits=traits)
-    elif _says_something(sheet, value) and (owner or node.start_point[1] < 40):
-        sheet.add(Form.INITIAL, name, value, traits=traits or Trait.STARTING)
+        code.constants.add(written)
+        code.add(Form.CONSTANT, name, value, traits=traits)
+    elif _says_something(code, value) and (owner or node.start_point[1] < 40):
+        code.add(Form.INITIAL, name, value, traits=traits or Trait.STARTING)
 
 
-def read_guarded_locals(sheet: Sheet) -> None:
+def read_guarded_locals(code: CodeFile) -> None:
     """Python writes `timeout = 30` under `if timeout is None` like any other variable."""
-    for node in sheet.nodes("claim.variable") if sheet.language == "python" else ():
+    for node in code.nodes("claim.variable") if code.language == "python" else ():
         row = node.start_point[0]
-        if row and sheet.parsed.lines[row - 1].lstrip().startswith("if "):
-            _assignment(sheet, node)
+        if row and code.parsed.lines[row - 1].lstrip().startswith("if "):
+            _assignment(code, node)
 
 
-def _assignment(sheet: Sheet, node: Node) -> None:
+def _assignment(code: CodeFile, node: Node) -> None:
     found = parts(node)
-    if found is None or not _says_something(sheet, found[1]) or (name := name_in(sheet, found[0])) is None:
+    if found is None or not _says_something(code, found[1]) or (name := name_in(code, found[0])) is None:
         return
     target, value = found
-    written, receiver = sheet.text(name), receiver_of(sheet, target, name)
-    is_member = name[0] > target.start_byte or LANGUAGES[sheet.language].implicit_this or written.endswith("_")
-    form, traits = _meaning_of_assignment(sheet, node, written, value)
-    if form is Form.INITIAL and (is_member or traits & Trait.GUARDED or written in sheet.keys_of_variable):
-        sheet.add(form, name, value, qualifiers=receiver, traits=traits)
+    written, receiver = code.text(name), receiver_of(code, target, name)
+    is_member = name[0] > target.start_byte or LANGUAGES[code.language].implicit_this or written.endswith("_")
+    form, traits = _meaning_of_assignment(code, node, written, value)
+    if form is Form.INITIAL and (is_member or traits & Trait.GUARDED or written in code.keys_of_variable):
+        code.add(form, name, value, qualifiers=receiver, traits=traits)
 
 
-def _meaning_of_assignment(sheet: Sheet, node: Node, name: str, value: Node) -> tuple[Form, int]:
-    if re.search(r"\?\?=|\|\|=", sheet.text((node.start_byte, value.start_byte))):
+def _meaning_of_assignment(code: CodeFile, node: Node, name: str, value: Node) -> tuple[Form, int]:
+    if re.search(r"\?\?=|\|\|=", code.text((node.start_byte, value.start_byte))):
         return Form.INITIAL, Trait.GUARDED
     statement = node.parent if node.parent and node.parent.type == "expression_statement" else node
     condition = _condition_around(node)
-    if condition and (test := condition.child_by_field_name("condition")) and name in (text := sheet.text(test)):
+    if condition and (test := condition.child_by_field_name("condition")) and name in (text := code.text(test)):
         text = text.replace(name, "§")
-        if sheet.text(value) in _LIMIT.findall(text) or not _IS_UNSET.search(text):
+        if code.text(value) in _LIMIT.findall(text) or not _IS_UNSET.search(text):
             return Form.BOUND, 0
         has_other_condition = not all("§" in part or _NULL_CHECK.fullmatch(part) for part in _AND.split(text))
         # `if (!x) x = true` throws a switch, and `if (n == 0) n = 1` as often keeps a count usable.
-        is_correction = sheet.text(value) in ("true", "True", "1") and not _MARKS_UNSET.search(text)
+        is_correction = code.text(value) in ("true", "True", "1") and not _MARKS_UNSET.search(text)
         return Form.INITIAL, Trait.CONDITIONAL if has_other_condition or is_correction else Trait.GUARDED
-    owner = sheet.owner(node.start_point[0] + 1)
+    owner = code.owner(node.start_point[0] + 1)
     steps = owner.qualified_name.split(".") if owner else [""]
     is_constructor = steps[-1] in steps[:-1] or re.search(r"(?i)init(?!iate)|^new|constructor|default", steps[-1])
     if node.parent and node.parent.type == "initializer_expression":
         # `new Options { Limit = 5 }` overrides what the type starts with, unless it is the default object itself.
-        is_default = "".join(labels_of(sheet, node.parent)[-1:]).lstrip("_").lower().startswith("default")
+        is_default = "".join(labels_of(code, node.parent)[-1:]).lstrip("_").lower().startswith("default")
         return Form.INITIAL, Trait.STARTING if is_default else 0
-    target = sheet.text((node.start_byte, value.start_byte))
+    target = code.text((node.start_byte, value.start_byte))
     # Elsewhere, reaching into a part of an object overrides what that part started with, and a zero clears a field.
-    is_cleared = sheet.text(value) in ("0", "false") and not speaks_of_settings(steps[-1] + target.rpartition(name)[0])
+    is_cleared = code.text(value) in ("0", "false") and not speaks_of_settings(steps[-1] + target.rpartition(name)[0])
     may_fill_in = is_constructor or not (is_cleared or _NESTED_MEMBER.match(target))
-    if may_fill_in and _is_in_initialising_run(sheet, statement):
+    if may_fill_in and _is_in_initialising_run(code, statement):
         return Form.INITIAL, Trait.STARTING
     if condition:
         return Form.INITIAL, Trait.CONDITIONAL
@@ -206,9 +206,9 @@ def _condition_around(node: Node) -> Node | None:
     return None
 
 
-def _is_in_initialising_run(sheet: Sheet, statement: Node) -> bool:
+def _is_in_initialising_run(code: CodeFile, statement: Node) -> bool:
     """Whether its block sets several fields of one object in a row, as code that fills in defaults does."""
-    row, lines = statement.start_point[0], sheet.parsed.lines
+    row, lines = statement.start_point[0], code.parsed.lines
     prefix = re.match(r"(\s*)\w+(?:->|\.)", lines[row])
     if prefix is None or statement.start_point[1] > prefix.end():
         return False
@@ -219,58 +219,58 @@ def _is_in_initialising_run(sheet: Sheet, statement: Node) -> bool:
     return count >= _INITIALISING_RUN
 
 
-def _named_argument(sheet: Sheet, node: Node) -> None:
+def _named_argument(code: CodeFile, node: Node) -> None:
     found = parts(node)
-    if found is None or not sheet.is_static(found[1]) or not re.search(r"\d", sheet.text(found[1])):
+    if found is None or not code.is_static(found[1]) or not re.search(r"\d", code.text(found[1])):
         return
     call = node.parent.parent if node.parent else None
-    if call and node.parent and not speaks_of_defaults(sheet.text(found[0])):
+    if call and node.parent and not speaks_of_defaults(code.text(found[0])):
         callee = re.findall(
-            r"[A-Za-z_]\w+", sheet.text((max(call.start_byte, node.parent.start_byte - 60), node.parent.start_byte))
+            r"[A-Za-z_]\w+", code.text((max(call.start_byte, node.parent.start_byte - 60), node.parent.start_byte))
         )
-        sheet.add(Form.ARGUMENT, found[0], found[1], qualifiers=callee[-2:])
+        code.add(Form.ARGUMENT, found[0], found[1], qualifiers=callee[-2:])
 
 
-def _getter(sheet: Sheet, node: Node) -> None:
+def _getter(code: CodeFile, node: Node) -> None:
     """A function such as `fn default_port() -> u16 { 8080 }` is a constant in all but syntax."""
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None or body is None:
         return
-    written = sheet.text(name)
+    written = code.text(name)
     if written != "default" and (speaks_of_defaults(written) or speaks_of_settings(written)):
         values = [child for child in body.named_children if "comment" not in child.type]
-        if len(values) == 1 and sheet.is_static(values[0]):
-            sheet.add(Form.CONSTANT, name, values[0])
+        if len(values) == 1 and code.is_static(values[0]):
+            code.add(Form.CONSTANT, name, values[0])
 
 
-def read_class_records(sheet: Sheet) -> None:
+def read_class_records(code: CodeFile) -> None:
     """A class that describes one setting: `name = "workers"` beside `default = 1`."""
-    fields = {(claim.qualifiers, claim.name): claim for claim in sheet.claims.values() if claim.form == Form.INITIAL}
+    fields = {(claim.qualifiers, claim.name): claim for claim in code.claims.values() if claim.form == Form.INITIAL}
     for (owner, name), key in fields.items():
         default = fields.get((owner, "default"))
         if name in ("name", "key") and default and is_key(written := (key.value or "")[1:-1]) and key.value_span:
             read = default._replace(name=written, form=Form.READ, name_span=key.value_span, traits=int(Trait.FLAG))
-            sheet.claims[key.name_span, key.value_span, key.form] = read
+            code.claims[key.name_span, key.value_span, key.form] = read
 
 
-def demote_variants(sheet: Sheet) -> None:
+def demote_variants(code: CodeFile) -> None:
     """The starting values of a variant: one of many that a function makes, or one made from another's object."""
-    starting = {slot: claim for slot, claim in sheet.claims.items() if claim.traits == Trait.STARTING}
+    starting = {slot: claim for slot, claim in code.claims.items() if claim.traits == Trait.STARTING}
     makers: dict[str, Region] = {}
     repeats = Counter((claim.name, claim.qualifiers) for claim in starting.values())
     for slot, claim in starting.items():
-        if (owner := sheet.owner(claim.name_span.line)) and owner.kind == Kind.FUNCTION:
+        if (owner := code.owner(claim.name_span.line)) and owner.kind == Kind.FUNCTION:
             maker = makers.setdefault(claim.name, owner)
-            head = sheet.parsed.lines[owner.name_line : owner.name_line + _NEARBY_LINES]
+            head = code.parsed.lines[owner.name_line : owner.name_line + _NEARBY_LINES]
             is_derived = maker != owner and any(f"= {maker.name}(" in line for line in head)
             if is_derived or repeats[claim.name, claim.qualifiers] > _MOST_PLATFORMS:
-                sheet.claims[slot] = claim._replace(traits=int(Trait.CONDITIONAL))
+                code.claims[slot] = claim._replace(traits=int(Trait.CONDITIONAL))
 
 
-def link_variables_to_keys(sheet: Sheet) -> None:
+def link_variables_to_keys(code: CodeFile) -> None:
     """A field that receives a key's value starts with that key's default, whatever the two are called."""
-    for slot, claim in sheet.claims.items():
-        reads = sheet.keys_of_variable.get(claim.name, []) if claim.form == Form.INITIAL else []
+    for slot, claim in code.claims.items():
+        reads = code.keys_of_variable.get(claim.name, []) if claim.form == Form.INITIAL else []
         if len({read.name for read in reads}) > 1:
             reads = [read for read in reads if read.qualifiers[:2] == claim.qualifiers[:2]]
         if len({read.name for read in reads}) == 1 and not reads[0].traits & Trait.INDIRECT:
@@ -281,4 +281,4 @@ def link_variables_to_keys(sheet: Sheet) -> None:
                 traits = traits & ~Trait.STARTING | Trait.CONDITIONAL
             elif traits & Trait.STARTING and reads[0].traits & Trait.FLAG:
                 traits |= Trait.GUARDED  # Only the flag changes it.
-            sheet.claims[slot] = claim._replace(aliases=(*claim.aliases, reads[0].name), traits=int(traits))
+            code.claims[slot] = claim._replace(aliases=(*claim.aliases, reads[0].name), traits=int(traits))

@@ -6,11 +6,11 @@ from collections import defaultdict
 from tree_sitter import Node
 
 from ctx_lsp.extract.code.claims.arguments import Call, call_at, named_aliases, named_help
+from ctx_lsp.extract.code.claims.code_file import CodeFile
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
 from ctx_lsp.extract.code.claims.fallbacks import read_chain, read_converter
 from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, name_in, string_content
 from ctx_lsp.extract.code.claims.reads import Suspicion, read_key
-from ctx_lsp.extract.code.claims.sheet import Sheet
 from ctx_lsp.extract.code.claims.vocabulary import Callee, classify_callee, speaks_of_defaults, speaks_of_settings
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.text.words import compact
@@ -31,10 +31,10 @@ _ROWS_OF_A_TABLE = 5
 _MAX_ARGUMENT_BYTES = 2000
 
 
-def read_calls(sheet: Sheet) -> None:
-    source = sheet.source
+def read_calls(code: CodeFile) -> None:
+    source = code.source
     tables: dict[str, list[tuple[Node, str]]] = defaultdict(list)
-    for node in sheet.nodes("claim.arguments"):
+    for node in code.nodes("claim.arguments"):
         start, end = node.byte_range
         if not 2 < end - start < _MAX_ARGUMENT_BYTES:
             continue
@@ -52,67 +52,67 @@ def read_calls(sheet: Sheet) -> None:
         has_number = bool(_NUMBER_FIRST.match(source, start, end))
         gate = _MAY_HOLD_A_KEY if kind is Callee.READER else _MAY_HOLD_A_CLAIM
         if has_number or kind in (Callee.DEFAULT, Callee.COALESCE) or gate.search(source, start, end):
-            call = call_at(sheet, node, callee, (before[2] or b"")[::-1].decode())
-            _interpret(sheet, call, kind, start - before.end(1), has_number)
+            call = call_at(code, node, callee, (before[2] or b"")[::-1].decode())
+            _interpret(code, call, kind, start - before.end(1), has_number)
     # A helper of any name that is called again and again with a key and a literal builds a table of settings.
     for rows in tables.values():
         for node, callee in rows if len(rows) >= _ROWS_OF_A_TABLE else ():
-            read_key(sheet, call_at(sheet, node, callee, ""), Suspicion.ITS_TABLE)
+            read_key(code, call_at(code, node, callee, ""), Suspicion.ITS_TABLE)
 
 
-def _interpret(sheet: Sheet, call: Call, kind: Callee, callee_start: int, has_number: bool) -> None:
+def _interpret(code: CodeFile, call: Call, kind: Callee, callee_start: int, has_number: bool) -> None:
     suspicion = Suspicion.ITS_ARGUMENTS if kind in (Callee.OTHER, Callee.COALESCE) else Suspicion.ITS_NAME
     if kind is Callee.DEFAULT and len(call.positional) == 1:
-        read_chain(sheet, call.node, call.positional[0], speaks_of_defaults(call.callee))
+        read_chain(code, call.node, call.positional[0], speaks_of_defaults(call.callee))
     elif kind is Callee.SETTER and not speaks_of_defaults(call.callee):
-        _setter(sheet, call, callee_start)
-    elif not _converter(sheet, call) and not read_key(sheet, call, suspicion):
-        _field_default(sheet, call)
-        if has_number and (call.receiver or sheet.source[callee_start - 1 : callee_start] == b"."):
-            _setter(sheet, call, callee_start)
+        _setter(code, call, callee_start)
+    elif not _converter(code, call) and not read_key(code, call, suspicion):
+        _field_default(code, call)
+        if has_number and (call.receiver or code.source[callee_start - 1 : callee_start] == b"."):
+            _setter(code, call, callee_start)
 
 
-def _converter(sheet: Sheet, call: Call) -> bool:
+def _converter(code: CodeFile, call: Call) -> bool:
     if len(call.positional) != 2 or _SECOND_IS_NO_DEFAULT.search(call.callee):
         return False
     read, value = call.positional
-    return bool(_ENVIRONMENT.search(sheet.source, *read.byte_range)) and read_converter(sheet, call.node, read, value)
+    return bool(_ENVIRONMENT.search(code.source, *read.byte_range)) and read_converter(code, call.node, read, value)
 
 
-def _field_default(sheet: Sheet, call: Call) -> None:
+def _field_default(code: CodeFile, call: Call) -> None:
     """`port = Field(default=8080)`, and `timeout = or_default(timeout, 30)`."""
     default = call.named_default
-    if default is None and call.positional and sheet.language == "python" and call.callee in _TAKES_DEFAULT_FIRST:
+    if default is None and call.positional and code.language == "python" and call.callee in _TAKES_DEFAULT_FIRST:
         default = call.positional[0]
-    elif default is None and call.callee[0].isupper() and speaks_of_settings(call.callee) and _is_typed(sheet, call):
+    elif default is None and call.callee[0].isupper() and speaks_of_settings(call.callee) and _is_typed(code, call):
         default = call.positional[1]
     fills_in = default is None and len(call.positional) == 2 and _FILLS_IN.search(call.callee)
-    if not (default or fills_in) or (name := bound_name(sheet, call.node)) is None:
+    if not (default or fills_in) or (name := bound_name(code, call.node)) is None:
         return
-    first = name_in(sheet, call.positional[0]) if fills_in else None
-    if first and compact(sheet.text(first)) == compact(sheet.text(name)):
+    first = name_in(code, call.positional[0]) if fills_in else None
+    if first and compact(code.text(first)) == compact(code.text(name)):
         default = call.positional[1]
-    if default and sheet.is_static(default):
-        qualifiers, aliases = labels_of(sheet, call.node)[:-1], named_aliases(sheet, call)
-        sheet.add(Form.INITIAL, name, default, qualifiers=qualifiers, aliases=aliases, traits=Trait.GUARDED)
-        if help := named_help(sheet, call):
-            add_stated_defaults(sheet, name, help, sheet.text(name))
+    if default and code.is_static(default):
+        qualifiers, aliases = labels_of(code, call.node)[:-1], named_aliases(code, call)
+        code.add(Form.INITIAL, name, default, qualifiers=qualifiers, aliases=aliases, traits=Trait.GUARDED)
+        if help := named_help(code, call):
+            add_stated_defaults(code, name, help, code.text(name))
 
 
-def _is_typed(sheet: Sheet, call: Call) -> bool:
+def _is_typed(code: CodeFile, call: Call) -> bool:
     """`Setting(int, 100)`."""
-    return len(call.positional) == 2 and sheet.text(call.positional[0]) in ("int", "float", "bool", "str")
+    return len(call.positional) == 2 and code.text(call.positional[0]) in ("int", "float", "bool", "str")
 
 
-def _setter(sheet: Sheet, call: Call, callee_start: int) -> None:
+def _setter(code: CodeFile, call: Call, callee_start: int) -> None:
     """`uart.set_timeout(500)`, `uart_set_timeout(port, 500)`, `WithTimeout(5 * time.Second)`, `.timeout(500)`."""
     if call.named or not 1 <= len(call.positional) <= 2:
         return
     *handle, value = call.positional
     prefix = _SETTER_PREFIX.match(call.callee)
-    is_setter = not any(map(sheet.is_static, handle)) if prefix else not handle and _BUILDER_STEP.search(call.callee)
-    is_number = sheet.is_static(value) and not string_content(sheet, value) and re.search(r"\d", sheet.text(value))
+    is_setter = not any(map(code.is_static, handle)) if prefix else not handle and _BUILDER_STEP.search(call.callee)
+    is_number = code.is_static(value) and not string_content(code, value) and re.search(r"\d", code.text(value))
     name = (callee_start + (prefix.end() if prefix else 0), callee_start + len(call.callee))
     if is_setter and is_number and name[0] < name[1]:
         qualifiers = [step for step in (call.receiver, prefix and prefix[1]) if step and step not in ("self", "this")]
-        sheet.add(Form.ARGUMENT, name, value, qualifiers=qualifiers)
+        code.add(Form.ARGUMENT, name, value, qualifiers=qualifiers)

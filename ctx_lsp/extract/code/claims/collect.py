@@ -17,7 +17,7 @@ from ctx_lsp.extract.code.claims import (
     records,
     shell,
 )
-from ctx_lsp.extract.code.claims.sheet import Sheet
+from ctx_lsp.extract.code.claims.code_file import CodeFile
 from ctx_lsp.extract.code.parsing import Parsed
 from ctx_lsp.extract.generated import is_marked_as_generated
 from ctx_lsp.model.facts import Claim, Form, Region, Span, Trait
@@ -31,38 +31,36 @@ _HEAD_LINES = 60
 def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
     if is_marked_as_generated("\n".join(parsed.lines[:_HEAD_LINES])):
         return []
-    sheet = Sheet(parsed, regions)
+    code = CodeFile(parsed, regions)
     if parsed.language == "shell":
-        shell.read_shell(sheet)
+        shell.read_shell(code)
     elif parsed.is_test:
         # Tests never take part in a finding: their constants and reads are enough.
-        bindings.read_constants(sheet)
-        lookups.read_lookups(sheet)
+        bindings.read_constants(code)
+        lookups.read_lookups(code)
     else:
-        bindings.read_constants(sheet)
-        calls.read_calls(sheet)
-        fallbacks.read_operators(sheet)
-        records.read_records(sheet)
-        annotations.read_annotations(sheet)
-        lookups.read_lookups(sheet)
-        lookups.read_commented_constants(sheet)
-        c_options.read_options(sheet)
-        bindings.read_initial_values(sheet)
-        bindings.read_guarded_locals(sheet)
-        bindings.read_class_records(sheet)
-        bindings.demote_variants(sheet)
-        bindings.link_variables_to_keys(sheet)
-        frameworks.read_bound_classes(sheet)
-        frameworks.read_returned_tables(sheet)
-        comments.read_doc_comments(sheet)
-        parameters.read_parameter_docs(sheet)
-        parameters.read_quantities(sheet)
-        records.read_commented_cells(sheet)
-        records.read_table_keys(sheet)
-    with_value = {(claim.name_span, claim.form) for claim in sheet.claims.values() if claim.value}
-    claims = [
-        claim for claim in sheet.claims.values() if claim.value or (claim.name_span, claim.form) not in with_value
-    ]
+        bindings.read_constants(code)
+        calls.read_calls(code)
+        fallbacks.read_operators(code)
+        records.read_records(code)
+        annotations.read_annotations(code)
+        lookups.read_lookups(code)
+        lookups.read_commented_constants(code)
+        c_options.read_options(code)
+        bindings.read_initial_values(code)
+        bindings.read_guarded_locals(code)
+        bindings.read_class_records(code)
+        bindings.demote_variants(code)
+        bindings.link_variables_to_keys(code)
+        frameworks.read_bound_classes(code)
+        frameworks.read_returned_tables(code)
+        comments.read_doc_comments(code)
+        parameters.read_parameter_docs(code)
+        parameters.read_quantities(code)
+        records.read_commented_cells(code)
+        records.read_table_keys(code)
+    with_value = {(claim.name_span, claim.form) for claim in code.claims.values() if claim.value}
+    claims = [claim for claim in code.claims.values() if claim.value or (claim.name_span, claim.form) not in with_value]
     claims = _with_loaded_config(parsed, claims)
     marks = _affix_marks(claims) if not parsed.is_test else [Trait.TEST] * len(claims)
     claims = [

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 
+from ctx_lsp.extract.code.claims.code_file import CodeFile
 from ctx_lsp.extract.code.claims.nodes import bound_name
-from ctx_lsp.extract.code.claims.sheet import Sheet
 from ctx_lsp.extract.code.claims.vocabulary import KEY
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.languages import LANGUAGES
@@ -24,35 +24,35 @@ _NOTHING = re.compile(rb"\A(?!)")
 _BUILD_OPTION = re.compile(rb"(CONFIG_[A-Z\d_]+)\b")
 
 
-def read_commented_constants(sheet: Sheet) -> None:
+def read_commented_constants(code: CodeFile) -> None:
     """Config modules show their options as `#RETRIES = 3` or `//#define RETRIES 3`."""
-    for match in _COMMENTED.get(sheet.language, _NOTHING).finditer(sheet.source):
-        if sheet.is_static(match.span(2)):
-            sheet.add(Form.EXAMPLE, match.span(1), match.span(2))
+    for match in _COMMENTED.get(code.language, _NOTHING).finditer(code.source):
+        if code.is_static(match.span(2)):
+            code.add(Form.EXAMPLE, match.span(1), match.span(2))
 
 
-def read_lookups(sheet: Sheet) -> None:
-    source, found = sheet.source, {}
+def read_lookups(code: CodeFile) -> None:
+    source, found = code.source, {}
     for match in _SUBSCRIPTS.finditer(source):
         if receiver := _RECEIVER.search(source[max(0, match.start() - 60) : match.start()]):
             found[match.span(1)] = re.findall(r"[\w-]+", receiver[1].decode())
-    for pattern in [_BUILD_OPTION] if sheet.language in ("c", "cpp") else _MEMBERS:
+    for pattern in [_BUILD_OPTION] if code.language in ("c", "cpp") else _MEMBERS:
         found |= {
             match.span(1): [] for match in pattern.finditer(source) if source[match.start() - 1 : match.start()] != b"_"
         }
-    for lookup in LANGUAGES[sheet.language].lookups:
+    for lookup in LANGUAGES[code.language].lookups:
         found |= {match.span("key"): [] for match in re.finditer(lookup.encode(), source)}
-    seen = {claim.name for claim in sheet.claims.values() if claim.form in (Form.READ, Form.CONSTANT)}
+    seen = {claim.name for claim in code.claims.values() if claim.form in (Form.READ, Form.CONSTANT)}
     # The tree finds a node in a block of comments only by passing all those before it.
-    comments = sorted(node.byte_range for node in sheet.nodes("comment")) if found else []
+    comments = sorted(node.byte_range for node in code.nodes("comment")) if found else []
     for where, qualifiers in sorted(found.items()):
-        name, following = sheet.text(where), bisect_left(comments, where)
+        name, following = code.text(where), bisect_left(comments, where)
         if name in seen or (following and comments[following - 1][1] >= where[1]):
             continue
-        node = sheet.parsed.tree.root_node.descendant_for_byte_range(*where)
+        node = code.parsed.tree.root_node.descendant_for_byte_range(*where)
         if node and "comment" not in node.type:
             seen.add(name)
-            target = sheet.text(bound) if (bound := bound_name(sheet, node)) else ""
+            target = code.text(bound) if (bound := bound_name(code, node)) else ""
             aliases = [target] if target.isupper() and target != name else []
-            claim = sheet.add(Form.READ, where, None, qualifiers=qualifiers, aliases=aliases)
-            sheet.keys_of_variable.setdefault(target, []).append(claim)
+            claim = code.add(Form.READ, where, None, qualifiers=qualifiers, aliases=aliases)
+            code.keys_of_variable.setdefault(target, []).append(claim)

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ctx_lsp.extract.code.claims.sheet import Range, Sheet
+from ctx_lsp.extract.code.claims.code_file import CodeFile, Range
 from ctx_lsp.model.languages import LANGUAGES
 
 
@@ -53,15 +53,15 @@ def parts(binding: Node) -> tuple[Node, Node] | None:
     return target.named_children[0] if target.type in _TARGETS and target.named_child_count else target, unwrap(value)
 
 
-def name_in(sheet: Sheet, target: Node) -> Range | None:
+def name_in(code: CodeFile, target: Node) -> Range | None:
     """The last identifier of a target such as `cfg->limit` or `*name[]`, or the content of a quoted key."""
     start, end = target.byte_range
-    match = _TARGET.search(sheet.source[start:end]) if end - start < 160 else None
+    match = _TARGET.search(code.source[start:end]) if end - start < 160 else None
     return (start + match.start(match.lastindex or 1), start + match.end(match.lastindex or 1)) if match else None
 
 
-def receiver_of(sheet: Sheet, target: Node, name: Range) -> list[str]:
-    steps = _RECEIVER_STEP.findall(sheet.text((target.start_byte, name[0])))
+def receiver_of(code: CodeFile, target: Node, name: Range) -> list[str]:
+    steps = _RECEIVER_STEP.findall(code.text((target.start_byte, name[0])))
     return [step for step in steps if step not in ("self", "this")][-2:]
 
 
@@ -77,25 +77,25 @@ def enclosing_binding(node: Node, steps: int = 5) -> Node | None:
     return None
 
 
-def bound_name(sheet: Sheet, node: Node) -> Range | None:
+def bound_name(code: CodeFile, node: Node) -> Range | None:
     """The name that the expression around `node` is given."""
     binding = enclosing_binding(node)
     found = parts(binding) if binding else None
-    return name_in(sheet, found[0]) if found and found[0].end_byte <= node.start_byte else None
+    return name_in(code, found[0]) if found and found[0].end_byte <= node.start_byte else None
 
 
-def labels_of(sheet: Sheet, node: Node) -> list[str]:
+def labels_of(code: CodeFile, node: Node) -> list[str]:
     """The names that lead to `node` through nested literals, outermost first."""
     labels: list[str] = []
     while len(labels) < 6 and (binding := enclosing_binding(node)):
-        if (found := parts(binding)) and (name := name_in(sheet, found[0])):
-            labels.append(sheet.text(name))
+        if (found := parts(binding)) and (name := name_in(code, found[0])):
+            labels.append(code.text(name))
         node = binding
     return labels[::-1]
 
 
-def string_content(sheet: Sheet, node: Node) -> Range | None:
+def string_content(code: CodeFile, node: Node) -> Range | None:
     start, end = node.byte_range
-    quote = sheet.source[start : start + 1]
-    is_string = quote in b"\"'`" and end - start >= 2 and sheet.source.find(quote, start + 1, end) == end - 1
+    quote = code.source[start : start + 1]
+    is_string = quote in b"\"'`" and end - start >= 2 and code.source.find(quote, start + 1, end) == end - 1
     return (start + 1, end - 1) if is_string else None

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from ctx_lsp.extract.code.claims.code_file import CodeFile, Range
 from ctx_lsp.extract.code.claims.comments import MENTIONS_A_DEFAULT, add_stated_defaults
 from ctx_lsp.extract.code.claims.nodes import name_in, parts
-from ctx_lsp.extract.code.claims.sheet import Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import QUANTITY
 from ctx_lsp.model.facts import Form, Kind, Trait
 
@@ -29,47 +29,47 @@ _FUNCTIONS = (Kind.FUNCTION, Kind.METHOD)
 _MAX_HEADER_BYTES = 400
 
 
-def read_quantities(sheet: Sheet) -> None:
-    for function in sheet.regions:
+def read_quantities(code: CodeFile) -> None:
+    for function in code.regions:
         if function.kind in _FUNCTIONS and not function.name.startswith(("set", "with")):
-            start = sheet.line_start(function.name_line) + function.name_column - 1 + len(function.name)
-            end = sheet.source.find(b")", start, start + _MAX_HEADER_BYTES) + 1
-            header = sheet.source[start:end].lower()
-            for parameter in _PARAMETER.finditer(sheet.source, start, end) if _HINT.search(header) else ():
+            start = code.line_start(function.name_line) + function.name_column - 1 + len(function.name)
+            end = code.source.find(b")", start, start + _MAX_HEADER_BYTES) + 1
+            header = code.source[start:end].lower()
+            for parameter in _PARAMETER.finditer(code.source, start, end) if _HINT.search(header) else ():
                 if QUANTITY.search(name := parameter[1].decode()) and not name[0].isupper():
-                    sheet.add(Form.PARAMETER, parameter.span(1), None)
+                    code.add(Form.PARAMETER, parameter.span(1), None)
 
 
-def read_parameter_docs(sheet: Sheet) -> None:
+def read_parameter_docs(code: CodeFile) -> None:
     by_text: dict[Range, dict[str, Range]] = {}
-    for node in sheet.nodes("claim.parameter"):
+    for node in code.nodes("claim.parameter"):
         found = parts(node)
-        if found and (name := name_in(sheet, found[0])) and (text := _description_around(sheet, node)):
-            by_text.setdefault(text, {})[sheet.text(name)] = name
+        if found and (name := name_in(code, found[0])) and (text := _description_around(code, node)):
+            by_text.setdefault(text, {})[code.text(name)] = name
     for text, parameters in by_text.items():
-        if not MENTIONS_A_DEFAULT.search(sheet.source, *text) and sheet.source.find(b"@param", *text) < 0:
+        if not MENTIONS_A_DEFAULT.search(code.source, *text) and code.source.find(b"@param", *text) < 0:
             continue
-        for entry, end in _entries(sheet, text):
+        for entry, end in _entries(code, text):
             written = next(filter(None, entry.groups()), b"").decode()
             if (name := parameters.get(written)) and entry[_BRACKETED_DEFAULT]:
-                sheet.add(Form.DOCUMENTED, name, entry.span(_BRACKETED_DEFAULT), traits=Trait.PARAMETER)
+                code.add(Form.DOCUMENTED, name, entry.span(_BRACKETED_DEFAULT), traits=Trait.PARAMETER)
             elif name:
-                add_stated_defaults(sheet, name, (entry.end(), end), written, Trait.PARAMETER)
+                add_stated_defaults(code, name, (entry.end(), end), written, Trait.PARAMETER)
 
 
-def _entries(sheet: Sheet, text: Range) -> Iterator[tuple[re.Match[bytes], int]]:
+def _entries(code: CodeFile, text: Range) -> Iterator[tuple[re.Match[bytes], int]]:
     """Each with its end."""
-    found = list(_ENTRY.finditer(sheet.source, *text))
+    found = list(_ENTRY.finditer(code.source, *text))
     return zip(found, [*(entry.start() for entry in found[1:]), text[1]], strict=False)
 
 
-def _description_around(sheet: Sheet, parameter: Node) -> Range | None:
+def _description_around(code: CodeFile, parameter: Node) -> Range | None:
     """The docstring of the parameter's function, or the comment above it."""
-    if sheet.language != "python":
-        function = sheet.owner(parameter.start_point[0] + 1)
-        return function and (sheet.line_start(function.line), sheet.line_start(function.name_line))
+    if code.language != "python":
+        function = code.owner(parameter.start_point[0] + 1)
+        return function and (code.line_start(function.line), code.line_start(function.name_line))
     definition = parameter.parent and parameter.parent.parent
     body = definition and definition.child_by_field_name("body")
     first = body.named_child(0) if body and body.named_child_count else None
-    is_docstring = first is not None and sheet.source.startswith((b'"""', b'r"""', b"'''"), first.start_byte)
+    is_docstring = first is not None and code.source.startswith((b'"""', b'r"""', b"'''"), first.start_byte)
     return (first.start_byte + 3, first.end_byte - 3) if first and is_docstring else None

@@ -6,9 +6,9 @@ from itertools import dropwhile, islice
 
 from tree_sitter import Node
 
+from ctx_lsp.extract.code.claims.code_file import MAX_NOTE_LENGTH, CodeFile, Range
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
 from ctx_lsp.extract.code.claims.nodes import PAIRS, labels_of, name_in, parts, string_content, unwrap
-from ctx_lsp.extract.code.claims.sheet import MAX_NOTE_LENGTH, Range, Sheet
 from ctx_lsp.extract.code.claims.vocabulary import (
     CONSTRUCTORS,
     QUANTITY,
@@ -44,119 +44,119 @@ _NUMBER = re.compile(r"\d")
 Fields = dict[str, tuple[Range, Node]]
 
 
-def read_records(sheet: Sheet) -> None:
-    before = len(sheet.claims)
-    for node in sheet.nodes("claim.record"):
+def read_records(code: CodeFile) -> None:
+    before = len(code.claims)
+    for node in code.nodes("claim.record"):
         start, end = node.byte_range
-        if end - start > _MAX_RECORD_BYTES or not _HOLDS_A_LITERAL.search(sheet.source, start, end):
+        if end - start > _MAX_RECORD_BYTES or not _HOLDS_A_LITERAL.search(code.source, start, end):
             continue
         children = node.named_children
         pairs = [found for child in children if child.type in PAIRS and (found := parts(child))]
         if not pairs:
-            _row(sheet, node, children)
-            _labelled_cells(sheet, node, children)
+            _row(code, node, children)
+            _labelled_cells(code, node, children)
             continue
-        fields = {compact(sheet.text(name)): (name, value) for key, value in pairs if (name := name_in(sheet, key))}
-        if not _declaration(sheet, node, fields):
-            _values(sheet, node, fields)
+        fields = {compact(code.text(name)): (name, value) for key, value in pairs if (name := name_in(code, key))}
+        if not _declaration(code, node, fields):
+            _values(code, node, fields)
     # A field that row after row fills is a column of a table, and no setting.
-    added = [(slot, claim) for slot, claim in islice(sheet.claims.items(), before, None) if claim.form == Form.INITIAL]
+    added = [(slot, claim) for slot, claim in islice(code.claims.items(), before, None) if claim.form == Form.INITIAL]
     repeats = Counter((claim.name, claim.qualifiers) for _, claim in added)
     for slot, claim in added:
-        if repeats[claim.name, claim.qualifiers] > 2 and not sheet.owner(claim.name_span.line):
-            del sheet.claims[slot]
+        if repeats[claim.name, claim.qualifiers] > 2 and not code.owner(claim.name_span.line):
+            del code.claims[slot]
 
 
-def read_table_keys(sheet: Sheet) -> None:
+def read_table_keys(code: CodeFile) -> None:
     """Runs last, for the keys that no other reader has found."""
-    rows = [row for table in tables_in(sheet.decoded).values() for row in table]
-    known = {claim.name_span[:2] for claim in sheet.claims.values()} if rows else set()
+    rows = [row for table in tables_in(code.decoded).values() for row in table]
+    known = {claim.name_span[:2] for claim in code.claims.values()} if rows else set()
     for row in rows:
-        if sheet.span(key := sheet.byte_range(*row.key))[:2] not in known:
-            node = sheet.parsed.tree.root_node.descendant_for_byte_range(*key)
-            sheet.add(Form.ROW, key, None, qualifiers=labels_of(sheet, node)[-3:-1] if node else ())
+        if code.span(key := code.byte_range(*row.key))[:2] not in known:
+            node = code.parsed.tree.root_node.descendant_for_byte_range(*key)
+            code.add(Form.ROW, key, None, qualifiers=labels_of(code, node)[-3:-1] if node else ())
 
 
-def read_commented_cells(sheet: Sheet) -> None:
+def read_commented_cells(code: CodeFile) -> None:
     """A number that a comment names, in a call, an initialiser or a macro: `9600, /* Baud rate */`, `/*port=*/80`."""
-    found = [cell for pattern in _COMMENTED_CELLS for cell in pattern.finditer(sheet.source)]
-    known = {claim.value_span for claim in sheet.claims.values()} if found else set()
+    found = [cell for pattern in _COMMENTED_CELLS for cell in pattern.finditer(code.source)]
+    known = {claim.value_span for claim in code.claims.values()} if found else set()
     for cell in found:
-        if QUANTITY.search(label := cell["label"].decode()) and (span := sheet.span(cell.span("value"))) not in known:
-            around = [region.name for region in sheet.regions if region.line <= span.line <= region.end_line]
-            if sheet.parsed.lines[span.line - 1].endswith("\\"):  # The grammar loses a macro that holds comments.
-                macro = max(sheet.source.rfind(b"#define", 0, cell.start()), 0)
-                around += sheet.text((macro, min(macro + 80, cell.start()))).replace("(", " ").split()[1:2]
-            sheet.add(Form.ARGUMENT, cell.span("label"), cell.span("value"), written=label, qualifiers=around[-1:])
+        if QUANTITY.search(label := cell["label"].decode()) and (span := code.span(cell.span("value"))) not in known:
+            around = [region.name for region in code.regions if region.line <= span.line <= region.end_line]
+            if code.parsed.lines[span.line - 1].endswith("\\"):  # The grammar loses a macro that holds comments.
+                macro = max(code.source.rfind(b"#define", 0, cell.start()), 0)
+                around += code.text((macro, min(macro + 80, cell.start()))).replace("(", " ").split()[1:2]
+            code.add(Form.ARGUMENT, cell.span("label"), cell.span("value"), written=label, qualifiers=around[-1:])
 
 
-def _own_key(sheet: Sheet, node: Node) -> Range | None:
+def _own_key(code: CodeFile, node: Node) -> Range | None:
     """The key under which a record stands in a map, or in a list of pairs."""
     parent = node.parent
     while parent and parent.type in ("literal_element", "composite_literal", "unary_expression"):
         parent = parent.parent
     if parent and parent.type in ("tuple", "array") and parent.named_child_count == 2:
-        return string_content(sheet, parent.named_children[0])
+        return string_content(code, parent.named_children[0])
     found = parts(parent) if parent and parent.type in PAIRS else None
-    return name_in(sheet, found[0]) if found else None
+    return name_in(code, found[0]) if found else None
 
 
-def _declaration(sheet: Sheet, node: Node, fields: Fields) -> bool:
+def _declaration(code: CodeFile, node: Node, fields: Fields) -> bool:
     """A record that describes one setting: `{name: "port", default: 80}`, or `"PORT": {value: 80}`."""
     default = next((value for name, (_, value) in fields.items() if _DEFAULT_FIELD.fullmatch(name)), None)
     help = next((fields[name][1] for name in _HELP_FIELDS if name in fields), None)
     keys = [
         match.span(1)
         for name in _KEY_FIELDS
-        if name in fields and (match := _FIRST_KEY.search(sheet.source, *fields[name][1].byte_range))
+        if name in fields and (match := _FIRST_KEY.search(code.source, *fields[name][1].byte_range))
     ]
     value = next((value for name, (_, value) in fields.items() if _VALUE_FIELD.fullmatch(name)), None)
     if default is None and value is None and not (help and keys):
         return False
-    if own := _own_key(sheet, node):
+    if own := _own_key(code, node):
         keys.insert(len(keys) if "key" in fields or "name" in fields else 0, own)
-    if not keys or not is_key(sheet.text(keys[0])):
+    if not keys or not is_key(code.text(keys[0])):
         return False
     is_option = "usage" in fields or "help" in fields
-    if default is None and not (is_option or is_telling_key(sheet.text(keys[0])) or sheet.text(keys[0]).isupper()):
+    if default is None and not (is_option or is_telling_key(code.text(keys[0])) or code.text(keys[0]).isupper()):
         return False
     default = default or value
-    content = string_content(sheet, help) if help else None
-    sheet.add(
+    content = string_content(code, help) if help else None
+    code.add(
         Form.READ,
         keys[0],
-        default if default and sheet.is_static(default) else None,
-        qualifiers=labels_of(sheet, node)[: -1 if own else None],
-        aliases=[sheet.text(key) for key in keys[1:]],
-        note=sheet.text(content)[:MAX_NOTE_LENGTH] if content else "",
+        default if default and code.is_static(default) else None,
+        qualifiers=labels_of(code, node)[: -1 if own else None],
+        aliases=[code.text(key) for key in keys[1:]],
+        note=code.text(content)[:MAX_NOTE_LENGTH] if content else "",
         traits=Trait.FLAG,
     )
     if content:
-        add_stated_defaults(sheet, keys[0], content, sheet.text(keys[0]))
+        add_stated_defaults(code, keys[0], content, code.text(keys[0]))
     return True
 
 
-def _values(sheet: Sheet, node: Node, fields: Fields) -> None:
-    static = [(name, value) for name, value in fields.values() if sheet.is_static(value) and is_key(sheet.text(name))]
-    if static and (spread := _spread_of_options(sheet, node)):
+def _values(code: CodeFile, node: Node, fields: Fields) -> None:
+    static = [(name, value) for name, value in fields.values() if code.is_static(value) and is_key(code.text(name))]
+    if static and (spread := _spread_of_options(code, node)):
         static = [(name, value) for name, value in static if name[0] < spread.start_byte]
-    if static and (meaning := _meaning_of_values(sheet, node)):
+    if static and (meaning := _meaning_of_values(code, node)):
         form, traits, qualifiers = meaning
         for name, value in static:
-            if form is Form.INITIAL or _NUMBER.match(sheet.text(value)):
-                sheet.add(form, name, value, qualifiers=qualifiers, traits=traits)
+            if form is Form.INITIAL or _NUMBER.match(code.text(value)):
+                code.add(form, name, value, qualifiers=qualifiers, traits=traits)
 
 
-def _meaning_of_values(sheet: Sheet, node: Node) -> tuple[Form, int, list[str]] | None:
+def _meaning_of_values(code: CodeFile, node: Node) -> tuple[Form, int, list[str]] | None:
     """A record of values is about settings when its name, its type, its function or its use says so."""
     line = node.start_point[0] + 1
-    owner, labels = sheet.owner(line), labels_of(sheet, node)
-    head = re.findall(r"[A-Za-z_]\w+", sheet.text((sheet.line_start(line), node.start_byte)))
-    type = head[-1:] if sheet.language in ("go", "rust") else []
+    owner, labels = code.owner(line), labels_of(code, node)
+    head = re.findall(r"[A-Za-z_]\w+", code.text((code.line_start(line), node.start_byte)))
+    type = head[-1:] if code.language in ("go", "rust") else []
     variable, function = "".join(labels[:1]), owner.name if owner else ""
     if "schema" in variable.lower():
         return None  # Its fields are keywords such as `minLength`.
-    if _is_overridden_by_options(sheet, node):
+    if _is_overridden_by_options(code, node):
         return Form.INITIAL, Trait.GUARDED, labels
     if speaks_of_defaults(f"{variable} {function}") or "default" in head[-2:]:
         return Form.INITIAL, Trait.STARTING, [*labels, *type]
@@ -169,48 +169,46 @@ def _meaning_of_values(sheet: Sheet, node: Node) -> tuple[Form, int, list[str]] 
     return (Form.ARGUMENT, 0, [*labels, *type]) if is_about_settings else None
 
 
-def _spread_of_options(sheet: Sheet, node: Node) -> Node | None:
+def _spread_of_options(code: CodeFile, node: Node) -> Node | None:
     """It replaces the fields before it, and not those after it."""
     later = dropwhile(lambda child: child.type not in PAIRS, node.named_children)
     spreads = [child for child in later if child.type in ("spread_element", "dictionary_splat")]
-    return next((spread for spread in reversed(spreads) if speaks_of_settings(sheet.text(spread))), None)
+    return next((spread for spread in reversed(spreads) if speaks_of_settings(code.text(spread))), None)
 
 
-def _is_overridden_by_options(sheet: Sheet, node: Node) -> bool:
+def _is_overridden_by_options(code: CodeFile, node: Node) -> bool:
     """`{retries: 3, ...options}`, and `Object.assign({retries: 3}, options)`."""
-    if _spread_of_options(sheet, node):
+    if _spread_of_options(code, node):
         return True
     call = node.parent.parent if node.parent and node.parent.type == "arguments" else None
     later = node.next_named_sibling
-    return bool(
-        call and later and _MERGES.match(sheet.source, call.start_byte) and speaks_of_settings(sheet.text(later))
-    )
+    return bool(call and later and _MERGES.match(code.source, call.start_byte) and speaks_of_settings(code.text(later)))
 
 
-def _row(sheet: Sheet, node: Node, children: list[Node]) -> None:
+def _row(code: CodeFile, node: Node, children: list[Node]) -> None:
     """A row of a table of options: `{"retries", TYPE_INT, &retries, 3}`, `{"retries", new Int(&retries, 3)}`."""
-    content = string_content(sheet, unwrap(children[0])) if 1 < len(children) <= 12 else None
-    if content is None or not is_key(sheet.text(content)):
+    content = string_content(code, unwrap(children[0])) if 1 < len(children) <= 12 else None
+    if content is None or not is_key(code.text(content)):
         return
-    if field := _FIELD_AND_DEFAULT.search(sheet.source, *children[-1].byte_range):
-        if sheet.is_static(field.span(2)):
-            claim = sheet.add(Form.READ, content, field.span(2), traits=Trait.FLAG)
-            sheet.keys_of_variable.setdefault(field[1].decode(), []).append(claim)
+    if field := _FIELD_AND_DEFAULT.search(code.source, *children[-1].byte_range):
+        if code.is_static(field.span(2)):
+            claim = code.add(Form.READ, content, field.span(2), traits=Trait.FLAG)
+            code.keys_of_variable.setdefault(field[1].decode(), []).append(claim)
         return
-    values = [cell for cell in map(unwrap, children[1:]) if _DEFAULT_CELL.match(sheet.text(cell))]
-    if values and "_argument" not in sheet.text(node) and speaks_of_settings(" ".join(labels_of(sheet, node))):
+    values = [cell for cell in map(unwrap, children[1:]) if _DEFAULT_CELL.match(code.text(cell))]
+    if values and "_argument" not in code.text(node) and speaks_of_settings(" ".join(labels_of(code, node))):
         for value in values[:4]:
             traits = Trait.LOOSE | (Trait.CONDITIONAL if len(values) > 1 else 0)
-            sheet.add(Form.READ, content, value, traits=traits)
+            code.add(Form.READ, content, value, traits=traits)
 
 
-def _labelled_cells(sheet: Sheet, node: Node, children: list[Node]) -> None:
+def _labelled_cells(code: CodeFile, node: Node, children: list[Node]) -> None:
     """A struct that is filled by position, with each field named in a comment: `3478, /* listener_port */`."""
     if not any(child.type == "comment" for child in children):
         return
-    labels = labels_of(sheet, node)
+    labels = labels_of(code, node)
     for cell in children if speaks_of_settings(" ".join(labels)) else ():
-        label = _CELL_LABEL.match(sheet.source, cell.end_byte)
+        label = _CELL_LABEL.match(code.source, cell.end_byte)
         # Every field needs a cell, so a zero often only keeps a place.
-        if label and cell.type != "comment" and sheet.text(cell) != "0" and sheet.is_static(cell):
-            sheet.add(Form.INITIAL, label.span(1), cell, qualifiers=labels, traits=Trait.STARTING)
+        if label and cell.type != "comment" and code.text(cell) != "0" and code.is_static(cell):
+            code.add(Form.INITIAL, label.span(1), cell, qualifiers=labels, traits=Trait.STARTING)

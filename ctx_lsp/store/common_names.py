@@ -21,8 +21,8 @@ class Member(NamedTuple):
     """Those of its nearest qualifiers and of its file's name."""
 
 
-class Crowd:
-    """Sorted once, so that each choice costs the same however large the crowd is."""
+class ClaimChooser:
+    """Sorted once, so that each choice costs the same however many claims the name has."""
 
     def __init__(self, members: Iterable[Member], most: int) -> None:
         self._most = most

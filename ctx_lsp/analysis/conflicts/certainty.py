@@ -1,4 +1,4 @@
-"""What weight a place's word carries about the default of its setting."""
+"""How surely a place gives the default of its setting."""
 
 import re
 from enum import IntEnum

@@ -32,7 +32,7 @@ _STATIC_WORDS = frozenset(
 _NOT_A_VALUE = re.compile(r"=>|[;?]|[=!]=|&&|\|\||\{[^{}]*[:=]|^\{\s*\}$|^[fF]\s*$")
 
 
-class Sheet:
+class CodeFile:
     def __init__(self, parsed: Parsed, regions: Sequence[Region]) -> None:
         self.parsed = parsed
         self.source = parsed.source

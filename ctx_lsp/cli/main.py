@@ -6,7 +6,7 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NoReturn
 
 from ctx_lsp.cli.output import print_message
@@ -16,6 +16,7 @@ from ctx_lsp.version import __version__
 COMMANDS = {
     "serve": "run the language server on standard input and output",
     "check": "report values that contradict each other in code, config and docs",
+    "explain": "print what a rule of check reports, and when it stays silent",
     "related": "show the config, docs, tests, failures and commits around a file, place or name",
     "search": "find code, config, docs, build failures and commits",
     "pack": "print the passages that answer a question, within a budget of tokens",
@@ -27,6 +28,13 @@ COMMANDS = {
     "hook": "install or uninstall the git hooks",
     "mcp": "run the server for coding agents on standard input and output",
     "web": "serve a page for search and settings on this machine",
+    "completion": "print a script that completes commands and options in a shell",
+}
+EXAMPLES = {
+    "ctx-lsp check": "values that contradict each other",
+    "ctx-lsp related TIMEOUT_MS": "what hover shows for a name",
+    "ctx-lsp search uart timeout": "find code, config and docs by words",
+    "ctx-lsp check --help": "a command's options and examples",
 }
 FAILURE = 2
 INTERRUPTED = 130
@@ -35,6 +43,14 @@ DEBUG_VARIABLE = "CTX_LSP_DEBUG"
 
 
 class _Parser(argparse.ArgumentParser):
+    examples: Mapping[str, str] = {}
+    """Each call with what it does."""
+
+    def format_help(self) -> str:
+        """The examples are not wrapped, so that each can be pasted."""
+        listed = "".join(f"  # {purpose}\n  {call}\n" for call, purpose in self.examples.items())
+        return f"{super().format_help()}\nexamples:\n{listed}"
+
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message}; see `{self.prog} --help`")
 
@@ -54,6 +70,7 @@ def build_parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
         epilog="Exit status: 0 success, 1 a check or threshold failed, 2 a wrong call or a failure.",
         allow_abbrev=False,
     )
+    parser.examples = EXAMPLES
     parser.add_argument("--version", action="version", version=f"ctx-lsp {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
@@ -62,6 +79,7 @@ def build_parser(wanted: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
         if name in wanted:
             command = importlib.import_module(f"ctx_lsp.cli.commands.{name}")
             command.configure(subparser)
+            subparser.examples = command.EXAMPLES
             subparser.set_defaults(run=command.run)
     return parser
 

@@ -1,1 +1,1 @@
-"""One module for each command, with `configure(parser)` and `run(arguments) -> int`."""
+"""One module for each command, with `EXAMPLES` for its help, `configure(parser)` and `run(arguments) -> int`."""

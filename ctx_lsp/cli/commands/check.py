@@ -8,6 +8,13 @@ from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.settings import Severity
 from ctx_lsp.wire.shapes import CheckJson
 
+EXAMPLES = {
+    "ctx-lsp check": "every conflict in the project",
+    "ctx-lsp check src/comm": "only those that touch a folder",
+    "ctx-lsp check --since origin/main --format github": "annotate what a branch brings",
+    "ctx-lsp check --write-baseline baseline.json": "accept today's conflicts, for --baseline",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="only conflicts that touch these files or folders")

@@ -7,6 +7,10 @@ from ctx_lsp.cli.options import add_format, add_root
 from ctx_lsp.cli.output import print_json, print_message
 from ctx_lsp.wire import evaluation_json
 
+EXAMPLES = {
+    "ctx-lsp eval queries.jsonl": "the scores and the weakest queries",
+    "ctx-lsp eval queries.jsonl --min-ndcg 0.8": "fail a CI job when the ranking gets worse",
+}
 _MEASURES = {"ndcg": "NDCG@10", "mrr": "MRR", "recall": "recall"}
 
 

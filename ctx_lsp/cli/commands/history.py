@@ -7,6 +7,11 @@ from ctx_lsp.cli.output import print_json
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.wire import history_json
 
+EXAMPLES = {
+    "ctx-lsp history connect_uart": "a function's versions, newest first",
+    "ctx-lsp history config/uart_config.xml:3": "those of the key on that line",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="ID", help="a context's id; PATH, PATH:LINE or a name also serves")

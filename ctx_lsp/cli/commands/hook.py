@@ -5,6 +5,11 @@ from ctx_lsp.cli.opening import root_of
 from ctx_lsp.cli.options import add_root
 from ctx_lsp.cli.output import print_message
 
+EXAMPLES = {
+    "ctx-lsp hook install": "refuse a commit that brings a conflict",
+    "ctx-lsp hook uninstall": "leave the hooks as they were",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

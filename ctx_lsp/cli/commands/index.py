@@ -9,6 +9,11 @@ from ctx_lsp.model.errors import UserError
 from ctx_lsp.workspace import Workspace
 from ctx_lsp.writing import replace_file
 
+EXAMPLES = {
+    "ctx-lsp index": "read what has changed",
+    "ctx-lsp index src config": "only in these folders",
+    "ctx-lsp index --export graph.json": "also write the graph",
+}
 _STANDARD_OUTPUT = "-"
 
 

@@ -4,6 +4,11 @@ from ctx_lsp.cli.opening import queried_workspace
 from ctx_lsp.cli.options import add_format, add_revision, add_root, joined_words, whole_number
 from ctx_lsp.cli.output import print_document, print_json, print_message
 
+EXAMPLES = {
+    'ctx-lsp pack "how is the timeout configured?"': "passages to paste into a prompt",
+    "ctx-lsp pack baud rate --budget 500 --format json": "a smaller pack, for a program",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("question", nargs="+", metavar="QUESTION", help="a question or words, in English or Chinese")

@@ -6,6 +6,12 @@ from ctx_lsp.cli.options import add_format, add_revision, add_root, joined_words
 from ctx_lsp.cli.output import print_document, print_json, print_message
 from ctx_lsp.model.errors import UserError
 
+EXAMPLES = {
+    "ctx-lsp related TIMEOUT_MS": "a setting's values, docs and tests",
+    "ctx-lsp related src/comm/uart.cpp:2": "the same for the name on a line",
+    "ctx-lsp related src/comm/uart.cpp --format mermaid": "a file's links as a diagram",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="TARGET", help="PATH, PATH:LINE[:COLUMN], a context's id, or a name")

@@ -5,6 +5,12 @@ from ctx_lsp.cli.options import add_format, add_revision, add_root, joined_words
 from ctx_lsp.cli.output import print_json, print_message
 from ctx_lsp.model.errors import UserError
 
+EXAMPLES = {
+    "ctx-lsp search uart timeout": "words, or a whole question",
+    "ctx-lsp search 波特率 --type doc": "in Chinese, and only in docs",
+    'ctx-lsp search "baud* NOT test" --path src': "a prefix and an operator, in one folder",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

@@ -1,5 +1,10 @@
 import argparse
 
+EXAMPLES = {
+    "ctx-lsp serve": "the command to give to an editor",
+    "ctx-lsp serve --stdio": "the same, as some editors call it",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="accepted for editors that pass it; it is the default")

@@ -5,6 +5,11 @@ from ctx_lsp.cli.opening import updated_workspace
 from ctx_lsp.cli.options import add_format, add_root
 from ctx_lsp.cli.output import print_json
 
+EXAMPLES = {
+    "ctx-lsp status": "why a file is not found",
+    "ctx-lsp status --format json": "the same, with every skipped file",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_format(parser)

@@ -6,6 +6,11 @@ from ctx_lsp.cli.options import add_format, add_root
 from ctx_lsp.cli.output import print_json
 from ctx_lsp.wire import tuning_json
 
+EXAMPLES = {
+    "ctx-lsp tune queries.jsonl": "settings to paste into .ctx-lsp.toml",
+    "ctx-lsp tune queries.jsonl --format json": "the same, for a program",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="judged queries, as JSON Lines")

@@ -3,6 +3,11 @@ import argparse
 from ctx_lsp.cli.opening import root_of
 from ctx_lsp.cli.options import add_root, require_extra, whole_number
 
+EXAMPLES = {
+    "ctx-lsp web": "print the page's address, and serve it",
+    "ctx-lsp web --port 0": "on any free port",
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

@@ -21,8 +21,9 @@ def status_lines(status: StatusJson) -> Iterator[Text]:
     yield line(("Contexts  ", NAME), f"{sum(status['contexts'].values()):,}")
     for type, count in status["contexts"].items():
         yield line(f"  {type:<14}{count:>9,}")
+    if ordinary := sum(map(_is_ordinary, status["skipped"])):
+        yield line(("Left out  ", NAME), counted(ordinary, "binary or minified file"), "; `--format json` lists all")
     sections = {
-        "Skipped, as binary or minified": list(filter(_is_ordinary, status["skipped"])),
         "Skipped": list(filterfalse(_is_ordinary, status["skipped"])),
         "Not read in full": status["damaged"],
     }

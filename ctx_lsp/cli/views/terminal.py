@@ -11,7 +11,7 @@ Piece = str | tuple[str, str] | Text
 PLACE, NAME, FAINT, HEADING = "cyan", "bold", "dim", "bold underline"
 
 
-class _Console(Console):
+class Terminal(Console):
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError  # Rich would exit with 1, which here means "conflicts found".
 
@@ -31,7 +31,7 @@ def line(*pieces: Piece) -> Text:
 def print_lines(lines: Iterable[Text]) -> None:
     """Long lines are left for the terminal to wrap, so that a place stays in one piece."""
     if listed := list(lines):
-        _Console(soft_wrap=True).print(Text("\n").join(listed))
+        Terminal(soft_wrap=True).print(Text("\n").join(listed))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

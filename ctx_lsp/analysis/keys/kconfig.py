@@ -1,0 +1,52 @@
+"""The types, ranges and choices of Kconfig's options. They are read from the text on demand."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ctx_lsp.model.files import FileInfo
+from ctx_lsp.store.snapshot import Snapshot
+
+_STATEMENT = re.compile(
+    r"""^(?P<indent>[ \t]*+)(?:-*+help-*+[ \t]*+\n(?:[ \t]*+\n)*+(?P<help>[ \t]++).*+(?:\n(?:(?P=help).*+|[ \t]*+$))*+
+    | (?P<keyword>(?:menu)?config|(?:end)?choice|(?:def_)?(?:bool|tristate|int|hex|string)|range)\b
+      [ \t]*+(?P<rest>[^\#\n]*+))""",
+    re.VERBOSE | re.MULTILINE,
+)
+_RANGE = re.compile(r"(-?(?:0[xX][\da-fA-F]+|\d+))\s+(-?(?:0[xX][\da-fA-F]+|\d+))(?!\S)")
+
+
+class Option(NamedTuple):
+    name: str
+    type: str
+    ranges: list[tuple[int, int] | None]
+    """None for one that another symbol gives."""
+    choice: int
+    """Where the choice starts of which it is a member, or 0."""
+
+
+def options_in(snapshot: Snapshot, file: FileInfo) -> list[Option]:
+    return _options(snapshot.text(file.path))
+
+
+@lru_cache(maxsize=32)
+def _options(text: str) -> list[Option]:
+    options: list[Option] = []
+    choice, is_in_option = 0, False
+    for found in _STATEMENT.finditer(text):
+        keyword, rest = found["keyword"] or "", found["rest"]
+        if keyword.endswith("config"):
+            options.append(Option(rest.strip(), "", [], choice))
+            is_in_option = True
+        elif keyword.endswith("choice"):
+            choice, is_in_option = found.end() if keyword == "choice" else 0, False
+        elif keyword == "range" and is_in_option:
+            base = 16 if options[-1].type == "hex" else 10
+            bounds = _RANGE.match(rest)
+            low, high = (
+                (int(each, 16 if "x" in each.lower() else base) for each in bounds.groups()) if bounds else (0, 0)
+            )
+            options[-1].ranges.append((low, high) if bounds else None)
+        elif keyword and is_in_option:
+            options[-1] = options[-1]._replace(type=keyword.removeprefix("def_"))
+    return options

@@ -21,7 +21,7 @@ from ctx_lsp.indexing.past import Pasts
 from ctx_lsp.indexing.pool import Pool
 from ctx_lsp.indexing.reconcile import Progress, Reconciler
 from ctx_lsp.indexing.rereading import reread_in
-from ctx_lsp.indexing.sifting import gather
+from ctx_lsp.indexing.spreading import gather
 from ctx_lsp.indexing.tasks import Access, Parsed
 from ctx_lsp.indexing.tracked import parse_tracked
 from ctx_lsp.indexing.views import Views
@@ -36,7 +36,7 @@ from ctx_lsp.store import status
 from ctx_lsp.store.connection import DamagedIndex, is_damage, is_interrupt, is_unwritable, unwritable
 from ctx_lsp.store.database import Database
 from ctx_lsp.store.location import index_folder, mark_used, prune_beside
-from ctx_lsp.store.recent import Recent
+from ctx_lsp.store.recent import ROOM_OF_A_COMMAND, ROOM_OF_A_SERVER, Recent
 from ctx_lsp.store.requirements import require_capable_sqlite
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.writer import generation
@@ -68,7 +68,7 @@ class Workspace:
         self._buffers = Buffers(self._database, self._pool, self._access_to, lambda path: self.config.format_of(path))
         self._reconciler = Reconciler(self.root, self._database, self._pool, commit, self._buffers.paths)
         self._generation: int | None = None
-        self._recent = Recent()
+        self._recent = Recent(ROOM_OF_A_COMMAND)
         self._views = Views()
         self._pasts = Pasts(self.root, self._report)
         self._background: Background | None = None
@@ -190,6 +190,7 @@ class Workspace:
         """Builds the index in the background, then keeps it current."""
         self._listener = listener
         self._pool.serves_requests = True
+        self._recent = Recent(ROOM_OF_A_SERVER)
         self._background = Background(self.root, listener, self.refresh, self._erase, self._reconciler)
         self._background.start()
 
@@ -262,7 +263,7 @@ class Workspace:
             try:
                 index = stack.enter_context(self._database.reading())
                 view = self._views.get(index, config, self._buffers.parsed(index) | overlaid, past)
-                reread = partial(reread_in, self._pool.resident)
+                reread = partial(reread_in, self._pool.idle_worker)
                 spread = partial(gather, self._pool, self._database.path.parent)
                 yield Snapshot(self.root, index, view, self._recent, reread, self.history, checkpoint, spread)
             except sqlite3.Error as error:

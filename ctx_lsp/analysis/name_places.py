@@ -10,9 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ctx_lsp.model.files import COMMIT_PREFIX, Purpose
-from ctx_lsp.store import postings
-from ctx_lsp.store.name_lookup import paths_by_kind
+from ctx_lsp.store.name_lookup import FileKind, files_matching, paths_by_kind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
@@ -35,12 +33,6 @@ class Likeness(NamedTuple):
     """The leading words are the sections of a dotted key, or there are none."""
     is_spelled_alike: bool
     """They differ at most in case and separators, so not as `language` and `languages` do."""
-
-
-class FileKind(NamedTuple):
-    type: str
-    format: str
-    purpose: str
 
 
 class NamePlace(NamedTuple):
@@ -79,13 +71,7 @@ def files_naming(snapshot: Snapshot, name: str) -> set[str]:
 def files_by_kind(snapshot: Snapshot, name: str, kept: int) -> dict[FileKind, list[str]]:
     """The sorted paths that may hold the name's last `kept` words, or with 0 all of them. Commits are among them."""
     expression = _expression(name, kept)
-    saved = paths_by_kind(snapshot, expression) if expression else {}
-    found = {FileKind(*kind): [path for path in paths if path not in snapshot.buffers] for kind, paths in saved.items()}
-    for path, record in snapshot.buffers.items():
-        is_wanted = record is not None and record.info.purpose not in (Purpose.DATA, Purpose.VENDORED)
-        if record and is_wanted and any(places_in(snapshot, path, name, kept)):
-            found.setdefault(FileKind(record.info.type, record.info.format, record.info.purpose), []).append(path)
-    return {kind: sorted(paths) for kind, paths in sorted(found.items())}
+    return paths_by_kind(snapshot, expression) if expression else {}
 
 
 def nearest_paths(groups: Iterable[list[str]], near: str, most: int) -> list[str]:
@@ -105,14 +91,6 @@ def _expression(name: str, kept: int) -> str:
     forms = [last, ["".join(last)], ["".join(telling)], with_default if kept else as_spelled]
     phrases = dict.fromkeys(f'"{phrase}"' for form in forms if (phrase := " ".join(words(" ".join(form)))))
     return " OR ".join(phrases) if telling else ""
-
-
-@remembered
-def files_matching(snapshot: Snapshot, expression: str) -> set[str]:
-    """The saved files that match an FTS5 expression, and every unsaved one."""
-    ids = {postings.file_of(rowid) for rowid in postings.matching(snapshot, expression)}
-    saved = {file.path for file in snapshot.files_by_ids(ids) if not file.path.startswith(COMMIT_PREFIX)}
-    return (saved - snapshot.buffers.keys()) | {path for path, record in snapshot.buffers.items() if record}
 
 
 def places_in(

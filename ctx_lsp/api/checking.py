@@ -1,6 +1,8 @@
 """Chooses the findings of a check: all, those of some paths, or those that a change brings."""
 
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import NamedTuple
 
 from ctx_lsp.analysis.baseline import compare, entry_of
@@ -11,6 +13,7 @@ from ctx_lsp.analysis.differences import earlier_findings, findings_near_change,
 from ctx_lsp.api.paths import is_within
 from ctx_lsp.api.versions import Versions
 from ctx_lsp.indexing import trees
+from ctx_lsp.indexing.pool import cores
 from ctx_lsp.model.files import Problem
 from ctx_lsp.model.settings import Finding
 from ctx_lsp.store.snapshot import Snapshot
@@ -19,6 +22,7 @@ from ctx_lsp.wire.shapes import CheckJson
 from ctx_lsp.workspace import Workspace
 
 MAX_SHOWN_LINE_LENGTH = 1_000
+_FINDINGS_PER_CORE = 12
 
 
 class Outcome(NamedTuple):
@@ -68,8 +72,12 @@ def check_staged(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
         return _outcome(after, _touching(findings, places) if places else findings, changed)
 
 
-def report(outcome: Outcome) -> CheckJson:
-    document = check_json(outcome.findings, outcome.problems)
+def report(outcome: Outcome, with_fixes: bool = True) -> CheckJson:
+    findings = outcome.findings if with_fixes else [replace(each, fixes=(), fix_all=()) for each in outcome.findings]
+    if with_fixes and len(findings) > _FINDINGS_PER_CORE:
+        with ThreadPoolExecutor(min(len(findings) // _FINDINGS_PER_CORE + 1, cores())) as threads:
+            list(threads.map(lambda finding: len(finding.fixes), findings))  # Each waits for a worker to try them.
+    document = check_json(findings, outcome.problems)
     for finding in document["findings"]:
         for location in finding["locations"]:
             if text := outcome.line_texts.get((location["path"], location["line"])):

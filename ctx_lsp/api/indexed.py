@@ -107,9 +107,17 @@ class IndexedWorkspace:
 
     @_rebuilding_if_damaged
     def check(
-        self, *paths: StrPath, staged: bool = False, since: str | None = None, baseline: StrPath | None = None
+        self,
+        *paths: StrPath,
+        staged: bool = False,
+        since: str | None = None,
+        baseline: StrPath | None = None,
+        fixes: bool = True,
     ) -> CheckJson:
-        """The conflicts that touch `paths`, or all. The options leave out those that are not new."""
+        """The conflicts that touch `paths`, or all. `staged`, `since` and `baseline` leave out those that are not new.
+
+        Without `fixes`, none are tried or listed, which is quicker.
+        """
         from ctx_lsp.analysis.baseline import compare
         from ctx_lsp.api import checking
         from ctx_lsp.api.baseline_file import read_baseline
@@ -125,9 +133,9 @@ class IndexedWorkspace:
         else:
             outcome = checking.check_work_tree(self._workspace, places)
         if accepted is None:
-            return checking.report(outcome)
+            return checking.report(outcome, fixes)
         new, expired = compare(outcome.findings, accepted, lambda path: os.path.exists(self.root / path))
-        report = checking.report(outcome._replace(findings=new))
+        report = checking.report(outcome._replace(findings=new), fixes)
         report["known"] = len(outcome.findings) - len(new)
         if not (places or staged or since):
             report["expired"] = expired

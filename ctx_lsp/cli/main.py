@@ -1,6 +1,7 @@
 """Parses the call, runs one command, and turns every failure into one line and an exit status."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -89,7 +90,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Claims and rows are many and hold no cycles.
-    gc.set_threshold(50_000, 10, 100)
+    gc.set_threshold(50_000, 100, 100)
+    atexit.register(gc.freeze)  # The last collection would take a tenth of a large check's time.
     try:
         arguments = build_parser(words[:1]).parse_args(words)
         status = _run(arguments)

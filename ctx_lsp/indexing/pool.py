@@ -48,6 +48,7 @@ class Pool:
         """Stays warm, for buffers and small passes. Large passes get workers of their own."""
         self.serves_requests = False
         """Then large passes give way to everything else. A user who waits for a command wants the opposite."""
+        self._spares = [Worker(root, is_background=False) for _ in range(min(cores(), _MOST_WORKERS) - 1)]
         self._hired: set[Worker] = set()
         self._is_closed = False
         self._guard = threading.Lock()
@@ -66,6 +67,11 @@ class Pool:
                 worker.close()
             with self._guard:
                 self._hired.difference_update(workers)
+
+    def idle_worker(self) -> Worker:
+        """The resident one. While that is busy a command starts another, but a server keeps its memory low."""
+        spares = () if self.serves_requests else self._spares
+        return next((worker for worker in (self.resident, *spares) if not worker.is_busy), self.resident)
 
     def batches(self, chunks: Iterator[list[Task]], count: int, load: Load) -> Generator[Prepared, None, None]:
         """In order, one for each chunk. `load` completes tasks just before their turn."""
@@ -140,7 +146,7 @@ class Pool:
     def close(self) -> None:
         with self._guard:
             self._is_closed = True
-            workers = [self.resident, *self._hired]
+            workers = [self.resident, *self._spares, *self._hired]
         for worker in workers:
             worker.close()
 

@@ -1,5 +1,6 @@
 """Finds claims by name."""
 
+from bisect import bisect_left
 from operator import itemgetter
 
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
@@ -13,6 +14,7 @@ from ctx_lsp.text.setting_names import near_words
 
 MAX_CLAIMS_PER_TERM = 120
 MAX_ASIDE_CLAIMS_PER_TERM = 24
+_LAST_CHARACTER = "\U0010ffff"
 
 
 def claims_named(
@@ -28,11 +30,18 @@ def claims_ending_in(
 ) -> list[PlacedClaim]:
     """Claims whose name is longer than `core` and ends like it."""
     term = shelf + core[::-1]
-    return _between(snapshot, term + "\x01", term + "\U0010ffff", near, qualifiers)
+    return _between(snapshot, term + "\x01", term + _LAST_CHARACTER, near, qualifiers)
 
 
 def claims_using(snapshot: Snapshot, constant: str, near: FileInfo) -> list[PlacedClaim]:
     return _between(snapshot, Shelf.USER + constant, Shelf.USER + constant, near, ())
+
+
+def expect_many_lookups(snapshot: Snapshot) -> None:
+    """Most names that a full check looks up are stated nowhere, which a list in memory tells ten times as fast."""
+    if _STATED_TERMS not in snapshot.memo:
+        terms = snapshot.select_lists(_STATED_TERMS, Shelf.STATED, Shelf.STATED + _LAST_CHARACTER)
+        snapshot.memo[_STATED_TERMS] = sorted([*terms, _LAST_CHARACTER])
 
 
 def paths_with_claims(snapshot: Snapshot) -> list[str]:
@@ -56,6 +65,7 @@ _ORDINAL_MASK = (1 << ORDINAL_BITS) - 1
 _CLAIM_FIELDS = f"{CLAIM_COLUMNS}, id"
 _IDS = "SELECT id FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
 _FIRST_IDS = f"{_IDS} LIMIT ?"
+_STATED_TERMS = "SELECT json_group_array(DISTINCT term) FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
 _MEMBERS = f"""SELECT json_group_array(
     json_array(path, claims.id & {_ORDINAL_MASK}, scope, purpose, substr(value, 1, 40), json(qualifiers))
   ) FROM claims CROSS JOIN files ON files.id = claims.id >> {ORDINAL_BITS} WHERE claims.id IN ({_IDS})"""
@@ -64,6 +74,9 @@ _MEMBERS = f"""SELECT json_group_array(
 def _between(
     snapshot: Snapshot, first: str, last: str, near: FileInfo | None, qualifiers: tuple[str, ...]
 ) -> list[PlacedClaim]:
+    terms = first[0] == Shelf.STATED and snapshot.memo.get(_STATED_TERMS)
+    if terms and terms[bisect_left(terms, first)] > last:
+        return []
     found = _claims_or_chooser(snapshot, first, last)
     if not isinstance(found, ClaimChooser):
         return found

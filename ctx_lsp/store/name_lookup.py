@@ -1,22 +1,35 @@
 """The files in which some words stand in a row. It stays quick where thousands do."""
 
 import json
+from collections import defaultdict
+from typing import NamedTuple
 
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.derived import ORDINAL_BITS
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
-_PATHS_BY_KIND = f"""
-    SELECT type, format, purpose, json_group_array(path) FROM files
-    WHERE id IN (SELECT rowid >> {ORDINAL_BITS} FROM contexts_fts WHERE contexts_fts MATCH ?)
-    AND purpose NOT IN ('{Purpose.DATA}', '{Purpose.VENDORED}') GROUP BY 1, 2, 3"""
+_MATCHING = f"id IN (SELECT rowid >> {ORDINAL_BITS} FROM contexts_fts WHERE contexts_fts MATCH ? AND shown(rowid))"
+_PATHS_BY_KIND = f"""SELECT type, format, purpose, json_group_array(path) FROM files
+    WHERE {_MATCHING} AND purpose NOT IN ('{Purpose.DATA}', '{Purpose.VENDORED}') GROUP BY 1, 2, 3"""
+_PATHS = f"SELECT json_group_array(path) FROM files WHERE {_MATCHING} AND format != 'commit'"
 
 
-def paths_by_kind(snapshot: Snapshot, expression: str) -> dict[tuple[str, str, str], list[str]]:
-    """The saved files that match an FTS5 expression, by type, format and purpose. Without data and vendored files.
+class FileKind(NamedTuple):
+    type: str
+    format: str
+    purpose: str
 
-    Buffers are left to the caller: scanning them for one name is cheaper than indexing them after each keystroke.
-    """
-    snapshot.checkpoint()
-    rows = snapshot.connection.execute(_PATHS_BY_KIND, (expression,))
-    return {(type, format, purpose): json.loads(paths) for type, format, purpose, paths in rows}
+
+def paths_by_kind(snapshot: Snapshot, expression: str) -> dict[FileKind, list[str]]:
+    """The sorted paths that match an FTS5 expression, with commits and without data and vendored files."""
+    found: dict[FileKind, list[str]] = defaultdict(list)
+    for *kind, paths in snapshot.select(_PATHS_BY_KIND, expression):
+        found[FileKind(*kind)] += json.loads(paths)
+    return {kind: sorted(paths) for kind, paths in sorted(found.items())}
+
+
+@remembered
+def files_matching(snapshot: Snapshot, expression: str) -> set[str]:
+    """Those that may match. Each unsaved one does, since the check after a keystroke cannot wait for its words."""
+    return {*json.loads(snapshot.select_saved(_PATHS, expression)[0][0]), *snapshot.unsaved_paths}

@@ -9,6 +9,8 @@ from cachetools import LRUCache
 
 T = TypeVar("T", bound=Sized)
 V = TypeVar("V")
+ROOM_OF_A_SERVER, ROOM_OF_A_COMMAND = 1, 8
+"""A command soon ends, so it may use memory to be quicker."""
 _BUDGET_BYTES = 8_000_000
 _MOST_VERDICTS = 4096
 _BYTES_PER_FACT = 500
@@ -26,8 +28,10 @@ def _estimated_size(value: Sized) -> int:
 class Recent:
     """Bounded by size, since one file can be as large as a thousand others."""
 
-    def __init__(self) -> None:
-        self._values: LRUCache[Hashable, Any] = LRUCache(_BUDGET_BYTES, _estimated_size)
+    def __init__(self, room: int) -> None:
+        self.room = room
+        """How many times as much as a server it keeps."""
+        self._values: LRUCache[Hashable, Any] = LRUCache(room * _BUDGET_BYTES, _estimated_size)
         self._verdicts: LRUCache[Hashable, bool] = LRUCache(_MOST_VERDICTS)
         self._guard = threading.Lock()
 

@@ -17,7 +17,7 @@ def remembered(function: Callable[[Snapshot, *Arguments], T]) -> Callable[[Snaps
     @wraps(function)
     def recall(snapshot: Snapshot, *arguments: *Arguments) -> T:
         results: dict[Any, T] | None = snapshot.memo.get(recall)
-        if results is None or len(results) > _MAX_ENTRIES:
+        if results is None or len(results) > snapshot.room * _MAX_ENTRIES:
             results = snapshot.memo[recall] = {}
         if (result := results.get(arguments, _MISSING)) is _MISSING:
             snapshot.checkpoint()

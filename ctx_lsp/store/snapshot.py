@@ -91,6 +91,7 @@ class Snapshot:
         self.buffers = shared.buffers
         self.past = shared.past
         self.memo = shared.memo
+        self.room = recent.room
         self.reread = reread
         """Reads a text of some format apart from the index. It works for as long as the workspace is open."""
         self.history = history
@@ -111,9 +112,17 @@ class Snapshot:
         Among its conditions is `shown(ID)`, with the id of a fact, which is false where a buffer masks the file.
         An order, a limit or an aggregate applies to each of the two parts.
         """
-        self.checkpoint()
-        rows = self.connection.execute(_with_mask(query, bool(self._shared.masked)), arguments).fetchall()
+        rows = self.select_saved(query, *arguments)
         return rows + self._unsaved.select(_with_mask(query, False), arguments) if self._unsaved.records else rows
+
+    def select_saved(self, query: str, *arguments: object) -> list[Row]:
+        """The first part of `select`."""
+        self.checkpoint()
+        return self.connection.execute(_with_mask(query, bool(self._shared.masked)), arguments).fetchall()
+
+    @property
+    def unsaved_paths(self) -> Collection[str]:
+        return self._unsaved.ids.keys()
 
     def select_lists(self, query: str, *arguments: object) -> list[Any]:
         """`select` for a query of one `json_group_array`, with the parts joined.
@@ -136,7 +145,7 @@ class Snapshot:
     def gather(self, question: Callable[["Snapshot", FileInfo], Sequence[A]], files: Sequence[FileInfo]) -> list[A]:
         """The answers for all files, in order. Other processes may help, so `question` is a module's function.
 
-        It must not depend on the past.
+        It must not depend on the past, and its answers are pickled.
         """
         if self._gather:
             return self._gather(self, question, files)
@@ -204,6 +213,14 @@ class Snapshot:
             for row in self.select_facts(_FILE_FIELDS, "files", unknown):
                 self._remember(row)
         return [self.file_by_id(id) for id in ids]
+
+    def files_at(self, paths: Sequence[str]) -> list[FileInfo]:
+        """`file` for each that there is, in one query."""
+        if unknown := [path for path in paths if path not in self._shared.known]:
+            query = f"SELECT json_group_array(json_array({_FILE_FIELDS})) FROM files WHERE path {AMONG}"
+            for row in json.loads(self.connection.execute(query, (json.dumps(unknown),)).fetchone()[0]):
+                self._remember(row)
+        return list(filter(None, map(self.file, paths)))
 
     def _part(
         self, path: str, of_buffer: Callable[[FileRecord], T], load: Callable[[sqlite3.Connection, int], T], empty: T

@@ -79,3 +79,9 @@ def test_damage_that_a_query_meets_is_mended_within_the_query(project, workspace
     with closing(sqlite3.connect(call(project, "status", "--format", "json").json["database"])) as index, index:
         index.execute("UPDATE texts SET text = x'00'")
     assert workspace.read(f"mcp://local/{CODE}#TIMEOUT_MS") == "#define TIMEOUT_MS 500"
+
+
+def test_a_check_without_fixes_has_the_same_findings(workspace):
+    (whole,), (quick,) = (workspace.check(fixes=wanted)["findings"] for wanted in (True, False))
+    assert whole["fixes"]
+    assert quick == whole | {"fixes": []}

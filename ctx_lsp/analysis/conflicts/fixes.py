@@ -4,7 +4,7 @@ import html
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from ctx_lsp.analysis.conflicts.remarks import remark_edits
@@ -44,10 +44,13 @@ class _Offered(Sequence[Fix]):
     candidates: tuple[Fix, ...]
     trials: tuple[Trials, ...] = field(compare=False, repr=False)
 
-    @cached_property
+    @property
     def _safe(self) -> list[Fix]:
         pairs = zip(self.candidates, self.trials, strict=True)
         return [fix for fix, trials in pairs if all(map(trials.is_safe, _edits(fix)))]
+
+    def __iter__(self) -> Iterator[Fix]:
+        return iter(self._safe)
 
     def __getitem__(self, index: Any) -> Any:
         return self._safe[index]

@@ -13,7 +13,7 @@ from ctx_lsp.analysis.settings.calls import arguments_in
 from ctx_lsp.analysis.settings.idioms import taught_files
 from ctx_lsp.model.files import FileInfo, Problem
 from ctx_lsp.model.settings import Finding
-from ctx_lsp.store.claim_lookup import paths_with_claims
+from ctx_lsp.store.claim_lookup import expect_many_lookups, paths_with_claims
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
@@ -54,6 +54,7 @@ def all_findings(snapshot: Snapshot) -> list[Finding]:
 
 
 def _clashes_in(snapshot: Snapshot, file: FileInfo) -> list[Clash]:
+    expect_many_lookups(snapshot)
     return [clash for subject in _subjects_from(snapshot, file) for clash in clashes_from(snapshot, subject)]
 
 

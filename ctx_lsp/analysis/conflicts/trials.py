@@ -7,7 +7,7 @@ import threading
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Trials:
     def __init__(self, text: str, reread: Callable[[str], Reading | None]) -> None:
         self._text = text
         self._reread = reread
+        self._before = cache(lambda: reread(text))  # `cached_property` would make all files wait for one lock.
         self._announced: dict[Edit, None] = {}
         self._batches: dict[Edit, list[_Splice]] = {}
         self._verdicts: dict[Edit, bool] = {}
@@ -57,10 +58,6 @@ class Trials:
             while edit not in self._verdicts:
                 self._try(self._batches[edit])
             return self._verdicts[edit]
-
-    @cached_property
-    def _before(self) -> Reading | None:
-        return self._reread(self._text)
 
     @cached_property
     def _lines(self) -> LineIndex:
@@ -86,7 +83,7 @@ class Trials:
         self._batches |= {splice.edit: batch for batch in batches for splice in batch}
 
     def _may_be_safe(self, edit: Edit) -> bool:
-        span, before = edit.span, self._before
+        span, before = edit.span, self._before()
         if before is None or span.end_line > len(self._lines.lines):
             return False
         start, end = _offsets(self._lines, span)
@@ -104,7 +101,7 @@ class Trials:
             parts += self._text[position:start], edit.new_text
             position = end
         text = "".join(parts) + self._text[position:]
-        before, after = self._before, self._reread(text)
+        before, after = self._before(), self._reread(text)
         blamed = None
         if before and after and after.faults <= before.faults:
             blamed = _Comparison(self._lines, LineIndex(text), batch).blamed(before.claims, after.claims)

@@ -10,12 +10,13 @@ from ctx_lsp.analysis.edits.owners import REACH
 from ctx_lsp.analysis.edits.rarity import needs_no_name
 from ctx_lsp.analysis.edits.sightings import Sighting, is_spared, sighting_of
 from ctx_lsp.analysis.edits.value_edits import ValueEdit
-from ctx_lsp.analysis.name_places import files_matching, files_naming, lines_with_last_word, places_in
+from ctx_lsp.analysis.name_places import files_naming, lines_with_last_word, places_in
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.matches import candidates
 from ctx_lsp.model.facts import ContextType, Span
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
@@ -73,7 +74,7 @@ def files_to_search(snapshot: Snapshot, edit: ValueEdit) -> list[FileInfo]:
         paths |= named
     if needs_no_name(edit) and (phrase := " ".join(words(edit.old_written))):
         paths |= files_matching(snapshot, f'"{phrase}"')
-    files = [file for path in sorted(paths) if (file := snapshot.file(path)) and not is_spared(file)]
+    files = [file for file in snapshot.files_at(sorted(paths)) if not is_spared(file)]
     code = [file for file in files if file.type == ContextType.SOURCE_CODE]
     code.sort(key=lambda file: (file != place.file, -shared_folders(file.path, place.file.path)))
     # Of code that is neither a constant nor a read, only the comments nearby can speak.

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from ctx_lsp.analysis.edits.owners import parents_of
 from ctx_lsp.analysis.edits.prose_owners import names_in_cell, names_introduced
 from ctx_lsp.analysis.graph.edges import place_at
-from ctx_lsp.analysis.name_places import FileKind, NamePlace, files_by_kind, nearest_paths, places_in
+from ctx_lsp.analysis.name_places import NamePlace, files_by_kind, nearest_paths, places_in
 from ctx_lsp.analysis.platforms.services import is_for_another_service
 from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.store.name_lookup import FileKind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, UNMISTAKABLE, context_words, setting_name

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from ctx_lsp.analysis.name_places import files_matching, files_naming
+from ctx_lsp.analysis.name_places import files_naming
 from ctx_lsp.analysis.platforms.services import beside, deployment_in
 from ctx_lsp.analysis.settings.constants import evaluate
 from ctx_lsp.extract.code.rows import is_commented_out
@@ -14,6 +14,7 @@ from ctx_lsp.model.facts import Claim, ContextType, Form
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.path_lookup import files_like
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot

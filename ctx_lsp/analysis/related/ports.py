@@ -34,10 +34,7 @@ def same_port_leads(snapshot: Snapshot, origin: FileInfo, subject: Subject) -> I
     given = f"{subject.name}{line[span.end_column - 1 :][:80]}"
     port = next(_ports(given), None) if re.match(r"""["']?\s*[:=,]|\s+\d""", line[span.end_column - 1 :]) else None
     by_kind = paths_by_kind(snapshot, f'"{port}"') if port else {}
-    groups = [sorted(paths) for kind, paths in by_kind.items() if kind[0] == ContextType.CONFIG and kind[2] in _LIVE]
-    unsaved = [each.info for each in snapshot.buffers.values() if each and port and port in each.text]
-    groups = [[path for path in paths if path not in snapshot.buffers] for paths in groups]
-    groups.append(sorted(each.path for each in unsaved if each.type == ContextType.CONFIG and each.purpose in _LIVE))
+    groups = [paths for kind, paths in by_kind.items() if kind.type == ContextType.CONFIG and kind.purpose in _LIVE]
     for file in filter(None, map(snapshot.file, nearest_paths(groups, origin.path, _FILES_READ))):
         for number, text in enumerate(snapshot.lines(file.path), 1):
             if port and port in text and comment_text(text) is None and port in _ports(text):

@@ -29,7 +29,7 @@ _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
 class Assertion:
     """Never changed once made. It is looked up so often that it keeps its hash."""
 
-    __slots__ = ("_hash", "claim", "file", "is_stated", "key", "names", "order", "placed", "rank", "words")
+    __slots__ = ("_hash", "claim", "file", "is_stated", "key", "names", "order", "placed", "rank")
 
     def __init__(self, placed: PlacedClaim, names: tuple[SettingName, ...]) -> None:
         file, claim = placed
@@ -37,8 +37,6 @@ class Assertion:
         self.names = names
         """The key first, then its aliases."""
         self.key = names[0]
-        self.words = _words_around(file.path, claim.qualifiers)
-        """Those of its qualifiers and of its path."""
         self.is_stated = claim.form in (Form.DOCUMENTED, Form.ENTRY, Form.EXAMPLE) or not is_code(file)
         """Whether config or a doc states it, as opposed to code."""
         self.order = (file.path, claim.name_span, claim.value_span or (), claim.form, claim.name)
@@ -46,11 +44,19 @@ class Assertion:
         """Of two places, the higher one names the setting and the lower one uses it."""
         self._hash = hash(self.order)
 
+    @property
+    def words(self) -> frozenset[str]:
+        """Those of its qualifiers and of its path."""
+        return _words_around(self.file.path, self.claim.qualifiers)
+
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Assertion) and self.order == other.order)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Assertion, (self.placed, self.names)  # Another process hashes text its own way.
 
     def has(self, traits: int) -> bool:
         return bool(self.claim.traits & traits)

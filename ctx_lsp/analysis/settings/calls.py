@@ -32,9 +32,20 @@ def arguments_for(snapshot: Snapshot, entry: Assertion) -> Iterator[Assertion]:
     """The numbers that calls pass to parameters which are named as a config key is."""
     parameters = [each for each in namesakes(snapshot, entry, Shelf.PARAMETER) if best_name_match(each, entry)]
     for callee, name in sorted({(callee_of(each.claim), each.claim.name) for each in parameters}):
-        for file in filter(None, map(snapshot.file, sorted(files_naming(snapshot, callee))[:_MOST_CALLERS])):
-            if callee in snapshot.text(file.path):
-                yield from (each for each in arguments_in(snapshot, file) if each.claim.name == name)
+        yield from (
+            each
+            for file in _callers(snapshot, callee)
+            for each in arguments_in(snapshot, file)
+            if each.claim.name == name
+        )
+
+
+@remembered
+def _callers(snapshot: Snapshot, callee: str) -> list[FileInfo]:
+    files = filter(None, map(snapshot.file, sorted(files_naming(snapshot, callee))[:_MOST_CALLERS]))
+    return [
+        file for file in files if file.purpose == Purpose.MAIN and is_code(file) and callee in snapshot.text(file.path)
+    ]
 
 
 @remembered

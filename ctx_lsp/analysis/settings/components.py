@@ -47,8 +47,12 @@ def nearness(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float |
     """From 0 to 4: how closely the file of `stated` applies to that of `other`. None when it does not."""
     if stated.file.path == other.file.path:
         return 4
-    if is_for_another_service(snapshot, stated.file, stated.claim.name_span.line, stated.claim.name, other.file):
-        return None
+    near = _nearness_of_folders(snapshot, stated, other)
+    line, name = stated.claim.name_span.line, stated.claim.name
+    return None if near is None or is_for_another_service(snapshot, stated.file, line, name, other.file) else near
+
+
+def _nearness_of_folders(snapshot: Snapshot, stated: Assertion, other: Assertion) -> float | None:
     home = home_of(snapshot, stated.file)
     if other.file.path.startswith(home):
         is_sibling = stated.file.path.rpartition("/")[0] == other.file.path.rpartition("/")[0]
@@ -82,10 +86,8 @@ def _config_headers(snapshot: Snapshot) -> list[tuple[str, str]]:
 
 def _names_component(stated: Assertion, other: Assertion, home: str) -> bool:
     """Whether a key's outermost qualifier is the name of the other's package, as `planner:` is for `robot_planner/`."""
-    component = context_words(other.file.scope.rpartition("/")[2]) - context_words(home)
-    if not component:
+    if not other.file.path.startswith(home.rstrip("/").rpartition("/")[0]):
         return False
-    outermost = next(iter((*stated.claim.qualifiers, *stated.key.written.split(".")[:-1])), "")
-    named = context_words(outermost)
-    is_neighbour = other.file.path.startswith(home.rstrip("/").rpartition("/")[0])
-    return is_neighbour and component <= named and named - component <= GENERIC_WORDS
+    component = context_words(other.file.scope.rpartition("/")[2]) - context_words(home)
+    named = context_words(next(iter((*stated.claim.qualifiers, *stated.key.written.split(".")[:-1])), ""))
+    return bool(component) and component <= named and named - component <= GENERIC_WORDS

@@ -35,7 +35,11 @@ def run(arguments: argparse.Namespace) -> int:
         return _write_baseline(arguments)
     with updated_workspace(arguments) as workspace:
         report = IndexedWorkspace(workspace, Path.cwd()).check(
-            *arguments.paths, staged=arguments.staged, since=arguments.since, baseline=arguments.baseline
+            *arguments.paths,
+            staged=arguments.staged,
+            since=arguments.since,
+            baseline=arguments.baseline,
+            fixes=arguments.format == "json",
         )
     _print(report, arguments, workspace.root)
     return int(any(finding["severity"] in (Severity.ERROR, Severity.WARNING) for finding in report["findings"]))

@@ -2,9 +2,10 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 from unicodedata import normalize
 
-from ctx_lsp.text.values.amounts import Amount, decimal_digits, magnitude
+from ctx_lsp.text.values.amounts import Amount, decimal_digits, divided, magnitude
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
 from ctx_lsp.text.values.literals import as_items
 from ctx_lsp.text.values.units import COUNT, OPEN, SIZE, TIME, Unit, meanings, shared_meanings, units_of
@@ -88,8 +89,14 @@ def _numbers_agree(first: Number, second: Number, dimension: str | None, exact: 
 def _measure_agrees(amount: Amount, unit: Unit, bare: Amount) -> bool | None:
     if unit.dimension == SIZE and bare in range(1, _MOST_BITS) and 2 ** int(bare) == amount * unit.factor:
         return None  # A size may be set as its number of bits.
+    return divided(bare, amount) in _usual_ratios(unit) if amount else not bare
+
+
+@cache
+def _usual_ratios(unit: Unit) -> frozenset[Amount]:
+    """What one of the unit is in each other unit of its dimension."""
     usual = [1] if unit.dimension == COUNT else [each for other in units_of(unit.dimension) for each in other.factors]
-    return any(amount * own == bare * factor for own in unit.factors for factor in usual)
+    return frozenset(divided(own, factor) for own in unit.factors for factor in usual)
 
 
 def _shows_a_meaning(letter: Unit, bare: Amount, dimension: str | None) -> bool:

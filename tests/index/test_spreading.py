@@ -1,10 +1,12 @@
-"""A question about every file, with workers that rule files out."""
+"""A question about every file, with workers that take a share of the files."""
 
+import pickle
 import time
 
 import pytest
 
-from ctx_lsp.indexing import sifting
+from ctx_lsp.analysis.settings.assertions import assertions_in
+from ctx_lsp.indexing import spreading
 from tests.index.support import run_in_workers
 
 QUESTION = """
@@ -35,12 +37,12 @@ def workspace(project, monkeypatch):
     workspace = project.workspace()
     asked_here.clear()
     turns_served.clear()
-    monkeypatch.setattr(sifting, "FILES_PER_WORKER", 1)
-    monkeypatch.setattr(sifting, "FILES_PER_TURN", 1)
-    monkeypatch.setattr(sifting, "cores", lambda: 2)
-    monkeypatch.setattr(with_claims, "__module__", sifting.__name__)
-    monkeypatch.setattr(sifting, "with_claims", with_claims, raising=False)
-    call = sifting.Worker.call
+    monkeypatch.setattr(spreading, "FILES_PER_WORKER", 1)
+    monkeypatch.setattr(spreading, "FILES_PER_TURN", 1)
+    monkeypatch.setattr(spreading, "cores", lambda: 2)
+    monkeypatch.setattr(with_claims, "__module__", spreading.__name__)
+    monkeypatch.setattr(spreading, "with_claims", with_claims, raising=False)
+    call = spreading.Worker.call
 
     def counted(worker, module, *arguments):
         try:
@@ -49,21 +51,21 @@ def workspace(project, monkeypatch):
             turns_served.extend(range(29))
             raise
         finally:
-            turns_served.extend([1] if module == "indexing.sifting" else [])
+            turns_served.extend([1] if module == "indexing.spreading" else [])
 
-    monkeypatch.setattr(sifting.Worker, "call", counted)
+    monkeypatch.setattr(spreading.Worker, "call", counted)
     return workspace
 
 
 def teach_workers(monkeypatch):
-    run_in_workers(monkeypatch, f"from ctx_lsp.indexing import sifting\nexec({QUESTION!r}, vars(sifting))")
+    run_in_workers(monkeypatch, f"from ctx_lsp.indexing import spreading\nexec({QUESTION!r}, vars(spreading))")
 
 
-def test_files_that_a_worker_rules_out_are_not_asked_about(workspace, monkeypatch):
+def test_files_that_a_worker_answers_for_are_not_asked_about(workspace, monkeypatch):
     teach_workers(monkeypatch)
     with workspace.snapshot() as snapshot:
         assert snapshot.gather(with_claims, snapshot.files()) == EXPECTED
-    assert len(asked_here) <= len(EXPECTED) + 1
+    assert len(asked_here) <= 1
 
 
 def test_a_worker_that_fails_costs_no_answer(workspace):
@@ -78,3 +80,10 @@ def test_the_answers_are_the_snapshots_after_the_index_has_changed(workspace, pr
         project.write_file("38.py", "pass\n")
         workspace.refresh()
         assert snapshot.gather(with_claims, snapshot.files()) == EXPECTED
+
+
+def test_a_place_that_a_worker_sends_is_found_under_the_hash_of_this_process(workspace):
+    with workspace.snapshot() as snapshot:
+        (place,) = assertions_in(snapshot, "10.py")
+    place._hash += 1
+    assert hash(pickle.loads(pickle.dumps(place))) == hash(place.order)

@@ -1,7 +1,4 @@
-"""Spreads a question about every file over the idle cores.
-
-Few files have an answer, so a worker says only which ones do. Those are asked again here, and no answer has to travel.
-"""
+"""Spreads a question about every file over the idle cores."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -9,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ctx_lsp.config import Config
 from ctx_lsp.indexing.history import GitHistory
@@ -19,7 +16,7 @@ from ctx_lsp.indexing.views import Views
 from ctx_lsp.indexing.workers import Worker
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.database import Database
-from ctx_lsp.store.recent import Recent
+from ctx_lsp.store.recent import ROOM_OF_A_COMMAND, Recent
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.store.writer import generation
 
@@ -52,31 +49,31 @@ def gather(pool: Pool, folder: Path, snapshot: Snapshot, question: Question[T], 
             return pop()
         return ()
 
-    def sift_from_the_end(worker: Worker) -> None:
+    def answer_from_the_end(worker: Worker) -> None:
         # Whatever stops a worker, its files are then asked about here, where a real fault is raised.
         with suppress(Exception):
             while turn := take(turns.pop):
-                answers.update(dict.fromkeys(worker.call("indexing.sifting", "silent", basis, question, turn), ()))
+                answers.update(worker.call("indexing.spreading", "answers_to", basis, question, turn))
 
     with ThreadPoolExecutor(count) as threads, pool.hire(count) as workers:
         for worker in workers:
-            threads.submit(sift_from_the_end, worker)
+            threads.submit(answer_from_the_end, worker)
         while turn := take(turns.popleft):
             answers.update({file: question(snapshot, file) for file in turn})
     return [each for file in files for each in (answers[file] if file in answers else question(snapshot, file))]
 
 
-def silent(basis: _Basis, question: Question[Any], files: Sequence[FileInfo]) -> list[FileInfo]:
-    """Those that have no answer. It runs in a worker, and vouches for none once the index has changed."""
+def answers_to(basis: _Basis, question: Question[T], files: Sequence[FileInfo]) -> dict[FileInfo, Sequence[T]]:
+    """It runs in a worker, and gives none once the index has changed."""
     database, views, recent = _opened(basis.folder)
     with database.reading() as index:
         if generation(index) != basis.generation:
-            return []
+            return {}
         shared = views.get(index, basis.config, {}, None)
         snapshot = Snapshot(basis.root, index, shared, recent, reread_here, GitHistory(basis.root, basis.config))
-        return [file for file in files if not question(snapshot, file)]
+        return {file: question(snapshot, file) for file in files}
 
 
 @cache
 def _opened(folder: Path) -> tuple[Database, Views, Recent]:
-    return Database(folder), Views(), Recent()
+    return Database(folder), Views(), Recent(ROOM_OF_A_COMMAND)

@@ -61,6 +61,51 @@ def test_a_template_and_its_values_lead_to_each_other(project, mark, present, ab
     assert (present - places, absent & places) == (set(), set())
 
 
+RANGES = """
+//- apps/yard/Chart.yaml
+name: yard
+dependencies:
+  - name: kiln
+    repository: "file://../../lib/kiln"
+//- apps/yard/values.yaml
+kiln:
+  burners:
+    left:
+      ¹heat: 3
+  gates:
+    - ²label: east
+heat: 9
+//- lib/kiln/Chart.yaml
+name: kiln
+dependencies:
+  - {name: yard, repository: file://../../apps/yard}
+//- lib/kiln/values.yaml
+burners: {}
+gates: []
+//- lib/kiln/templates/pod.yaml
+{{- range $name, $burner := .Values.burners }}
+a: {{ $burner.³heat }}
+{{- end }}
+{{- range .Values.gates }}
+b: {{ .⁴label }}
+{{- end }}
+"""
+
+
+@pytest.mark.parametrize(
+    ("mark", "present", "absent"),
+    [
+        ("¹", {"lib/kiln/templates/pod.yaml:2"}, {"lib/kiln/templates/pod.yaml:5"}),
+        ("²", {"lib/kiln/templates/pod.yaml:5"}, {"lib/kiln/templates/pod.yaml:2"}),
+        ("³", {"apps/yard/values.yaml:4", "lib/kiln/values.yaml:1"}, {"apps/yard/values.yaml:7"}),
+        ("⁴", {"apps/yard/values.yaml:6", "lib/kiln/values.yaml:2"}, set()),
+    ],
+)
+def test_the_items_of_a_range_in_a_chart_that_another_names_by_its_folder(project, mark, present, absent):
+    places = shown(project, with_cursor(RANGES, mark))
+    assert (present - places, absent & places) == (set(), set())
+
+
 def test_a_port_in_code_leads_to_its_own_container(project):
     pod = "apiVersion: v1\nkind: Pod\nmetadata: {{}}\nspec:\n  containers:\n  - image: acme/{}:1\n    {}\n"
     places = shown(
@@ -91,6 +136,48 @@ data class Fan(val topSpeed: Int)
 @pytest.mark.parametrize(("mark", "place"), [("¹", "Yard.kt:3"), ("²", "Yard.kt:6")])
 def test_a_spring_key_leads_to_the_member_that_binds_it(project, mark, place):
     assert place in shown(project, with_cursor(SPRING, mark))
+
+
+SPRING_IN_MANY_FILES = """
+//- application.yml
+yard:
+  kiln:
+    fan:
+      ¹speed: 3
+  gates:
+    east:
+      ²size: 2
+//- app/Yard.java
+import parts.Fan;
+@ConfigurationProperties("yard")
+record Yard(Kiln kiln, Map<String, Gate> gates) {}
+//- app/Kiln.java
+import parts.Fan;
+class Kiln {
+    private final Fan fan = new Fan();
+    private int size;
+}
+//- parts/Fan.java
+class Fan {
+    private int ³speed;
+}
+//- app/other/Fan.java
+class Fan {
+    private int speed;
+}
+//- app/Gate.kt
+data class Gate(val ⁴size: Int = 1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("mark", "place"),
+    [("¹", "parts/Fan.java:2"), ("²", "app/Gate.kt:1"), ("³", "application.yml:4"), ("⁴", "application.yml:7")],
+)
+def test_spring_binds_through_types_in_other_files(project, mark, place):
+    snapshot = project.write(with_cursor(SPRING_IN_MANY_FILES, mark)).snapshot()
+    statements = related_at(snapshot, *project.cursor).setting.statements
+    assert {f"{each.path}:{each.span.line}" for each in statements if each.path != project.cursor[0]} == {place}
 
 
 def test_a_laravel_key_leads_through_its_config_file_to_the_variable(project):

@@ -91,7 +91,7 @@ def test_broken_terraform_gives_what_came_before():
         ("{{ .Values.a.b | quote }}", ["a.b"]),
         ("{{ with .Values.a }}{{ .b }}{{ $.Values.c }}{{ else }}{{ .d }}{{ end }}{{ .e }}", ["a", "a.b", "c"]),
         ("{{ $v := .Values.a | default dict }}{{ if $v.on }}{{ $v.b }}{{ end }}", ["a", "a.on", "a.b"]),
-        ("{{ range $i, $v := .Values.a }}{{ .b }}{{ $v.c }}{{ end }}", ["a"]),
+        ("{{ range $i, $v := .Values.a }}{{ .b }}{{ $v.c }}{{ $i.d }}{{ end }}{{ .e }}", ["a", "a.*.b", "a.*.c"]),
         ('{{ index .Values.a "b-c" }}{{ printf ".Values.d" }}{{/* .Values.e */}}', ["a.b-c"]),
         ('{{ with include "x" .Values.a }}{{ .b }}{{ end }}', ["a"]),
     ],

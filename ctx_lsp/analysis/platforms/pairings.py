@@ -30,6 +30,7 @@ _EXPOSE = re.compile(
 )
 _HEALTHCHECK = re.compile(r"^[ \t]*+(HEALTHCHECK)\b(?:\\[ \t]*+\n|.)*+", re.M | re.I)
 _STAGE = re.compile(r"^[ \t]*+FROM\s", re.M | re.I)
+_PORT_NAME = re.compile(r"""["']?([a-z][a-z\d-]{0,14})["']?""")
 _PROXY_FILES = ("vite.config.*", "vue.config.*", "webpack*.js", "proxy.conf*", "setupProxy.js", "nginx*.conf")
 _PROXY = re.compile(
     r"""\b(?P<name>target|proxy|proxy_pass)["']?:?[ ]++["'`]?(?:https?|ws)://(?:localhost|127\.0\.0\.1):(?P<value>\d++)"""
@@ -61,9 +62,15 @@ def number_at(snapshot: Snapshot, place: PlacedClaim) -> Number | None:
     return value if isinstance(value, Number) else None
 
 
+def _port_name(place: PlacedClaim) -> str | None:
+    """Kubernetes lets a name stand for a port's number."""
+    name = _PORT_NAME.fullmatch(place.claim.value or "") if place.file.format == "yaml" else None
+    return name[1] if name else None
+
+
 def _amounts(snapshot: Snapshot, places: Iterable[PlacedClaim]) -> set[object]:
     """None stands for any that is not known."""
-    return {number and number.amount for number in (number_at(snapshot, place) for place in places)}
+    return {number.amount if (number := number_at(snapshot, place)) else _port_name(place) for place in places}
 
 
 def is_broken(snapshot: Snapshot, pairing: Pairing) -> bool:
@@ -151,16 +158,34 @@ def _target_ports(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Pairing
 def _target_port(
     snapshot: Snapshot, target: PlacedClaim, siblings: list[PlacedClaim], pods: list[tuple[FileInfo, Container]]
 ) -> Pairing:
+    if _port_name(target):
+        return _named_port(snapshot, target, pods)
     declared = [port for file, container in pods for port in _placed(file, container.ports)]
 
     def is_complete() -> bool:
         # A pod need not declare its ports, so one that it declares must go unused.
         taken = _amounts(snapshot, siblings)
+        for file, pod in pods:
+            by_name = (port for name, port in pod.named_ports if _port_name(PlacedClaim(file, name)) in taken)
+            taken |= _amounts(snapshot, _placed(file, by_name))
         is_one_unused = None not in taken and bool(_amounts(snapshot, declared) - taken)
         is_hinted = any(not pod.ports or _mentions(snapshot, file, pod, target) for file, pod in pods)
         return is_one_unused and not is_hinted and not _is_written_elsewhere(snapshot, target)
 
     return Pairing(target, declared, is_complete)
+
+
+def _named_port(snapshot: Snapshot, user: PlacedClaim, pods: list[tuple[FileInfo, Container]]) -> Pairing:
+    """Unlike a number, a name works only if it is declared."""
+    names = [PlacedClaim(file, name) for file, pod in pods for name, _ in pod.named_ports]
+
+    def is_complete() -> bool:
+        name = re.compile(rf"""\bname:\s*["']?{_port_name(user)}(?![\w-])""")
+        naming = _live(snapshot, files_naming(snapshot, "containerPort"))
+        patches = (file for file in naming if not deployment_in(snapshot, file).containers)
+        return not any(name.search(snapshot.text(patch.path)) for patch in patches)
+
+    return Pairing(user, names or [port for file, pod in pods for port in _placed(file, pod.ports)], is_complete)
 
 
 def _probes(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Pairing]:
@@ -172,6 +197,8 @@ def _probes(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Pairing]:
 
 
 def _probe(snapshot: Snapshot, probe: PlacedClaim, container: Container, pod: list[Container]) -> Pairing:
+    if _port_name(probe):
+        return _named_port(snapshot, probe, [(probe.file, container)])
     declared = _placed(probe.file, (port for each in pod for port in each.ports))
 
     def is_complete() -> bool:
@@ -329,8 +356,8 @@ def _serial_speeds(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Pairin
 
 
 PLATFORMS = (
-    Platform("a Kubernetes Service's `targetPort`", "a `containerPort` of the pods that it selects", _target_ports),
-    Platform("a Kubernetes probe's `port`", "a `containerPort` of its pod", _probes),
+    Platform("a Kubernetes Service's `targetPort`", "a port of the pods that it selects", _target_ports),
+    Platform("a Kubernetes probe's `port`", "a port of its pod", _probes),
     Platform("a Dockerfile's `HEALTHCHECK`", "its `EXPOSE` or `ENV PORT`", _health_checks),
     Platform("a Compose service's health check or inner port", "the port that its image listens on", _compose_ports),
     Platform("a proxy to `localhost` in Vite, webpack or nginx", "a server's `server.port` or `PORT`", _proxies),

@@ -6,6 +6,7 @@ from ctx_lsp.analysis.name_places import files_naming
 from ctx_lsp.analysis.platforms.charts import reads_a_chart, reads_of, values_of
 from ctx_lsp.analysis.platforms.pairings import LISTENS_ON, number_at, pairings_at
 from ctx_lsp.analysis.platforms.services import deployment_in, runs
+from ctx_lsp.analysis.platforms.spring import entries_bound_by, fields_bound_to
 from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Region, Span
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_lookup import claims_named
@@ -16,6 +17,7 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 
 _MAX_MANIFESTS, _MAX_NAMESAKES = 40, 20
+_BOUND = "Spring binds the key to this field"
 _EXTENTS = ("origin", "org", "offset", "address", "start", "reg")
 
 
@@ -29,8 +31,12 @@ def partners_of(snapshot: Snapshot, place: PlacedClaim) -> Iterator[tuple[Placed
         yield from ((read, "the template reads this value") for read in reads_of(snapshot, place))
     if file.type == ContextType.CONFIG and claim.form == Form.ENTRY and claim.value is None:
         yield from ((region, "both name this region of memory") for region in _memory_regions(snapshot, place))
+    if claim.form == Form.ENTRY:
+        yield from ((field, _BOUND) for field in fields_bound_to(snapshot, place))
+    elif claim.form in (Form.READ, Form.INITIAL):
+        yield from ((entry, _BOUND) for entry in entries_bound_by(snapshot, file, claim.name_span))
     name = setting_name(claim.name)
-    if name.words[-1:] not in (("port",), ("speed",)):
+    if name.words[-1:] not in (("port",), ("speed",)) and claim.qualifiers[-1:] != ("ports",):
         return
     for reason, (user, offered, _) in pairings_at(snapshot, file):
         ends = [user, *offered]
@@ -58,9 +64,14 @@ def _container_ports(snapshot: Snapshot, place: PlacedClaim) -> Iterator[PlacedC
 
 
 def table_at(snapshot: Snapshot, file: FileInfo, line: int, column: int) -> PlacedClaim | None:
-    """A config table under the cursor, if a template or code reads it by its whole key, or it is a memory region."""
-    regions = snapshot.regions(file.path) if file.type == ContextType.CONFIG else ()
-    for region in (each for each in regions if each.name_line == line and each.kind == Kind.TABLE):
+    """A name under the cursor that has no value of its own.
+
+    It is a config table that a template or code reads by its whole key, a memory region, or a field that Spring binds.
+    """
+    if file.type != ContextType.CONFIG:
+        entries = entries_bound_by(snapshot, file, Span(line, column, line, column))
+        return next((field for entry in entries for field in fields_bound_to(snapshot, entry)), None)
+    for region in (each for each in snapshot.regions(file.path) if each.name_line == line and each.kind == Kind.TABLE):
         table, key = _table(file, region), setting_name(region.qualified_name)
         if table.claim.name_span.holds(line, column):
             named = claims_named(snapshot, Shelf.READ, key.core, file) if table.claim.qualifiers else []

@@ -30,6 +30,8 @@ class Container(NamedTuple):
     """The folder that Compose builds it from."""
     dockerfile: str = "Dockerfile"
     env_files: tuple[str, ...] = ()
+    named_ports: tuple[tuple[Claim, Claim], ...] = ()
+    """Each name with its `containerPort`."""
 
 
 class Service(NamedTuple):
@@ -96,7 +98,12 @@ class _Reader:
                         self._claims([port for probe in _PROBES for port in _at(container, f"{probe}.*.port")]),
                         variables,
                         _labels(document, _at(pod, "metadata.labels.*")),
+                        named_ports=tuple(self._named_ports(container)),
                     )
+
+    def _named_ports(self, container: Node) -> Iterator[tuple[Claim, Claim]]:
+        for port in _at(container, "ports.*"):
+            yield from zip(self._claims(_at(port, "name")), self._claims(_at(port, "containerPort")), strict=False)
 
     def services(self, document: Node) -> Iterator[Service]:
         if _texts(document, "kind") == ["Service"] and (selector := _at(document, "spec.selector.*")):

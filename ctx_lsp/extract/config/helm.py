@@ -1,4 +1,4 @@
-"""The values that a Helm template reads: `.Values.a.b`, also through `with`, variables and `index`."""
+"""The values that a Helm template reads: `.Values.a.b`, also through `with`, `range`, variables and `index`."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from ctx_lsp.model.facts import Facts
 
 VALUES = ".Values"
 """The first qualifier of each read."""
+ITEM = "*"
+"""The step from a list or a map to what `range` takes from it."""
 
 _ACTION = re.compile(
     r"""\{\{-?\s*+(?:(?P<keyword>else[ ]++with|if|with|range|define|block|else|end)\b\s*+)?
@@ -53,17 +55,20 @@ def values_read(text: str) -> Iterator[Read]:
             path = _path(scopes, reference["base"], tuple(step[0] for step in steps))
             if path and path[0] == VALUES[1:] and len(path) > 1 and steps:
                 name = Token(path[-1], *steps[-1].span())
-                yield Read(name, steps=(VALUES, *path[1:-1]), aliases=(".".join(path[1:]),))
+                key = ".".join(step for step in path[1:] if step != ITEM)
+                yield Read(name, steps=(VALUES, *path[1:-1]), aliases=(key,))
             if reference.start() == action.start("body") and _PASSES_ON.fullmatch(
                 text, reference.end(), action.end("body")
             ):
                 result = path
+        if keyword == "range" and result:
+            result = (*result, ITEM)
         if keyword not in ("", "end") and len(scopes) < MAX_NESTING:
             # A named template is nearly always given the root.
-            dots: dict[str, Path] = {"with": result, "else with": result, "range": None, "define": (), "block": ()}
+            dots: dict[str, Path] = {"with": result, "else with": result, "range": result, "define": (), "block": ()}
             scopes.append(_Scope(dots.get(keyword, scopes[-1].dot)))
         if action["variable"]:
-            scopes[-1].variables[action["variable"]] = None if keyword == "range" else result
+            scopes[-1].variables[action["variable"]] = result
 
 
 def _path(scopes: list[_Scope], base: str, steps: tuple[str, ...]) -> Path:

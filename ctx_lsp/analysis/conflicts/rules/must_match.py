@@ -29,10 +29,12 @@ Serial.begin(19200);      // src/main.cpp
 |---|---|
 {}
 Each service is compared only with itself. A Service selects pods in its own folder, and Compose services count only if
-they are built from a Dockerfile of the workspace. It stays silent where:
+they are built from a Dockerfile of the workspace. A Kubernetes port that is given by name must be declared under that
+name, for a probe by its own container. It stays silent where:
 
 - a value is templated or comes from the shell
 - any other code or config has the port's number, and so may listen on it
+- a patch declares a port of that name
 - a Service already uses every port that its pods declare, since pods need not declare all
 - neither `PORT` nor another probe confirms the port that a probed container declares
 - a proxy leads to a framework's default port, such as 8080
@@ -74,8 +76,8 @@ def _finding(snapshot: Snapshot, reason: str, pairing: Pairing) -> Finding:
             value=own.value,
             value_span=own.value_span,
         )
-    numbers = filter(None, (number_at(snapshot, other) for other in others[:3]))
-    fixes = [fix_to(snapshot, user, number, partial(evaluate, snapshot, user)) for number in numbers]
+    values = filter(None, (evaluate(snapshot, other, other.claim.value) for other in others[:3]))
+    fixes = [fix_to(snapshot, user, each, partial(evaluate, snapshot, user)) for each in values]
     return Finding(
         Rule.MUST_MATCH,
         MUST_MATCH.severity_under(snapshot.config) or MUST_MATCH.severity,

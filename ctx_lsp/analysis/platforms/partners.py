@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ctx_lsp.analysis.name_places import files_naming
 from ctx_lsp.analysis.platforms.charts import reads_a_chart, reads_of, values_of
-from ctx_lsp.analysis.platforms.pairings import LISTENS_ON, number_at, pairings_at
+from ctx_lsp.analysis.platforms.pairings import pairings_at
+from ctx_lsp.analysis.platforms.ports import LISTENS_ON, number_at
 from ctx_lsp.analysis.platforms.services import deployment_in, runs
 from ctx_lsp.analysis.platforms.spring import entries_bound_by, fields_bound_to
 from ctx_lsp.model.facts import Claim, ContextType, Form, Kind, Region, Span
@@ -36,7 +37,7 @@ def partners_of(snapshot: Snapshot, place: PlacedClaim) -> Iterator[tuple[Placed
     elif claim.form in (Form.READ, Form.INITIAL):
         yield from ((entry, _BOUND) for entry in entries_bound_by(snapshot, file, claim.name_span))
     name = setting_name(claim.name)
-    if name.words[-1:] not in (("port",), ("speed",)) and claim.qualifiers[-1:] != ("ports",):
+    if name.words[-1:] not in (("port",), ("speed",), ("bind",)) and claim.qualifiers[-1:] != ("ports",):
         return
     for reason, (user, offered, _) in pairings_at(snapshot, file):
         ends = [user, *offered]

@@ -31,7 +31,15 @@ def is_code(file: FileInfo) -> bool:
 
 
 def is_expression(placed: PlacedClaim) -> bool:
-    return placed.file.format in _WITH_EXPRESSIONS and placed.claim.form != Form.DOCUMENTED
+    file, claim = placed
+    is_placeholder = claim.form == Form.READ and file.format in ("java", "kotlin") and _is_in_a_string(claim)
+    return file.format in _WITH_EXPRESSIONS and claim.form != Form.DOCUMENTED and not is_placeholder
+
+
+def _is_in_a_string(claim: Claim) -> bool:
+    """As in `"${key:value}"`, and in YAML's `- KEY=value`."""
+    name, value = claim.name_span, claim.value_span
+    return value is not None and value[:2] == (name.end_line, name.end_column + 1)
 
 
 def notation_of(placed: PlacedClaim) -> str:
@@ -39,10 +47,7 @@ def notation_of(placed: PlacedClaim) -> str:
     file, claim = placed
     is_placeholder = claim.form == Form.READ and not is_expression(placed)
     is_doc = FORMATS[file.format].type == ContextType.DOCUMENTATION or claim.form == Form.DOCUMENTED
-    name, value = claim.name_span, claim.value_span
-    # `- KEY=value` is one string to YAML.
-    is_in_a_string = file.format == "yaml" and value and value[:2] == (name.end_line, name.end_column + 1)
-    return PROSE if is_placeholder or is_doc or is_in_a_string else file.format
+    return PROSE if is_placeholder or is_doc or (file.format == "yaml" and _is_in_a_string(claim)) else file.format
 
 
 def evaluate(snapshot: Snapshot, placed: PlacedClaim, written: str | None) -> Value | None:

@@ -118,6 +118,8 @@ class _Builder:
             self._loose_comments += [above] if above else []
         else:
             after = self._comments.after(last, node.end) if self._comments else None
+            if self._comments and not above and not after and line > place.line:
+                above = self._comments.above_a_gap(line, last)
             self._add_key(node, place, [text for text in (self._description(node), above, after) if text])
         qualified_name = place.prefix + (".".join(node.steps)[:MAX_KEY_LENGTH] if node.steps else name)
         position = len(self._regions)

@@ -44,6 +44,16 @@ class Comments:
             start = comment[1]
         return Token(self._text[start:end], start, end)
 
+    def above_a_gap(self, line: int, last: int) -> Token | None:
+        """A paragraph of comments, and then a key that is a paragraph of its own."""
+        lines = self._lines.lines
+        is_alone = line - 2 in self._own_lines and not "".join((lines[line - 2], *lines[last : last + 1])).strip()
+        first = line - 2
+        while is_alone and first in self._own_lines:
+            first = self._own_lines[first][0] - 1
+        # At the top it is about the file, and right under another key about that.
+        return self.above(line - 1) if is_alone and first > 0 and not lines[first - 1].strip() else None
+
     def after(self, line: int, offset: int) -> Token | None:
         """The comment that follows `offset` on its line, with the far-indented lines that continue it."""
         comment = self._trailing.get(line)

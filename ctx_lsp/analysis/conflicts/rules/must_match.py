@@ -7,7 +7,8 @@ from ctx_lsp.analysis.conflicts.fixes import fix_to, offered
 from ctx_lsp.analysis.conflicts.rules.definition import WorkspaceRule
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix, is_silenced
 from ctx_lsp.analysis.conflicts.wording import listed
-from ctx_lsp.analysis.platforms.pairings import PLATFORMS, Pairing, is_broken, number_at, pairings_at
+from ctx_lsp.analysis.platforms.pairings import PLATFORMS, pairings_at
+from ctx_lsp.analysis.platforms.ports import Pairing, is_broken, number_at
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.constants import evaluate, value_site
 from ctx_lsp.analysis.settings.statements import statement_of
@@ -37,6 +38,7 @@ name, for a probe by its own container. It stays silent where:
 - a patch declares a port of that name
 - a Service already uses every port that its pods declare, since pods need not declare all
 - neither `PORT` nor another probe confirms the port that a probed container declares
+- another profile has the declared port, or a deployment file or script sets the server's port or has its number
 - a proxy leads to a framework's default port, such as 8080
 - another `Serial.begin` of the project has the monitor's speed
 """

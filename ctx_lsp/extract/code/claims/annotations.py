@@ -53,8 +53,8 @@ def _annotation(code: CodeFile, node: Node) -> None:
 
 
 def _as_value(code: CodeFile, where: Range) -> Range | None:
-    """A default inside a placeholder has no quotes of its own, so only what reads alike as code is kept."""
-    return where if re.fullmatch(r"-?\d[\w.]*|true|false|[\w./:-]+", code.text(where)) else None
+    """Not one with escapes, spaces or an expression, which the string around it would give another meaning."""
+    return where if re.fullmatch(r"[\w./:-]+", code.text(where)) else None
 
 
 def _annotated_name(code: CodeFile, node: Node) -> Range | None:

@@ -10,7 +10,7 @@ from ctx_lsp.extract.code.claims.nodes import parts, string_content, unwrap
 from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.words import compact
 
-_ALIAS_KEYWORDS = ("env", "envvar", "envname", "alias", "validationalias")
+_ALIAS_KEYWORDS = ("env", "envvar", "envname", "environname", "alias", "validationalias")
 _HELP_KEYWORDS = ("help", "description", "desc", "usage", "doc")
 _DEFAULT_KEYWORD = re.compile(r"default(?:value|val)?|fallback|defval|missing|loaddefault")
 

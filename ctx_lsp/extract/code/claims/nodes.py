@@ -43,6 +43,8 @@ def parts(binding: Node) -> tuple[Node, Node] | None:
     """The target and the value of anything that binds one to the other."""
     target = next(filter(None, map(binding.child_by_field_name, _NAME_FIELDS)), None)
     value = next(filter(None, map(binding.child_by_field_name, _VALUE_FIELDS)), None)
+    if value is None and binding.type == "parameter" and (sign := binding.next_sibling) and sign.type == "=":
+        value = sign.next_named_sibling  # Kotlin's default stands after its parameter.
     if target is None or value is None:
         children = [child for child in binding.named_children if child.type != "modifiers"]
         if len(children) < 2:

@@ -22,7 +22,7 @@ _ENTRY = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _BRACKETED_DEFAULT = 3
-_PARAMETER = re.compile(rb"[(,]\s*+(?:[\w:<>]++[ *&]++)*?([a-zA-Z_]\w*+)(?=\s*+[,):=]| u?int| time\.)")
+_PARAMETER = re.compile(rb"[(,]\s*+(?:[\w:<>?]++[ *&]++)*?\$?([a-zA-Z_]\w*+)(?=\s*+[,):=]| u?int| time\.)")
 _HINT = re.compile(rb"time|interval|delay|period|rat|retr|attempts|speed|freq|ttl|alive|size|port|ms\b|baud")
 """A quicker test than `QUANTITY`, which it includes."""
 _FUNCTIONS = (Kind.FUNCTION, Kind.METHOD)

@@ -4,3 +4,4 @@
 (call_expression (value_arguments) @claim.arguments)
 (binary_expression operator: "?:") @claim.fallback
 (annotation (constructor_invocation)) @claim.annotation
+(function_value_parameters (parameter) @claim.parameter . "=")

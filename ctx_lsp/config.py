@@ -89,6 +89,12 @@ class Idiom:
 
 
 @dataclass(frozen=True)
+class ListedEnvironment:
+    files: Annotated[tuple[Filled, ...], Must("a list of one or more files", bool)]
+    """A later one overrides an earlier one."""
+
+
+@dataclass(frozen=True)
 class Config:
     namespace: Namespace = "local"
     include: Globs = ()
@@ -102,6 +108,7 @@ class Config:
     ranking: Weights = field(default_factory=Ranking)
     conflicts: ConflictConfig = field(default_factory=ConflictConfig)
     idioms: tuple[Idiom, ...] = ()
+    environments: Mapping[str, ListedEnvironment] = field(default_factory=dict)
 
     def encoding_of(self, path: str) -> str:
         return next((name for glob, name in self.encodings.items() if matches((glob,), path)), DEFAULT_ENCODING)

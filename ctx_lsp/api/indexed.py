@@ -11,6 +11,7 @@ from ctx_lsp.api.paths import StrPath, existing_path, required_path, resolve_roo
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.store.connection import DamagedIndex
+from ctx_lsp.wire.environment_shapes import EnvironmentsJson, ValuesJson
 from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SurroundingsJson
 from ctx_lsp.workspace import Workspace
 
@@ -104,6 +105,23 @@ class IndexedWorkspace:
             # A constant with a common name, such as TIMEOUT_MS, is a setting only as seen from its own file.
             setting = setting_named(snapshot, name.strip(), path) or subject_named(snapshot, name.strip()).setting
         return wire.setting_json(setting) if setting else None
+
+    @_rebuilding_if_damaged
+    def values(self, name: str, *, environment: str | None = None, near: StrPath | None = None) -> ValuesJson:
+        """The value in force in each environment, or in one. The file `near` chooses among several applications."""
+        from ctx_lsp.api.environments import values
+
+        path = None if near is None else required_path(self.root, near, self._folder)
+        with self._workspace.snapshot() as snapshot:
+            return values(snapshot, name.strip(), environment, path)
+
+    @_rebuilding_if_damaged
+    def environments(self, *compared: str) -> EnvironmentsJson:
+        """All environments. With two or more names, the settings that differ; with one, all its settings."""
+        from ctx_lsp.api.environments import environments
+
+        with self._workspace.snapshot() as snapshot:
+            return environments(snapshot, compared)
 
     @_rebuilding_if_damaged
     def check(

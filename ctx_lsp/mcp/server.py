@@ -35,7 +35,15 @@ class _Server(MCPServer[None]):
         super().__init__("ctx-lsp", instructions=instructions, version=__version__, log_level="WARNING")
         self._workspace = workspace
         tools = Tools(workspace)
-        for tool in (tools.search, tools.related, tools.check, tools.pack, tools.setting):
+        for tool in (
+            tools.search,
+            tools.related,
+            tools.check,
+            tools.pack,
+            tools.setting,
+            tools.values,
+            tools.environments,
+        ):
             self.add_tool(tool, description=inspect.getdoc(tool), annotations=_READ_ONLY)
 
     async def list_resource_templates(self) -> list[ResourceTemplate]:

@@ -11,6 +11,7 @@ from pydantic import Field
 from ctx_lsp.api.indexed import IndexedWorkspace
 from ctx_lsp.mcp.bounds import bounded
 from ctx_lsp.model.errors import UserError
+from ctx_lsp.wire.environment_shapes import EnvironmentsJson, ValuesJson
 from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SurroundingsJson
 
 ContextTypeName = Literal["source_code", "config_schema", "documentation", "test_case", "build_log", "commit"]
@@ -25,6 +26,14 @@ class CheckAnswer(CheckJson):
 
 
 class SettingAnswer(SettingJson):
+    truncated: bool
+
+
+class ValuesAnswer(ValuesJson):
+    truncated: bool
+
+
+class EnvironmentsAnswer(EnvironmentsJson):
     truncated: bool
 
 
@@ -121,4 +130,27 @@ class Tools:
         if setting is None:
             raise ToolError(f"no setting is named {name!r}; use `search` to find how it is spelled")
         answer: SettingAnswer = bounded(setting)
+        return answer
+
+    def values(
+        self,
+        name: Annotated[str, Field(description="A config key, environment variable, Kconfig symbol or macro.")],
+        environment: Annotated[str | None, Field(description="Only this environment, profile or board.")] = None,
+        near: Annotated[str | None, Field(description="A file that uses it, to choose among applications.")] = None,
+    ) -> ValuesAnswer:
+        """Get the value that a setting has in each environment, profile or board, and the line that wins.
+
+        Call it for "what is this in production?", and to find the line to change. Where `state` is unknown, the value
+        comes from outside the project: don't guess it.
+        """
+        with self._current() as workspace:
+            answer: ValuesAnswer = bounded(workspace.values(name, environment=environment, near=near))
+        return answer
+
+    def environments(
+        self, compare: Annotated[list[str] | None, Field(description="Two or more names of environments.")] = None
+    ) -> EnvironmentsAnswer:
+        """List the project's environments, profiles and boards, or with `compare` the settings that differ."""
+        with self._current() as workspace:
+            answer: EnvironmentsAnswer = bounded(workspace.environments(*compare or ()))
         return answer

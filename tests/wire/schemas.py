@@ -7,10 +7,11 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from ctx_lsp.model.resources import SCHEMA_DIR, schema_text
-from ctx_lsp.wire import shapes
+from ctx_lsp.wire import environment_shapes, shapes
 
 DOCUMENTS = {
     "check": shapes.CheckJson,
+    "environments": environment_shapes.EnvironmentsJson,
     "eval": shapes.EvaluationJson,
     "history": shapes.HistoryJson,
     "pack": shapes.PackJson,
@@ -19,6 +20,7 @@ DOCUMENTS = {
     "setting": shapes.SettingJson,
     "status": shapes.StatusJson,
     "tune": shapes.TuningJson,
+    "values": environment_shapes.ValuesJson,
 }
 
 

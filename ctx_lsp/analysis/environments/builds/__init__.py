@@ -1,0 +1,1 @@
+"""Platforms that fix a value when firmware is built."""

@@ -1,0 +1,1 @@
+"""Platforms that give a program its variables."""

@@ -1,0 +1,79 @@
+"""A variable: what each container or dotenv file gives it, over the fallback of the code that reads it."""
+
+from collections.abc import Iterator
+
+from ctx_lsp.analysis.environments.fallbacks import agreed, reads_of
+from ctx_lsp.analysis.environments.files import folder_of
+from ctx_lsp.analysis.environments.layers import Chain, Unit, is_set, placeholders_in
+from ctx_lsp.analysis.environments.platforms import FALLBACK
+from ctx_lsp.analysis.environments.setups import Setup, all_stacks
+from ctx_lsp.model.environments import DEFAULT, Source
+
+
+def as_variable(setup: Setup, name: str, environment: str) -> list[tuple[str, Chain]]:
+    """By target."""
+    reads = _reads(setup, name, environment)
+    processes = dict.fromkeys(each for read in reads for each in setup.running(_folder(read), environment))
+    containers = setup.containers(environment)
+    found: dict[object, tuple[str, Chain]] = {}
+    possible: list[Chain] = []
+    for process in processes:
+        own = [read for read in reads if process in setup.running(_folder(read), environment)]
+        chain, container = [*agreed(own), *process.variable(name)], process.container
+        if not container:
+            found[process] = ("".join(each.target for each in process.below), chain)
+        elif process.is_certain or is_set(container.chain(name)):
+            found.setdefault(container, (container.target, chain))
+        else:
+            possible.append(chain)
+    # Where a service is built from the code, another image's variable of that name is another setting.
+    is_built = any(each.container and each.is_certain for each in processes)
+    for container in containers:
+        if is_set(chain_there := container.chain(name)) and not (is_built and container.built_from is None):
+            found.setdefault(container, (container.target, chain_there))
+    if found or possible:
+        doubted = [chain for chain in possible if chain and chain[-1].doubt]
+        return list(found.values()) or [("", (doubted or possible)[0])]
+    return [
+        (stack.target, chain_there)
+        for folder, unit in setup.dotenvs.items()
+        if containers or unit.spelling(environment) or setup.running(folder, environment)
+        for stack in setup.dotenv(folder, environment, containers[0] if containers else None)
+        if is_set(chain_there := stack.chain(name))
+    ]
+
+
+def _folder(read: Source) -> str:
+    """Where it is read, which may not be where its fallback is written."""
+    return folder_of(read.via[0][0] if read.via else read.path)
+
+
+def _reads(setup: Setup, name: str, environment: str) -> list[Source]:
+    """A read in a program's own settings counts only in the profiles that have it."""
+    in_code = [each.source for each in reads_of(setup.files.snapshot, name, str)]
+    found: list[Source] = []
+    for program in setup.programs:
+        is_in_settings = any(name in stack.referrers for stack in all_stacks(program))
+        if is_in_settings:
+            found += _in_settings(setup, program, name, environment)
+        if in_code:
+            elsewhere = {path for stack in all_stacks(program) for path in stack.paths}
+            if not is_in_settings:
+                own = program.stacks(environment) or program.stacks(DEFAULT)
+                elsewhere -= {path for stack in own for path in stack.paths}
+            in_code = [each for each in in_code if each.path not in elsewhere]
+    return found + in_code
+
+
+def _in_settings(setup: Setup, program: Unit, name: str, environment: str) -> Iterator[Source]:
+    processes = setup.running(program, environment)
+    for stack in dict.fromkeys(stack for each in processes for stack in setup.profiles(program, environment, each)):
+        for winner in (stack.chain(setting)[-1] for setting in stack.referrers.get(name, ())):
+            read = winner._replace(name=name, value=None, parts=(), layer=FALLBACK, via=())
+            for placeholder in (each for each in placeholders_in(winner.parts) if each.name == name):
+                if not placeholder.operator.endswith("-"):
+                    yield read
+                elif any(placeholders_in(placeholder.word)):
+                    yield read.doubted("its fallback is another variable")
+                else:
+                    yield read._replace(value="".join(map(str, placeholder.word)))

@@ -1,0 +1,107 @@
+"""The workspace's files, as the platforms look for them."""
+
+import posixpath
+import re
+import threading
+import weakref
+from functools import lru_cache
+
+from ctx_lsp.model.environments import Source
+from ctx_lsp.model.files import Problem, Purpose
+from ctx_lsp.store.records import FILE_SHOWN
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.purposes import purpose_of
+
+_LIVE = (Purpose.MAIN, Purpose.DEPLOYMENT, Purpose.DEFAULTS)
+_FOLDER_OF_AN_ENVIRONMENT = re.compile(r"(?<![^/])(?:overlays|envs?|env\.d|environments|clusters|boards)/.*")
+_NEVER_CONFIG = "'markdown', 'rst', 'asciidoc', 'man', 'docbook', 'log', 'commit', 'c', 'cpp', 'java', 'go', 'rust'"
+_PATHS = f"SELECT group_concat(path, char(10)) FROM files WHERE format NOT IN ({_NEVER_CONFIG}) AND {FILE_SHOWN}"
+SAMPLE = re.compile(r"(?i)(?:^|[._-])(?:examples?|samples?|templates?|tmpl|dist|schema|bak|backup|old|orig)(?:$|[._-])")
+"""Names that look like an environment's, on files that nothing loads."""
+
+
+class Files:
+    """It serves all snapshots of one content, in any thread. Each question first calls `use` with its own."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._current = threading.local()
+        self.use(snapshot)
+        self.problems: dict[Problem, None] = {}
+        self._listing = "\n".join(paths for (paths,) in snapshot.select(_PATHS) if paths)
+
+    def use(self, snapshot: Snapshot) -> None:
+        self._current.snapshot = weakref.ref(snapshot)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        snapshot: Snapshot = self._current.snapshot()
+        return snapshot
+
+    def matching(self, pattern: str, folder: str = "") -> tuple[str, ...]:
+        """The paths below a folder whose last steps match, sorted."""
+        found = _matching(self._listing, pattern)
+        return tuple(path for path in found if path.startswith(folder)) if folder else found
+
+    def live(self, pattern: str) -> list[str]:
+        """Without those of tests and vendored code. Examples count where there is nothing else."""
+        found = self.matching(pattern)
+        live = [path for path in found if _purpose(folder_of(path)) in _LIVE]
+        return live or [path for path in found if _purpose(folder_of(path)) == Purpose.EXAMPLE and "doc" not in path]
+
+    def has(self, path: str) -> bool:
+        return self.snapshot.file(path) is not None
+
+    def first(self, folder: str, *names: str) -> str | None:
+        return next((folder + name for name in names if self.has(folder + name)), None)
+
+    def text(self, path: str) -> str:
+        return self.snapshot.text(path)
+
+    def report(self, path: str, line: int, cause: str) -> Source:
+        """Notes a fault, and returns the gap that it leaves."""
+        self.problems[Problem(path, f"line {line}: {cause}")] = None
+        return Source("", None, path, line, cause)
+
+    def missing(self, path: str, line: int, wanted: str) -> Source:
+        return self.report(path, line, f"{wanted} is not in the workspace")
+
+
+@lru_cache(maxsize=2)
+def _split(listing: str) -> list[tuple[str, str]]:
+    """Each path with its last three steps, which are all that a pattern may span."""
+    return [(path, "/" + "/".join(path.split("/")[-3:])) for path in sorted(listing.split("\n"))]
+
+
+@lru_cache(maxsize=48)
+def _matching(listing: str, pattern: str) -> tuple[str, ...]:
+    search = re.compile(rf"/(?:{pattern})$").search
+    return tuple(path for path, tail in _split(listing) if search(tail))
+
+
+@lru_cache(maxsize=1024)
+def _purpose(folder: str) -> Purpose:
+    """An environment may be called `test` or `demo`."""
+    return purpose_of(_FOLDER_OF_AN_ENVIRONMENT.sub("", folder) + "a.yaml")
+
+
+def folder_of(path: str) -> str:
+    """With its closing slash; empty at the root."""
+    return path[: path.rstrip("/").rfind("/") + 1]
+
+
+def name_of(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
+
+
+def joined(folder: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, relative.replace("\\", "/")))
+
+
+def joined_folder(folder: str, relative: str) -> str:
+    path = joined(folder, relative)
+    return "" if path == "." else f"{path}/"
+
+
+def folders_above(path: str) -> list[str]:
+    """The nearest first."""
+    return [path[: slash.end()] for slash in re.finditer("^|/", path)][::-1]

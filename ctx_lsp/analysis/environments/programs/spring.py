@@ -1,0 +1,165 @@
+"""Spring Boot: profile files, documents that name a profile, groups and imports."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, joined, name_of
+from ctx_lsp.analysis.environments.layers import Layer, Stack, Unit, chain_in, filled, layer_of, lazy, unknown_at
+from ctx_lsp.analysis.environments.platforms import BASE, PROFILE, SPRING
+from ctx_lsp.analysis.environments.reading.conditions import parse_condition, truth
+from ctx_lsp.analysis.environments.reading.entries import indexed_entries, yaml_entries
+from ctx_lsp.analysis.environments.reading.placeholders import with_spring_placeholders
+from ctx_lsp.model.environments import DEFAULT, Source
+
+_FILE = r"(application|bootstrap)(?:-([^/]+))?\.(?:ya?ml|properties)"
+_SUFFIXES = (".yaml", ".yml", ".properties")
+"""Weakest first."""
+_ACTIVATION = ("spring.config.activate.onprofile", "spring.profiles")
+_REMOTE = ("spring.cloud.config.uri", "spring.cloud.nacos.config.serveraddr", "spring.cloud.consul.config.enabled")
+_MAVEN_PROPERTY = re.compile(r"(?m)(?<=[:-] )@[\w.-]+@.*$")
+
+
+def find(files: Files) -> list[Unit]:
+    roots: dict[str, list[str]] = {}
+    for path in files.live(_FILE):
+        folder = folder_of(path)
+        if not re.search(r"(?m)^kind:|\{\{", files.text(path)):
+            roots.setdefault(folder_of(folder) if name_of(folder) == "config" else folder, []).append(path)
+    is_jvm = bool(files.matching(r"pom\.xml|build\.gradle(?:\.kts)?"))
+    return [
+        Application(files, root, paths)
+        for root, paths in roots.items()
+        if is_jvm or "resources/" in root or len(paths) > 1 or "spring" in files.text(paths[0])
+    ]
+
+
+class Application(Unit):
+    role = "program"
+
+    def __init__(self, files: Files, root: str, paths: list[str]) -> None:
+        super().__init__(files, SPRING, re.sub(r"src/\w+/resources/$", "", root))
+        self._root = root
+        self._read: dict[str, list[Layer]] = {}
+        for path in paths:
+            named = re.fullmatch(_FILE, name_of(path))
+            if not (named and named[2] and SAMPLE.search(named[2])):
+                self.add(named[2] if named and named[2] else DEFAULT, path)
+            if "profile" in files.text(path).lower():
+                self._add_named_in(path)
+
+    def _add_named_in(self, path: str) -> None:
+        for document in self._documents(path):
+            for source in (source for key in _ACTIVATION for source in document.sets.get(key, ())):
+                for profile in re.findall(r"[\w.-]+", source.value or ""):
+                    self.add(profile, path)
+            for key, chain in document.sets.items():
+                if key.startswith("spring.profiles.group."):
+                    self.add(chain[-1].name.split(".", 3)[3], path)
+
+    def _documents(self, path: str) -> list[Layer]:
+        if path not in self._read:
+            text = self.files.text(path)
+            if path.endswith((".yml", ".yaml")):
+                found = yaml_entries(self.files, path, _MAVEN_PROPERTY.sub(r'"@build@"', text))
+            else:
+                ends = [number for number, line in enumerate(text.split("\n"), 1) if line in ("#---", "!---")]
+                found = [[] for _ in range(len(ends) + 1)]
+                for source in indexed_entries(self.files, path):
+                    found[sum(end < source.line for end in ends)].append(source)
+            self._read[path] = [layer_of("", map(with_spring_placeholders, each), SPRING.key) for each in found]
+        return self._read[path]
+
+    def _paths(self, stem: str) -> list[str]:
+        paths = (f"{self._root}{folder}{stem}{suffix}" for folder in ("", "config/") for suffix in _SUFFIXES)
+        return [path for path in paths if self.files.has(path)]
+
+    @lazy
+    def _unconditional(self) -> list[Layer]:
+        documents = (
+            each
+            for stem in ("bootstrap", "application")
+            for path in self._paths(stem)
+            for each in self._documents(path)
+        )
+        return [each for each in documents if not any(key in each.sets for key in _ACTIVATION)]
+
+    def _setting(self, key: str) -> Source | None:
+        chain = filled(chain_in(self._unconditional, SPRING.key(key)), lambda name: ())
+        return chain[-1] if chain and chain[-1].name else None
+
+    def lay_out(self, environment: str) -> Sequence[Stack]:
+        """`environment` may be several profiles, with commas between."""
+        doubts: list[Source] = []
+
+        def listed(key: str) -> list[str]:
+            source = self._setting(key)
+            doubts.extend([source] if source and source.doubt else [])
+            return re.findall(r"[^\s,\[\]]+", source.value or "") if source else []
+
+        chosen = listed("spring.profiles.active") if environment in ("", DEFAULT) else re.split(r"\s*,\s*", environment)
+        pending = (listed("spring.profiles.include") + chosen or listed("spring.profiles.default") or [DEFAULT])[::-1]
+        profiles: list[str] = []
+        while pending:
+            if (profile := pending.pop()) not in profiles:
+                profiles.append(profile)
+                pending += listed(f"spring.profiles.group.{profile}")[::-1]
+        layers = list(self._layers(profiles))
+        return [Stack(SPRING, self.label, layers + [self._any_profile(doubt) for doubt in doubts[:1]])]
+
+    def _any_profile(self, cause: Source) -> Layer:
+        """Where the profiles are not known, neither is what any of them sets."""
+        paths = {path for paths in self.environments.values() for path in paths}
+        documents = [each for path in sorted(paths) for each in self._documents(path)]
+        conditional = [each for each in documents if not any(each is other for other in self._unconditional)]
+        doubt = f"the active profiles are not known: {cause.doubt}"
+        names = {key: chain[-1].name for each in conditional for key, chain in each.sets.items()}
+        return Layer(PROFILE, {key: [unknown_at(cause.path, cause.line, doubt, name)] for key, name in names.items()})
+
+    def _layers(self, profiles: list[str]) -> Iterator[Layer]:
+        stems = [("bootstrap file", f"bootstrap{end}") for end in ("", *(f"-{each}" for each in profiles))]
+        stems += [(BASE, "application"), *((PROFILE, f"application-{each}") for each in profiles)]
+        for kind, stem in stems:
+            for path in self._paths(stem):
+                yield from self._loaded(kind, path, profiles, ())
+
+    def _loaded(self, kind: str, path: str, profiles: list[str], importers: tuple[str, ...]) -> Iterator[Layer]:
+        for document in self._documents(path):
+            conditions = [chain[-1].value or "" for key in _ACTIVATION if (chain := document.sets.get(key))]
+            if not all(_holds(condition, profiles) for condition in conditions):
+                continue
+            if cloud := document.sets.get("spring.config.activate.oncloudplatform"):
+                doubt = f"it holds only on {cloud[-1].value}"
+                document = document._replace(sets={k: [v[-1].doubted(doubt)] for k, v in document.sets.items()})
+            yield document._replace(kind=kind)
+            for key in _REMOTE if kind == "bootstrap file" else ():
+                for source in document.sets.get(key, ())[-1:]:
+                    yield Layer("config server", {}, unknown_at(path, source.line, "a config server may set it"))
+            late = document.sets.get("spring.profiles.include") if conditions or kind == PROFILE else None
+            if late:  # Only before Spring Boot 2.4, and then in another order.
+                yield self._any_profile(late[-1].doubted("a profile includes others"))
+            for source in document.sets.get("spring.config.import", ())[-1:]:
+                yield from self._imported(kind, source, profiles, (*importers, path))
+
+    def _imported(self, kind: str, source: Source, profiles: list[str], importers: tuple[str, ...]) -> Iterator[Layer]:
+        source = filled([source], lambda name: ())[-1]
+        written = source.value or "?:"
+        for location in re.split(r"\s*,\s*", written[1:-1] if written.startswith("[") else written):
+            scheme, _, name = location.removeprefix("optional:").rpartition(":")
+            name = re.sub(r"\[\.\w+\]$", "", name)
+            folder = {"classpath": self._root, "file": self.folder, "": folder_of(source.path)}.get(scheme)
+            path = joined(folder or "", name.lstrip("/") if scheme == "classpath" else name)
+            if folder is None or path.startswith("/"):
+                yield Layer(kind, {}, unknown_at(source.path, source.line, "what this imports may set it"))
+            elif path in importers:
+                self.files.report(source.path, source.line, f"{path} imports itself")
+            elif self.files.has(path):
+                stem, dot, suffix = path.rpartition(".")
+                for each in (path, *(f"{stem}-{profile}{dot}{suffix}" for profile in profiles)):
+                    yield from self._loaded(kind, each, profiles, importers) if self.files.has(each) else ()
+            elif not location.startswith("optional:"):
+                yield Layer(kind, {}, self.files.missing(source.path, source.line, path))
+
+
+def _holds(condition: str, profiles: list[str]) -> bool:
+    alternatives = condition.strip("[]").split(",")
+    return any(truth(parse_condition(each, True), profiles.__contains__, str) is True for each in alternatives)

@@ -1,0 +1,189 @@
+"""What a workspace has of each platform, and which of it runs together in an environment."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ctx_lsp.analysis.environments import listed
+from ctx_lsp.analysis.environments.builds import boards, platformio
+from ctx_lsp.analysis.environments.deployments import compose, dotenv, helm, kustomize
+from ctx_lsp.analysis.environments.files import Files, folder_of, folders_above, name_of
+from ctx_lsp.analysis.environments.layers import Chain, Container, Layer, Stack, Unit, chain_in, layer_of, lazy
+from ctx_lsp.analysis.environments.platforms import COMPOSE, HELM, KUSTOMIZE
+from ctx_lsp.analysis.environments.programs import django, dotnet, rails, spring
+from ctx_lsp.analysis.environments.reading.variables import image_variables
+from ctx_lsp.model.environments import DEFAULT, Environment, Source
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.words import compact
+
+_FINDERS = (spring, dotnet, rails, django, dotenv, compose, helm, kustomize, boards, platformio)
+
+
+class Process(NamedTuple):
+    """A running program's variables: its container's, over those of its image and of the dotenv files that it loads."""
+
+    container: Container | None = None
+    below: tuple[Stack, ...] = ()
+
+    @property
+    def stacks(self) -> tuple[Stack, ...]:
+        return (*self.below, self.container) if self.container else self.below
+
+    @property
+    def started_with(self) -> list[Layer]:
+        return self.container.started_with if self.container else []
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it is known to run the code. A manifest names only an image, which may be anyone's."""
+        return self.container is None or self.container.built_from is not None
+
+    def variable(self, name: str) -> Chain:
+        return [source for stack in self.stacks for source in stack.chain(name)]
+
+    def selector(self, program: Unit) -> Source | None:
+        """The line that chooses the program's profile."""
+        names = program.platform.selectors if self.container else ()
+        chains = [*(chain_in(self.started_with, name) for name in names), *map(self.variable, names)]
+        return next((source for chain in chains for source in chain[::-1] if source.name), None)
+
+    def is_named_for(self, program: Unit) -> bool:
+        if not self.container or not program.folder:
+            return False
+        names = (*self.container.target.split("/"), name_of(self.container.image).partition(":")[0])
+        return compact(name_of(program.folder)) in map(compact, names)
+
+
+def setup_of(snapshot: Snapshot) -> "Setup":
+    if (setup := snapshot.memo.get(Setup)) is None:
+        setup = snapshot.memo[Setup] = Setup(Files(snapshot))
+    setup.files.use(snapshot)
+    return setup
+
+
+class Setup:
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        found = [unit for finder in _FINDERS for unit in finder.find(files)]
+        self._listed = list(listed.find(files, found))
+        self.units = [*found, *self._listed]
+        self.programs = [unit for unit in found if unit.role == "program"]
+        self.builds = [unit for unit in found if unit.role == "build"]
+        self.dotenvs = {unit.folder: unit for unit in found if isinstance(unit, dotenv.Folder)}
+        self._deployments = [unit for unit in found if unit.role == "deployment"]
+        self.environments = _joined_by_name(self.units)
+        """By their names in lower case."""
+        self._processes: dict[tuple[Unit | str, str], list[Process]] = {}
+
+    def stacks(self, environment: str) -> list[Stack]:
+        """All that hold names in an environment."""
+        found = [*self.deployed(environment), *self.containers(environment)]
+        for unit in (*self.builds, *self.dotenvs.values()):
+            found += unit.stacks(environment) if unit.spelling(environment) else ()
+        for unit in self.programs:
+            for process in self.running(unit, environment):
+                found += (*process.stacks, *self.profiles(unit, environment, process))
+        return list(dict.fromkeys(found))
+
+    def deployed(self, environment: str) -> list[Stack]:
+        """What the user lists takes the place of what was found under that name."""
+        units = [unit for unit in self._listed if unit.spelling(environment)] or self._deployments
+        return [stack for unit in units if unit.spelling(environment) for stack in unit.stacks(environment)]
+
+    def containers(self, environment: str) -> list[Container]:
+        """Those of its own deployments, or else those of the base files that start a program in it."""
+        if own := [stack for stack in self.deployed(environment) if isinstance(stack, Container)]:
+            return own
+        programs = [unit for unit in self.programs if unit.spelling(environment)]
+
+        def starts(container: Container, unit: Unit) -> bool:
+            chosen = Process(container).selector(unit)
+            profiles = (chosen.value or "").replace(" ", "").split(",") if chosen else ()
+            return unit.spelling(environment) in map(unit.spelling, profiles)
+
+        base = (stack for stack in (self.deployed(DEFAULT) if programs else ()) if isinstance(stack, Container))
+        return [container for container in base if any(starts(container, unit) for unit in programs)]
+
+    def running(self, code: Unit | str, environment: str) -> list[Process]:
+        """The processes that may run a program, or the code in a folder. None where it has no part there."""
+        if (code, environment) not in self._processes:
+            self._processes[code, environment] = self._running(code, environment)
+        return self._processes[code, environment]
+
+    def _running(self, code: Unit | str, environment: str) -> list[Process]:
+        folder = code if isinstance(code, str) else code.folder
+        containers = self.containers(environment)
+        built = [each for each in containers if each.built_from is not None and _overlap(each.built_from, folder)]
+        found = [
+            Process(each, (*self.dotenv(folder, environment, each), *self._image(folder, each)))
+            for each in built or [each for each in containers if each.built_from is None]
+        ]
+        if isinstance(code, Unit):
+            others = [each for each in self.programs if each.folder != folder]
+            found = [each for each in found if each.is_named_for(code) or not any(map(each.is_named_for, others))]
+            found = [each for each in found if each.is_named_for(code) or each.selector(code)] or found
+        if found:
+            return found
+        below = self.dotenv(folder, environment, None)
+        kin = [each for each in self.programs if isinstance(code, str) or each.platform is code.platform]
+        kin += filter(None, [self._dotenv_above(folder)])
+        has_part = environment == DEFAULT or any(each.spelling(environment) for each in kin)
+        return [Process(None, below)] * has_part
+
+    def profiles(self, program: Unit, environment: str, process: Process) -> Sequence[Stack]:
+        """Several where it is not known which of them runs."""
+        chosen = process.selector(program)
+        if chosen and chosen.value:
+            return program.stacks(chosen.value) or all_stacks(program)
+        is_namesake = environment != DEFAULT and (program.spelling(environment) or not process.container)
+        if is_namesake and (stacks := program.stacks(environment)):
+            return stacks
+        if not process.container:
+            return program.stacks(DEFAULT)
+        if (chosen and chosen.doubt) or program.platform.unselected is None:
+            return all_stacks(program)
+        return program.stacks(program.platform.unselected or DEFAULT)
+
+    def _dotenv_above(self, folder: str) -> dotenv.Folder | None:
+        return next((self.dotenvs[each] for each in folders_above(folder) if each in self.dotenvs), None)
+
+    def dotenv(self, folder: str, environment: str, container: Container | None) -> tuple[Stack, ...]:
+        """The files that the code in a folder loads. Beside a Compose file, `.env` only fills in `${...}`."""
+        if (unit := self._dotenv_above(folder)) is None:
+            return ()
+        is_for_compose = any(each.platform is COMPOSE and each.folder == unit.folder for each in self._deployments)
+        is_mode = environment != DEFAULT and unit.spelling(environment)
+        is_read = unit.is_loaded or (not container and (is_mode or not is_for_compose))
+        return tuple(unit.stacks(environment)) if is_read else ()
+
+    def _image(self, folder: str, container: Container) -> tuple[Stack, ...]:
+        """No manifest says which Dockerfile makes its image. The only one that is nearest above the code does."""
+        paths = self._dockerfiles if container.platform in (HELM, KUSTOMIZE) else []
+        nearest = ([path for path in paths if folder_of(path) == each] for each in folders_above(folder))
+        paths = next(filter(None, nearest), paths)
+        sources = [source for path in paths for source in image_variables(path, self.files.text(path), "", {})[0]]
+        if len(paths) > 1:
+            sources = [each.doubted("it is not known which Dockerfile makes the image") for each in sources]
+        return (Stack(COMPOSE, "", [layer_of("image", sources)]),) if sources else ()
+
+    @lazy
+    def _dockerfiles(self) -> list[str]:
+        return self.files.live(r"(?:Docker|Container)file(?:[.-]\w+)?")
+
+
+def all_stacks(unit: Unit) -> list[Stack]:
+    return [stack for name in unit.environments for stack in unit.stacks(name)]
+
+
+def _overlap(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one)
+
+
+def _joined_by_name(units: Iterable[Unit]) -> dict[str, Environment]:
+    found: dict[str, Environment] = {}
+    for unit in units:
+        for name, paths in unit.environments.items():
+            first = Environment(DEFAULT if name.lower() == DEFAULT else name, (), ())
+            name, platforms, files = found.get(name.lower(), first)
+            platforms, files = (*platforms, unit.platform.name), (*files, *paths)
+            found[name.lower()] = Environment(name, tuple(dict.fromkeys(platforms)), tuple(dict.fromkeys(files)))
+    return dict(sorted(found.items(), key=lambda each: (each[0] == DEFAULT, each[0])))

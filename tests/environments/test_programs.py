@@ -1,0 +1,331 @@
+from ctx_lsp.analysis.environments.queries import all_environments, problems_in
+from tests.environments.asking import check
+
+
+def test_spring_orders_files_documents_groups_and_imports(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.yml
+        spring:
+          config.import: optional:classpath:extra.properties
+          profiles:
+            active: local
+            group:
+              live: [cloud, audit]
+        kiln:
+          max-heat: 900
+          fan: 1
+          vents: 2
+          label: ${kiln.fan}-fans
+          probe: ${KILN_SENSOR}
+          pause: ${KILN_REST:15}
+          build: @project.version@
+          zones: [a, b]
+        ---
+        spring.config.activate.on-profile: "cloud & !audit"
+        kiln.fan: 7
+        ---
+        spring.config.activate.on-profile: audit | local
+        kiln.fan: 8
+        //- src/main/resources/extra.properties
+        kiln.vents=5
+        //- src/main/resources/application-cloud.yml
+        kiln:
+          maxHeat: 1100
+          door: yaml
+        //- src/main/resources/application-cloud.properties
+        kiln.door=properties
+        #---
+        spring.config.activate.on-profile=audit
+        kiln.door=audited
+        //- src/test/resources/application.yml
+        kiln.soak-minutes: 1
+        //- src/main/java/Kiln.java
+        class Kiln {
+            @Value("${kiln.soak-minutes:45}") int soak;
+            @Value("${kiln.mode:slow}") String mode;
+        }
+        //- src/main/java/Glaze.java
+        @ConfigurationProperties(prefix = "glaze")
+        class Glaze {
+            private int coatCount = 3;
+        }
+        """,
+        """
+        kiln.max-heat @ cloud = 1100
+        KILN_MAXHEAT @ live = 1100
+        kiln.max-heat @ default = 900
+        kiln.fan @ cloud = 7
+        kiln.fan @ live = 8
+        kiln.fan @ default = 8
+        kiln.label @ cloud = 7-fans
+        kiln.vents @ cloud = 5
+        kiln.door @ cloud = properties
+        kiln.door @ live = audited
+        kiln.door @ default = -
+        kiln.probe @ cloud = ?application.yml
+        kiln.pause @ cloud = 15
+        KILN_REST @ cloud = 15
+        kiln.build @ cloud = ?application.yml
+        kiln.zones @ cloud = [a, b]
+        kiln.soak-minutes @ cloud = 45
+        kiln.mode @ cloud = slow
+        glaze.coat-count @ cloud = 3
+        """,
+    )
+
+
+def test_variables_of_a_deployment_of_the_same_name_reach_spring(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.properties
+        kiln.max-heat=900
+        kiln.pause=${KILN_REST:15}
+        kiln.fan=1
+        kiln.vents=2
+        //- src/main/resources/application-live.properties
+        kiln.max-heat=1000
+        kiln.fan=2
+        //- Dockerfile
+        FROM scratch
+        //- compose.yaml
+        services:
+          kiln: {build: .}
+          db: {image: postgres, env_file: missing.env}
+        //- compose.live.yaml
+        services:
+          kiln:
+            command: --kiln.vents=9
+            environment: [KILN_MAX_HEAT=1200, KILN_REST=30, KILN_VENTS=4]
+        //- compose.rehearsal.yaml
+        services:
+          kiln:
+            environment: {SPRING_PROFILES_ACTIVE: live}
+        """,
+        """
+        kiln.max-heat @ live = 1200
+        kiln.pause @ live = 30
+        kiln.fan @ live = 2
+        kiln.vents @ live = 9
+        kiln.max-heat @ rehearsal = 1000
+        kiln.max-heat @ default = 900
+        """,
+    )
+
+
+def test_what_spring_cannot_see_is_unknown(project):
+    snapshot = check(
+        project,
+        """
+        //- pom.xml
+        <project/>
+        //- application.properties
+        a.first=${a.second}
+        a.second=${a.first}
+        a.plain=1
+        //- application-remote.properties
+        spring.config.import=configserver:http://config
+        //- application-broken.yml
+        a: [
+        """,
+        """
+        a.first @ default = ?application.properties
+        a.plain @ default = 1
+        a.plain @ remote = ?application-remote.properties
+        a.plain @ broken = ?application-broken.yml
+        """,
+    )
+    assert {each.path for each in problems_in(snapshot, ["broken"])} == {
+        "application.properties",
+        "application-broken.yml",
+    }
+
+
+def test_dotnet(project):
+    snapshot = check(
+        project,
+        """
+        //- Ferry/appsettings.json
+        { // Crossings
+          "Ferry": {"Seats": 40, "Dock": "north", "Stops": ["a", "b"], "Crew": 3},
+        }
+        //- Ferry/appsettings.Production.json
+        {"ferry": {"seats": 90, "Stops": ["c"]}}
+        //- Ferry/appsettings.Staging.json
+        {"Ferry:Dock": "south"}
+        //- Ferry/Program.cs
+        class P { void Run() { var delay = configuration.GetValue<int>("Ferry:DelayMinutes", 12); } }
+        //- compose.production.yaml
+        services:
+          ferry:
+            image: ferry
+            environment: {FERRY__CREW: 6}
+        """,
+        """
+        Ferry:Seats @ Production = 90
+        Ferry.Seats @ staging = 40
+        Ferry__Dock @ Staging = south
+        Ferry:Stops:0 @ Production = c
+        Ferry:Stops:1 @ Production = b
+        Ferry:Crew @ Production = 6
+        Ferry:Crew @ Staging = 3
+        Ferry:DelayMinutes @ Staging = 12
+        """,
+    )
+    assert all_environments(snapshot)[0][:2] == ("Production", (".NET", "Compose"))
+
+
+def test_rails(project):
+    check(
+        project,
+        """
+        //- config/application.rb
+        module Loom
+          class Application < Rails::Application
+            config.x.spools = 4 # each
+            config.time_zone = "UTC"
+            config.x.shuttle = 1
+          end
+        end
+        //- config/environments/production.rb
+        Rails.application.configure do
+          config.x.spools = 16
+          config.log_level = ENV.fetch("LOOM_LOG", "warn")
+          config.x.threads = ENV.fetch("LOOM_THREADS") { 5 }.to_i
+          if ENV["FAST"]
+            config.x.shuttle = 2
+          end
+          config.x.stamp = Time.now
+        end
+        //- config/environments/development.rb
+        Rails.application.configure do
+          config.log_level = :debug
+        end
+        //- config/initializers/config.rb
+        Config.setup do |config|
+          config.use_env = true
+          config.env_prefix = "LOOM"
+          config.env_separator = "__"
+        end
+        //- config/database.yml
+        default: &default
+          pool: <%= ENV.fetch("LOOM_POOL") { 5 } %>
+        development:
+          <<: *default
+        production:
+          <<: *default
+          timeout: 800
+        //- config/settings.yml
+        weave: {width: 60, height: 2}
+        //- config/settings/production.yml
+        weave: {width: 120}
+        //- .env.production
+        LOOM_POOL=25
+        LOOM__WEAVE__HEIGHT=9
+        """,
+        """
+        config.x.spools @ production = 16
+        spools @ development = 4
+        time_zone @ production = UTC
+        log_level @ production = warn
+        log_level @ development = :debug
+        x.threads @ production = 5
+        LOOM_THREADS @ production = 5
+        x.shuttle @ production = ?production.rb
+        x.stamp @ production = ?production.rb
+        database.pool @ production = 25
+        pool @ development = 5
+        Settings.weave.width @ production = 120
+        weave.width @ development = 60
+        weave.height @ production = 9
+        """,
+    )
+
+
+def test_django_modules(project):
+    check(
+        project,
+        """
+        //- mill/settings/base.py
+        import os
+        KB = 1024
+        SACK_LIMIT = 20
+        UPLOAD_BYTES = 4 * KB
+        STONE_RPM = int(os.getenv("MILL_RPM", "110"))
+        GRAIN = "rye"
+        STORES = {"default": {"AGE": 0, "HOST": "here"}}
+        EXTRAS = ["a"]
+        COPY = SACK_LIMIT
+        //- mill/settings/live.py
+        from .base import *
+        SACK_LIMIT = 75
+        STORES["default"]["AGE"] = 600
+        EXTRAS += ["b"]
+        OWNER = os.environ["MILL_OWNER"]
+        if os.getenv("WHEAT"):
+            GRAIN = "wheat"
+        try:
+            from .private import *
+        except ImportError:
+            pass
+        //- mill/settings/trial.py
+        from mill.settings.live import *
+        STORES = {"default": {"HOST": "there"}}
+        //- compose.night.yaml
+        services:
+          mill:
+            image: mill
+            environment: {DJANGO_SETTINGS_MODULE: mill.settings.live, MILL_RPM: 70}
+        """,
+        """
+        SACK_LIMIT @ live = 75
+        SACK_LIMIT @ trial = 75
+        SACK_LIMIT @ default = 20
+        SACK_LIMIT @ night = 75
+        COPY @ live = 20
+        UPLOAD_BYTES @ live = 4 * 1024
+        STONE_RPM @ live = 110
+        STONE_RPM @ night = 70
+        MILL_RPM @ live = 110
+        STORES.default.AGE @ live = 600
+        STORES.default.AGE @ trial = -
+        EXTRAS @ live = ?live.py
+        OWNER @ live = ?live.py
+        GRAIN @ live = ?live.py
+        """,
+    )
+
+
+def test_settings_classes(project):
+    check(
+        project,
+        """
+        //- config.py
+        class Config:
+            OVEN_SLOTS = values.IntegerValue(6)
+            TRAY_COUNT = 2
+            SHELVES = ["top"]
+
+        class Quiet:
+            TRAY_COUNT = 0
+
+        class ProductionConfig(Config):
+            TRAY_COUNT = 12
+
+        class StagingConfig(Quiet, ProductionConfig):
+            def __init__(self):
+                self.SHELVES += ["low"]
+        //- .env.production
+        DJANGO_OVEN_SLOTS=9
+        """,
+        """
+        TRAY_COUNT @ production = 12
+        TRAY_COUNT @ ProductionConfig = 12
+        TRAY_COUNT @ staging = 0
+        OVEN_SLOTS @ production = 9
+        OVEN_SLOTS @ staging = 6
+        SHELVES @ staging = ?config.py
+        """,
+    )

@@ -17,12 +17,12 @@ def annotations(report: CheckJson, prefix: str) -> Iterator[str]:
         if place["line"] == place["end_line"]:  # GitHub takes columns only within one line.
             properties |= {"col": place["column"], "endColumn": place["end_column"]}
         properties["title"] = f"ctx-lsp ({finding['rule']})"
-        yield _command(_COMMANDS[finding["severity"]], properties, place.get("message", finding["message"]))
+        yield workflow_command(_COMMANDS[finding["severity"]], properties, place.get("message", finding["message"]))
     for problem in report["problems"]:
         properties = {"file": prefix + problem["path"], "title": "ctx-lsp (not fully checked)"}
-        yield _command("notice", properties, problem["message"])
+        yield workflow_command("notice", properties, problem["message"])
 
 
-def _command(name: str, properties: Mapping[str, object], message: str) -> str:
+def workflow_command(name: str, properties: Mapping[str, object], message: str) -> str:
     listed = ",".join(f"{key}={str(value).translate(_IN_PROPERTY)}" for key, value in properties.items())
     return f"::{name} {listed}::{message.translate(_IN_MESSAGE)}"

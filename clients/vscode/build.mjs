@@ -1,7 +1,9 @@
-import { copyFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS, licenceNotices } from "../bundle.mjs";
 
+rmSync(`${import.meta.dirname}/dist`, { recursive: true, force: true });
 const options = { ...BUNDLE_OPTIONS, outdir: "vscode/dist" };
 const builds = await Promise.all([
   build({ ...options, entryPoints: ["vscode/src/extension.ts"], platform: "node", external: ["vscode"] }),
@@ -11,3 +13,6 @@ writeFileSync(`${import.meta.dirname}/dist/third-party-notices.txt`, licenceNoti
 for (const name of ["CHANGELOG.md", "LICENSE"]) {
   copyFileSync(`${import.meta.dirname}/../../${name}`, `${import.meta.dirname}/${name}`);
 }
+const wheel = process.env.CTX_LSP_WHEEL;
+if (wheel) copyFileSync(wheel, `${import.meta.dirname}/dist/${basename(wheel)}`);
+else console.warn("This build carries no server to install; `make dist` builds one that does.");

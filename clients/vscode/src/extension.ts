@@ -1,6 +1,8 @@
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { pickConflict } from "./conflicts";
 import { GraphPanel } from "./graphPanel";
+import { installCommand } from "./install/command";
+import { OwnServer } from "./install/ownServer";
 import { OPEN_PLACE, openPlace } from "./places";
 import { showRelated } from "./related";
 import { showSearch } from "./search";
@@ -10,9 +12,11 @@ import { createStatusItem } from "./statusItem";
 
 let running: Server | undefined;
 
-export async function activate({ extensionUri, subscriptions }: ExtensionContext): Promise<void> {
+export async function activate(context: ExtensionContext): Promise<void> {
+  const { extensionUri, subscriptions } = context;
   const log = window.createOutputChannel("ctx-lsp", { log: true });
-  const server: Server = new Server(log, (cursor) => showRelated(server, cursor));
+  const own = new OwnServer(context);
+  const server: Server = new Server(log, own, (cursor) => showRelated(server, cursor));
   const graph = new GraphPanel(server, extensionUri);
   running = server;
   subscriptions.push(
@@ -25,6 +29,7 @@ export async function activate({ extensionUri, subscriptions }: ExtensionContext
     commands.registerCommand("ctxLsp.showRelated", () => showRelated(server, server.cursorIn(window.activeTextEditor))),
     commands.registerCommand("ctxLsp.showConflicts", () => pickConflict(server)),
     commands.registerCommand("ctxLsp.reindexWorkspace", () => server.reindex()),
+    commands.registerCommand("ctxLsp.install", installCommand(own, log)),
     commands.registerCommand("ctxLsp.restart", () => server.restart()),
     commands.registerCommand("ctxLsp.showLog", () => log.show()),
     commands.registerCommand(OPEN_PLACE, openPlace),

@@ -1,53 +1,45 @@
-/** Finds the `ctx-lsp` program. */
+/** Finds the `ctx-lsp` program, or offers a way to get it. */
 
-import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { commands, window, workspace } from "vscode";
-import which from "which";
+import { executables, SCRIPTS, workspaceFolders } from "./executables";
+import type { OwnServer } from "./install/ownServer";
 import { plainMessage } from "./plainText";
 
 const NAME = "ctx-lsp";
 const ENVIRONMENTS = [".venv", "venv", "env", ".conda"];
-const SCRIPTS = process.platform === "win32" ? "Scripts" : "bin";
+const OFFER =
+  "Install it for this extension? That downloads its Python packages into the extension's own folder, " +
+  "where they take about 120 MB.";
 
-export function findProgram(): string | undefined {
-  const folders = (workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  return candidates(folders)
-    .flatMap((candidate) => which.sync(candidate, { all: true, nothrow: true }) ?? [])
-    .map((program) => path.resolve(program))
-    .find((program) => workspace.isTrusted || !folders.some((folder) => holds(folder, program)));
+export function findProgram(own: OwnServer): string | undefined {
+  const folders = workspaceFolders();
+  const configured = configuredPath()
+    .replace(/^"(.*)"$/, "$1")
+    .replace(/^~(?=[\\/])/, homedir)
+    .replace("${workspaceFolder}", ".");
+  if (configured) return executables(...folders.map((folder) => path.resolve(folder, configured)), configured)[0];
+  const inWorkspace = folders.flatMap((folder) => ENVIRONMENTS.map((name) => path.join(folder, name, SCRIPTS, NAME)));
+  return own.program() ?? executables(NAME, ...inWorkspace)[0];
 }
 
 function configuredPath(): string {
   return workspace.getConfiguration("ctxLsp").get("path", "").trim();
 }
 
-function candidates(folders: string[]): string[] {
-  const configured = configuredPath()
-    .replace(/^"(.*)"$/, "$1")
-    .replace(/^~(?=[\\/])/, homedir)
-    .replace("${workspaceFolder}", ".");
-  if (configured) return [...folders.map((folder) => path.resolve(folder, configured)), configured];
-  return [NAME, ...folders.flatMap((folder) => ENVIRONMENTS.map((name) => path.join(folder, name, SCRIPTS, NAME)))];
-}
-
-/** A link counts on both of its ends: the workspace chooses where its own links point. */
-function holds(folder: string, program: string): boolean {
-  const isInside = (outer: string, inner: string) => {
-    const relative = path.relative(outer, inner);
-    return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
-  };
-  return isInside(folder, program) || isInside(realpathSync(folder), realpathSync(program));
-}
-
-export async function explainMissingProgram(): Promise<void> {
+export async function explainMissingProgram(own: OwnServer): Promise<void> {
   const configured = configuredPath();
+  const mayInstall = !configured && own.wheel !== undefined;
+  const remedy = mayInstall ? OFFER : 'Install it with "uv tool install ." in its checkout, or set its path.';
   const cause = configured
     ? `The setting ctxLsp.path names "${configured}", which cannot be run. Correct or clear it.`
-    : `ctx-lsp was not found. Install it with "pip install ." in its checkout (Python 3.11 or later), or set its path.`;
+    : `The ctx-lsp server was not found. ${remedy}`;
   const trust = workspace.isTrusted ? "" : " A program inside the workspace is used only once you trust the workspace.";
-  const choice = await window.showErrorMessage(plainMessage(cause + trust), "Set Path", "Try Again");
+  const choices = [...(mayInstall ? ["Install"] : []), "Set Path", "Try Again"];
+  // Any milder message would vanish after a few seconds.
+  const choice = await window.showErrorMessage(plainMessage(cause + trust), ...choices);
+  if (choice === "Install") await commands.executeCommand("ctxLsp.install");
   if (choice === "Set Path") await commands.executeCommand("workbench.action.openSettings", "ctxLsp.path");
   if (choice === "Try Again") await commands.executeCommand("ctxLsp.restart");
 }

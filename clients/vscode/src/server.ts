@@ -21,6 +21,7 @@ import {
   type ShowMessageParams,
   State,
 } from "vscode-languageclient/node";
+import type { OwnServer } from "./install/ownServer";
 import { plainMessage } from "./plainText";
 import { explainMissingProgram, findProgram } from "./program";
 import type { Cursor, Requests, Status } from "./protocol";
@@ -43,6 +44,7 @@ export class Server {
 
   constructor(
     readonly log: LogOutputChannel,
+    private readonly own: OwnServer,
     private readonly showRelated: (cursor: Cursor) => Promise<void>,
   ) {}
 
@@ -92,9 +94,9 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const program = findProgram();
+    const program = findProgram(this.own);
     this.setStatus(program ? STARTING : undefined);
-    if (!program) return void explainMissingProgram();
+    if (!program) return void explainMissingProgram(this.own);
     this.log.info(`Starting ${program}`);
     const client = this.createClient(program);
     this.client = client;

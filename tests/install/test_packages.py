@@ -1,7 +1,8 @@
-"""The product as users get it: from a wheel and from a git URL, in a clean environment outside the checkout."""
+"""The product as users get it: what `make dist` has built, a git URL and the Action, each outside the checkout."""
 
 import http.client
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -11,6 +12,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
+from uv import find_uv_bin
 
 from tests.mcp.agent import agent_at
 from tests.support import REPOSITORY, Project
@@ -36,9 +39,15 @@ def source(tmp_path_factory):
     return copy.root
 
 
+def built(ending):
+    found = list((REPOSITORY / "dist").glob(f"*{ending}"))
+    assert len(found) == 1, "run `make dist` first"
+    return found[0]
+
+
 def installed(folder, requirement):
-    run(sys.executable, "-m", "venv", "--without-pip", folder)
-    run(sys.executable, "-m", "pip", "--python", folder, "install", "--quiet", "--no-compile", requirement)
+    places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+    run(find_uv_bin(), "tool", "install", "--python", sys.executable, requirement, env=os.environ | places)
     return folder / "bin/ctx-lsp"
 
 
@@ -58,22 +67,30 @@ def assert_main_job(program, project):
         assert b"hoverProvider" in server.stdout.read(int(headers["Content-Length"]))
 
 
-def test_the_wheel_built_from_the_source_archive(source, project, tmp_path):
-    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", source)
-    with zipfile.ZipFile(next((tmp_path / "dist").glob("*.whl"))) as archive:
-        assert {"LICENSE", "CHANGELOG.md", "third-party-notices.txt"} <= {
-            Path(name).name for name in archive.namelist()
-        }
-    (wheel,) = (tmp_path / "dist").glob("*.whl")
-    program = installed(tmp_path / "environment", wheel)
+def test_the_source_archive(project, tmp_path):
+    program = installed(tmp_path, built(".tar.gz"))
+    root = project.copy_fixture("uart-firmware").root
+    assert "hardcoded-value" in run(program, "check", cwd=root, status=1).stdout
+
+
+def test_the_extension_carries_the_same_wheel():
+    with zipfile.ZipFile(built(".vsix")) as archive:
+        assert archive.read(f"extension/dist/{built('.whl').name}") == built(".whl").read_bytes()
+        assert f"-{json.loads(archive.read('extension/package.json'))['version']}-" in built(".whl").name
+
+
+def test_the_wheel(project, tmp_path):
+    with zipfile.ZipFile(built(".whl")) as archive:
+        names = {Path(name).name for name in archive.namelist()}
+    assert {"LICENSE", "CHANGELOG.md", "third-party-notices.txt"} <= names
+    program = installed(tmp_path, built(".whl"))
     assert_main_job(program, project)
     for extra in ("mcp", "web"):
         assert f"ctx-lsp[{extra}]" in run(program, extra, cwd=project.root, status=2).stderr
 
 
 def test_a_git_url_with_the_extras(source, project, tmp_path):
-    # Older pip takes a named requirement only with a host in its URL.
-    program = installed(tmp_path / "environment", f"ctx-lsp[mcp,web] @ git+file://localhost{source}")
+    program = installed(tmp_path, f"ctx-lsp[mcp,web] @ git+{source.as_uri()}")
     assert_main_job(program, project)
     with agent_at(project.root, [program]) as agent:
         assert agent.call("search", query="baudrate").structured_content["results"]
@@ -86,3 +103,23 @@ def test_a_git_url_with_the_extras(source, project, tmp_path):
             assert assets and all(browser.open(f"{address}/{asset}").read() for asset in assets)
         finally:
             server.terminate()
+
+
+def test_the_actions_own_step_installs_it_and_marks_a_push(source, project, tmp_path):
+    (step,) = [step for step in yaml.safe_load((source / "action.yml").read_bytes())["runs"]["steps"] if "run" in step]
+    before = project.commit()
+    Project(project.root / "固件 v2").copy_fixture("uart-firmware")
+    # A project's own modules must not take the place of Python's.
+    project.write("//- pip.py\nraise SystemExit(9)\n//- venv.py\nraise SystemExit(9)\n").commit()
+    (tmp_path / "event.json").write_text(json.dumps({"before": before}))
+    variables = dict.fromkeys(step["env"], "") | {
+        "PYTHON": sys.executable,
+        "INPUT_ROOT": "固件 v2",
+        "RUNNER_OS": "Linux",
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_ACTION_PATH": str(source),
+        "GITHUB_EVENT_PATH": str(tmp_path / "event.json"),
+        "GITHUB_REF": "refs/heads/main",
+    }
+    done = run("bash", "-eo", "pipefail", "-c", step["run"], cwd=project.root, env=os.environ | variables, status=1)
+    assert "::warning file=固件 v2/src/comm/uart.cpp,line=2," in done.stdout

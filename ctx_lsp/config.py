@@ -22,6 +22,8 @@ from ctx_lsp.text.positions import unify_line_ends
 CONFIG_FILES = (".ctx-lsp.toml", "pyproject.toml")
 DEFAULT_ENCODING = "utf-8-sig"
 RULE_OFF = "off"
+KEY_IN_CHAIN, KEY_ASSIGNED = ".", "="
+"""An idiom's key where it is no argument: `read("port").otherwise(80)`, and `port = Field(80)`."""
 _LIKE_OWN_FILE = re.compile(r"\.?ctx[_-]?lsp\.toml(?:\.txt)?", re.IGNORECASE)
 
 
@@ -62,10 +64,18 @@ Weight = Annotated[
 Share = Annotated[Weight, Must("a number from 0 to 1", lambda value: value <= 1)]
 Globs = Annotated[tuple[Filled, ...], Must("patterns as in .gitignore", _are_patterns)]
 Names = Annotated[tuple[Filled, ...], Must("a list of two or more names", lambda names: len(names) >= 2)]
+_CALLEE = r"(?!\d)\w+(?:(?:\.|::|->)\w+)*"
 Callee = Annotated[
-    Filled, Must("the name of a function or macro", re.compile(r"(?!\d)\w+(?:(?:\.|::|->)\w+)*").fullmatch)
+    Filled, Must("the name of a function or macro", re.compile(rf"{_CALLEE}(?:\s*\|\s*{_CALLEE})*").fullmatch)
 ]
 Argument = Annotated[str, Must("a position from 1, or the name of an argument", _is_argument)]
+KeyPlace = Annotated[
+    str,
+    Must(
+        f'a position from 1, the name of an argument, "{KEY_IN_CHAIN}" or "{KEY_ASSIGNED}"',
+        lambda value: value in (KEY_IN_CHAIN, KEY_ASSIGNED) or _is_argument(value),
+    ),
+]
 _WEIGHTS = dict.fromkeys([*(weight.name for weight in fields(Ranking)), *IDLE_KEYS], Weight)
 Weights = Annotated[Ranking, Table({**_WEIGHTS, "b": Share}, _ranking)]
 Levels = Annotated[Mapping[str, str], Table({rule.value: Level for rule in Rule})]
@@ -81,11 +91,15 @@ class ConflictConfig:
 
 @dataclass(frozen=True)
 class Idiom:
-    """A project's own helper that reads or declares a setting."""
+    """A call that reads or declares a setting."""
 
     call: Callee
-    key: Argument = "1"
+    key: KeyPlace = "1"
     default: Argument = "2"
+
+    @property
+    def callees(self) -> list[str]:
+        return self.call.replace("|", " ").split()
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,9 @@ import pytest
 
 from ctx_lsp.analysis.conflicts.queries import all_findings, findings_in_file
 from ctx_lsp.config import load_config
+from ctx_lsp.extract.code.claims.idioms import idioms_of
 from ctx_lsp.model.errors import UserError
+from ctx_lsp.model.languages import LANGUAGES_DIR
 from tests.support import Project
 
 DOC = "| Option | Default |\n|---|---|\n| `drain_pause` | 45 |\n"
@@ -30,6 +32,9 @@ def cited(tmp_path, monkeypatch, idiom, path, code, doc=DOC):
         ('call = "DIAL"\nkey = 2\ndefault = 1', "pump.h", "#define DIAL(value, name) value\nDIAL(40, drain_pause)"),
         ('call = "rig.dial"\nkey = "of"\ndefault = "at"', "pump.py", 'rig.dial(at=40, of="drain_pause")'),
         ('call = "dial"', "pump.py", 'WAIT = "drain_pause"\nUSUAL = 40\ndial(WAIT, USUAL)\n# dial(WAIT, 7)'),
+        ('call = "knob | dial"\ndefault = 3', "pump.py", 'dial("drain_pause", 1, 40)'),
+        ('call = "lacking"\nkey = "."\ndefault = 1', "pump.js", 'rig.ask("drain_pause").whole()\n  .lacking(40)'),
+        ('call = "Dial"\nkey = "="\ndefault = 2', "pump.py", "class Pump:\n    drain_pause: int = rig.Dial(1, 40)"),
     ],
 )
 def test_a_row_teaches_a_helper(tmp_path, monkeypatch, row, path, code):
@@ -50,6 +55,12 @@ def test_names_that_the_settings_part_are_not_joined_by_their_lists(tmp_path, mo
     assert cited(tmp_path, monkeypatch, "", "dials.h", code, doc) == ["40", "45"]
     parted = '[conflicts]\ndifferent = [["RIG_DRAIN_PAUSE", "drain_pause"]]'
     assert cited(tmp_path, monkeypatch, parted, "dials.h", code, doc) == []
+
+
+@pytest.mark.parametrize("file", sorted(LANGUAGES_DIR.glob("*/idioms.toml")), ids=lambda file: file.parent.name)
+def test_built_in_rows_are_rows_that_users_could_write(tmp_path, file):
+    (tmp_path / ".ctx-lsp.toml").write_text(file.read_text())
+    assert set(load_config(tmp_path).idioms) <= set(idioms_of(file.parent.name).values())
 
 
 @pytest.mark.parametrize("bad", ["key = 1", 'call = "a b"', 'call = "b"\nkey = 0', 'call = "b"\nvalue = 2'])

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from ctx_lsp.analysis.name_places import files_naming
 from ctx_lsp.analysis.settings.constants import constant_named, is_code
-from ctx_lsp.config import Idiom
+from ctx_lsp.config import KEY_ASSIGNED, KEY_IN_CHAIN, Idiom
 from ctx_lsp.extract.code.claims.vocabulary import is_key
-from ctx_lsp.extract.code.rows import arguments_at, is_commented_out
+from ctx_lsp.extract.code.rows import Cell, arguments_at, is_commented_out
 from ctx_lsp.model.facts import Claim, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_terms import ASIDE_PURPOSES, SILENT_PURPOSES
@@ -18,6 +18,11 @@ from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.positions import LineIndex
 
 _DEFINES = re.compile(r"\b(?:def|define|fn|func|function|fun)\s+$")
+_KEY_BEFORE = {
+    KEY_IN_CHAIN: re.compile(r"""\(\s*+(["'`][\w.:/-]++["'`])\s*+\)(?:\s*+\??\.\w++\([^()]*+\))*?\s*+\??(?:\.|->)$"""),
+    KEY_ASSIGNED: re.compile(r"""(["']?\b\w++["']?)(?:: [^=\n]++)?\s*+(?:=>?|:=?)\s*+(?:new )?[\w.]*+$"""),
+}
+_REACH = 200
 
 
 @remembered
@@ -36,7 +41,8 @@ def taught_in(snapshot: Snapshot, file: FileInfo) -> dict[tuple[int, int], Claim
 
 @remembered
 def taught_files(snapshot: Snapshot) -> list[FileInfo]:
-    paths = {path for idiom in snapshot.config.idioms for path in files_naming(snapshot, _last_step(idiom))}
+    names = [re.split(r"\W+", callee)[-1] for idiom in snapshot.config.idioms for callee in idiom.callees]
+    paths = {path for name in names for path in files_naming(snapshot, name)}
     return [file for file in map(snapshot.file, sorted(paths)) if file and file.purpose not in ASIDE_PURPOSES]
 
 
@@ -51,21 +57,21 @@ def taught_users(snapshot: Snapshot) -> dict[str, list[PlacedClaim]]:
     return users
 
 
-def _last_step(idiom: Idiom) -> str:
-    return re.split(r"\W+", idiom.call)[-1]
-
-
 @lru_cache(maxsize=64)
 def _reads(text: str, idioms: tuple[Idiom, ...]) -> list[Claim]:
-    called = [idiom for idiom in idioms if _last_step(idiom) in text]
+    called = [idiom for idiom in idioms if any(callee in text for callee in idiom.callees)]
     lines = LineIndex(text if called else "")
     return [claim for idiom in called for claim in _reads_by(idiom, text, lines)]
 
 
 def _reads_by(idiom: Idiom, text: str, lines: LineIndex) -> Iterator[Claim]:
-    for call in re.finditer(rf"(?<!\w){re.escape(idiom.call)}!?(?:(?:::)?<[^<>()]*>)?\s*[({{]", text):
+    callees = "|".join(map(re.escape, idiom.callees))
+    for call in re.finditer(rf"(?<!\w)(?:{callees})!?(?:(?:::)?<[^<>()]*>)?\s*[({{]", text):
         cells = {cell.label: cell for cell in arguments_at(text, call.end())}
         key, default = cells.get(str(idiom.key)), cells.get(str(idiom.default))
+        before = _KEY_BEFORE.get(idiom.key)
+        if before and (named := before.search(text, max(call.start() - _REACH, 0), call.start())):
+            key = Cell("", *named.span(1))
         if (
             key is None
             or is_commented_out(text, call.start())

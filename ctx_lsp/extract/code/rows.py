@@ -34,6 +34,7 @@ _LINE_WITH_A_KEY = re.compile(
 _WRAPPED_LITERAL = re.compile(
     r"""= ?(?:new )?(?:\w++\.)?[A-Z]\w*+(?:<\w*+>)?\((?=\s*+(?:-?\d|[tT]rue|[fF]alse|["']))"""
 )
+_WRAPS_THE_KEY = re.compile(r"\{ ?\w++ ?\(")
 _ASSIGNED = re.compile(r"(\w++)(?:: [^=]++)?\s*+:?$")
 _CALLEE = re.compile(r"(?:(\w++)(?:\.|->|::))?(\w++)!?(?:<[^<>]*+>)?[ ]?$")
 _FIELD_BEFORE = re.compile(r"(\w++)\W{0,2}[=:]\s*+$")
@@ -103,6 +104,8 @@ def _rows(text: str) -> Iterator[tuple[str, Row]]:
             yield "field:", Row(line.span("field"), line.end(), ";")
         elif line["sign"] in (":", "=>", "] ="):
             yield f"{len(line['indent'])}:", Row(line.span("quoted"), line.end(), ",")
+        elif _WRAPS_THE_KEY.fullmatch(line["before"]):
+            yield "{", Row(line.span("quoted"), line.start("before") + 1)
         elif opening := _opening_before(text, line.start("quoted")):
             field = _FIELD_BEFORE.search(line["before"][-30:]) if line["before"][-2:-1] not in ",(" else None
             frame = _frame(text[max(opening - 60, 0) : opening].rpartition("\n")[2])

@@ -39,7 +39,7 @@ _ARITHMETIC: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
 # Calls that hand their argument or their receiver on: conversions, boxes, pointers and copies.
 _PASSES_ARGUMENT = re.compile(
     r"u?int\d*|float\d*|str|string|bool|boolean|long|double|integer|number|byte|duration|some|path|pathbuf|from_?"
-    r"|valueof|tostring|parse\w*|\w*ptr|\w*pointer|\w*strn?dup|\w+cast|itoa|frozenset|set|list|tuple|uint\d+c|freeze"
+    r"|valueof|tostring|parse\w*|\w*ptr|\w*pointer|\w*strn?dup|\w+cast|itoa|frozenset|set|list|tuple|u?int\d+c|freeze"
     r"|atomic\w+|bigdecimal|decimal|ms|f|t|text|pdmstoticks|nonzero\w*"
 )
 _PASSES_RECEIVER = frozenset(

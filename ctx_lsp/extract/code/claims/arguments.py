@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ctx_lsp.config import Idiom
 from ctx_lsp.extract.code.claims.code_file import CodeFile, Range
+from ctx_lsp.extract.code.claims.idioms import idioms_of
 from ctx_lsp.extract.code.claims.nodes import parts, string_content, unwrap
 from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.text.words import compact
@@ -23,6 +25,13 @@ class Call(NamedTuple):
     positional: list[Node]
     named: dict[str, Node]
     """Keyword arguments and the fields of an options object, by their names without case and separators."""
+    idiom: Idiom | None
+
+    def argument(self, place: str) -> Node | None:
+        """By its position from 1, or by its name."""
+        return (
+            next(iter(self.positional[int(place) - 1 :]), None) if place.isdigit() else self.named.get(compact(place))
+        )
 
     @property
     def named_default(self) -> Node | None:
@@ -40,7 +49,7 @@ def call_at(code: CodeFile, node: Node, callee: str, receiver: str) -> Call:
         elif "comment" not in child.type:
             positional.append(unwrap(child))
     named = {compact(code.text(found[0])): found[1] for found in map(parts, pairs) if found}
-    return Call(node, callee, receiver, positional, named)
+    return Call(node, callee, receiver, positional, named, idioms_of(code.language).get(callee))
 
 
 def named_aliases(code: CodeFile, call: Call) -> list[str]:

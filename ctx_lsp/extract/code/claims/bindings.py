@@ -11,7 +11,6 @@ from ctx_lsp.extract.code.claims.nodes import BRANCHES, NULLS, labels_of, name_i
 from ctx_lsp.extract.code.claims.vocabulary import (
     MAY_BE_A_CONSTANT,
     is_constant_name,
-    is_key,
     speaks_of_defaults,
     speaks_of_settings,
 )
@@ -241,16 +240,6 @@ def _getter(code: CodeFile, node: Node) -> None:
         values = [child for child in body.named_children if "comment" not in child.type]
         if len(values) == 1 and code.is_static(values[0]):
             code.add(Form.CONSTANT, name, values[0])
-
-
-def read_class_records(code: CodeFile) -> None:
-    """A class that describes one setting: `name = "workers"` beside `default = 1`."""
-    fields = {(claim.qualifiers, claim.name): claim for claim in code.claims.values() if claim.form == Form.INITIAL}
-    for (owner, name), key in fields.items():
-        default = fields.get((owner, "default"))
-        if name in ("name", "key") and default and is_key(written := (key.value or "")[1:-1]) and key.value_span:
-            read = default._replace(name=written, form=Form.READ, name_span=key.value_span, traits=int(Trait.FLAG))
-            code.claims[key.name_span, key.value_span, key.form] = read
 
 
 def demote_variants(code: CodeFile) -> None:

@@ -2,24 +2,22 @@
 
 import re
 
+from ctx_lsp.config import Idiom
 from ctx_lsp.extract.code.claims.code_file import MAX_NOTE_LENGTH, CodeFile, Range
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
-from ctx_lsp.extract.code.claims.vocabulary import speaks_of_defaults, speaks_of_settings
+from ctx_lsp.extract.code.claims.idioms import idioms_of
+from ctx_lsp.extract.code.claims.vocabulary import is_key, speaks_of_settings
+from ctx_lsp.extract.code.rows import arguments_at
 from ctx_lsp.model.facts import Form, Trait
 
 # Most of these rows stand in a macro's body or outside any function, where the grammar sees no call.
-_ROW = re.compile(rb"""\n[ \t]*+([A-Z][A-Z\d]*+(?:_\w++)?)\(((?:"(?:[^"\\\n]|\\.)*+"|[^"();]|\([^()]*+\))*+)\)""")
-_CELL = re.compile(rb"""[\s\\]*+((?:"(?:[^"\\\n]|\\.)*+"|[^",(\s\\]|\([^()]*+\)|\s++(?=[^\s,\\]))++)[\s\\]*+,?""")
-_DEFINES_A_FLAG = re.compile(r"DEFINE_(?:bool|u?int(?:32|64)|double|string)")
-_TYPE = re.compile(r"(?i)(?:std::|unsigned )?(?:u?int\d*(?:_t)?|bool|float|double|string|size_t|long|char|[ui]\d+)")
-_NAME = re.compile(r"[A-Za-z]\w{2,}")
+_MACRO = re.compile(r"\n[ \t]*+((?!\w*?(?:TEST|ASSERT|EXPECT|CHECK|SET(?!T)|LOG))[A-Z][A-Z\d]*+_\w++)\((?=\s*+\w)")
 _LITERAL = re.compile(r"""\(?-?\.?\d.*|"[^"\s]*"|(?i:true|false)""", re.DOTALL)
 _OPTION_OR_NUMBER = re.compile(
     rb"""\#ifdef[ ]++(?P<option>\w++)[ \t]*+\n[ \t]*+(?P<before>[^\#\n]{0,100}?)(?P<use>\b(?P=option))
         (?P<after>[,;)]).*+\n[ \t]*+\#else.*+\n[ \t]*+(?P=before)(?P<number>-?\d[\w.]*+)(?P=after)""",
     re.VERBOSE,
 )
-_MAX_ROW_BYTES = 1000
 _LONG_OPTION = re.compile(rb"""\{\s*+"([A-Za-z][\w-]++)"\s*+,\s*+\w++\s*+,\s*+\w++\s*+,\s*+('.'|[A-Za-z]\w*+)\s*+\}""")
 _CASE = re.compile(rb"case[ \t]++('.'|\w++)\s*+:[\s{]*+(?:\w++(?:\.|->))*+(\w++)\s*+=[^=;]{0,60}?\boptarg\b")
 
@@ -40,25 +38,23 @@ def _other_branches(code: CodeFile) -> None:
 
 def _macro_rows(code: CodeFile) -> None:
     """`DEFINE_int32(port, 80, "help")`, `CONF_INT(max_tries, MaxTries, 6)`."""
-    for row in _ROW.finditer(b"\n" + code.source):
-        macro = row[1].decode()
-        is_table = speaks_of_settings(macro) or _DEFINES_A_FLAG.fullmatch(macro)
-        if is_table and len(row[2]) < _MAX_ROW_BYTES and not re.search("TEST|ASSERT|EXPECT|CHECK|SET(?!T)|LOG", macro):
-            _macro_row(code, [cell.span(1) for cell in _CELL.finditer(code.source, row.start(2) - 1, row.end(2) - 1)])
+    text, idioms = code.decoded, idioms_of(code.language)
+    for row in _MACRO.finditer(f"\n{text}"):
+        idiom = idioms.get(row[1])
+        if idiom or speaks_of_settings(row[1]):
+            cells = {label: code.byte_range(start, end) for label, start, end in arguments_at(text, row.end() - 1)}
+            literals = [label for label, cell in cells.items() if _LITERAL.fullmatch(code.text(cell))]
+            # Among several, nothing tells the default from a bound.
+            idiom = idiom or Idiom(row[1], default=literals[0] if len(literals) == 1 else "none")
+            key, value = cells.get(idiom.key), cells.get(idiom.default)
+            if key and value and is_key(code.text(key)) and code.is_static(value):
+                _macro_row(code, key, value, [*cells.values()][-1])
 
 
-def _macro_row(code: CodeFile, cells: list[Range]) -> None:
-    cells = [cell for cell in cells if not _TYPE.fullmatch(code.text(cell))]
-    if not cells or not _NAME.fullmatch(written := code.text(cells[0])):
-        return
-    values = [cell for cell in cells[1:] if _LITERAL.fullmatch(text := code.text(cell)) or speaks_of_defaults(text)]
-    if len(values) != 1 or not code.is_static(values[0]):
-        return  # Among several, nothing tells the default from a bound.
-    texts = [(start + 1, end - 1) for start, end in cells[1:] if re.match(r'"[^"]* ', code.text((start, end)))]
-    note = code.text(texts[-1])[:MAX_NOTE_LENGTH] if texts else ""
-    code.add(Form.READ, cells[0], values[0], note=note, traits=Trait.FLAG)
-    if texts:
-        add_stated_defaults(code, cells[0], texts[-1], written)
+def _macro_row(code: CodeFile, key: Range, value: Range, last: Range) -> None:
+    help = (last[0] + 1, last[1] - 1) if last != value and code.text(last)[0] == '"' else (0, 0)
+    code.add(Form.READ, key, value, note=code.text(help)[:MAX_NOTE_LENGTH], traits=Trait.FLAG)
+    add_stated_defaults(code, key, help, code.text(key))
 
 
 def _long_options(code: CodeFile) -> None:

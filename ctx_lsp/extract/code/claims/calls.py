@@ -5,13 +5,16 @@ from collections import defaultdict
 
 from tree_sitter import Node
 
+from ctx_lsp.config import KEY_ASSIGNED, KEY_IN_CHAIN
 from ctx_lsp.extract.code.claims.arguments import Call, call_at, named_aliases, named_help
 from ctx_lsp.extract.code.claims.code_file import CodeFile
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
 from ctx_lsp.extract.code.claims.fallbacks import read_chain, read_converter
+from ctx_lsp.extract.code.claims.idioms import idioms_of
 from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, name_in, string_content
 from ctx_lsp.extract.code.claims.reads import Suspicion, read_key
-from ctx_lsp.extract.code.claims.vocabulary import Callee, classify_callee, speaks_of_defaults, speaks_of_settings
+from ctx_lsp.extract.code.claims.vocabulary import Callee, classify_callee, speaks_of_defaults
+from ctx_lsp.extract.code.rows import FEWEST_ROWS
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.text.words import compact
 
@@ -24,15 +27,13 @@ _NUMBER_FIRST = re.compile(rb"\((?:[\w&.>-]+,\s*)?(?:[\w.:]+\(|time\.\w+ ?\* ?)?
 _ENVIRONMENT = re.compile(rb"[eE]nv(?:iron)?[.(\[]")
 _SECOND_IS_NO_DEFAULT = re.compile(r"(?i)^(?:parse)?u?(?:int|float)$|min|max|join|round|pow|resolve|^strto|radix|path")
 _FILLS_IN = re.compile(r"(?:^|[a-z_])Or$|(?i:(?:^|_)or$|^or|default|coalesce|else|first|fallback|unset|empty|zero)")
-_TAKES_DEFAULT_FIRST = frozenset({"Field", "Option", "Int", "Integer", "Float", "Bool", "Unicode"})
 _SETTER_PREFIX = re.compile(r"(?:(\w*)_)?(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))")
 _BUILDER_STEP = re.compile(r"(?i)timeout|interval|max.|size|retr|port|ttl")
-_ROWS_OF_A_TABLE = 5
 _MAX_ARGUMENT_BYTES = 2000
 
 
 def read_calls(code: CodeFile) -> None:
-    source = code.source
+    source, idioms = code.source, idioms_of(code.language)
     tables: dict[str, list[tuple[Node, str]]] = defaultdict(list)
     for node in code.nodes("claim.arguments"):
         start, end = node.byte_range
@@ -41,7 +42,9 @@ def read_calls(code: CodeFile) -> None:
         before = _CALLEE_BACKWARDS.match(source[max(0, start - 90) : start][::-1])
         if before is None:
             continue
-        kind = classify_callee(callee := before[1][::-1].decode())
+        callee = before[1][::-1].decode()
+        idiom = idioms.get(callee)
+        kind = Callee.READER if idiom and idiom.key.isdigit() else classify_callee(callee)
         if (kind is Callee.OTHER or callee.isupper()) and _TABLE_ROW.match(source, start, end):
             is_member = node.parent is not None and node.parent.type == "enum_constant"
             # The words of an enum member's name are those of its key, and tell nothing of the call.
@@ -51,18 +54,19 @@ def read_calls(code: CodeFile) -> None:
             continue
         has_number = bool(_NUMBER_FIRST.match(source, start, end))
         gate = _MAY_HOLD_A_KEY if kind is Callee.READER else _MAY_HOLD_A_CLAIM
-        if has_number or kind in (Callee.DEFAULT, Callee.COALESCE) or gate.search(source, start, end):
+        if has_number or idiom or kind in (Callee.DEFAULT, Callee.COALESCE) or gate.search(source, start, end):
             call = call_at(code, node, callee, (before[2] or b"")[::-1].decode())
             _interpret(code, call, kind, start - before.end(1), has_number)
     # A helper of any name that is called again and again with a key and a literal builds a table of settings.
     for rows in tables.values():
-        for node, callee in rows if len(rows) >= _ROWS_OF_A_TABLE else ():
+        for node, callee in rows if len(rows) >= FEWEST_ROWS else ():
             read_key(code, call_at(code, node, callee, ""), Suspicion.ITS_TABLE)
 
 
 def _interpret(code: CodeFile, call: Call, kind: Callee, callee_start: int, has_number: bool) -> None:
     suspicion = Suspicion.ITS_ARGUMENTS if kind in (Callee.OTHER, Callee.COALESCE) else Suspicion.ITS_NAME
-    if kind is Callee.DEFAULT and len(call.positional) == 1:
+    ends_a_chain = call.idiom.key == KEY_IN_CHAIN if call.idiom else kind is Callee.DEFAULT
+    if ends_a_chain and len(call.positional) == 1:
         read_chain(code, call.node, call.positional[0], speaks_of_defaults(call.callee))
     elif kind is Callee.SETTER and not speaks_of_defaults(call.callee):
         _setter(code, call, callee_start)
@@ -82,26 +86,19 @@ def _converter(code: CodeFile, call: Call) -> bool:
 def _field_default(code: CodeFile, call: Call) -> None:
     """`port = Field(default=8080)`, and `timeout = or_default(timeout, 30)`."""
     default = call.named_default
-    if default is None and call.positional and code.language == "python" and call.callee in _TAKES_DEFAULT_FIRST:
-        default = call.positional[0]
-    elif default is None and call.callee[0].isupper() and speaks_of_settings(call.callee) and _is_typed(code, call):
-        default = call.positional[1]
+    if default is None and call.idiom and call.idiom.key == KEY_ASSIGNED:
+        default = call.argument(call.idiom.default)
     fills_in = default is None and len(call.positional) == 2 and _FILLS_IN.search(call.callee)
     if not (default or fills_in) or (name := bound_name(code, call.node)) is None:
         return
     first = name_in(code, call.positional[0]) if fills_in else None
     if first and compact(code.text(first)) == compact(code.text(name)):
         default = call.positional[1]
-    if default and code.is_static(default):
+    if default and code.is_static(default) and default.type != "ellipsis":
         qualifiers, aliases = labels_of(code, call.node)[:-1], named_aliases(code, call)
         code.add(Form.INITIAL, name, default, qualifiers=qualifiers, aliases=aliases, traits=Trait.GUARDED)
         if help := named_help(code, call):
             add_stated_defaults(code, name, help, code.text(name))
-
-
-def _is_typed(code: CodeFile, call: Call) -> bool:
-    """`Setting(int, 100)`."""
-    return len(call.positional) == 2 and code.text(call.positional[0]) in ("int", "float", "bool", "str")
 
 
 def _setter(code: CodeFile, call: Call, callee_start: int) -> None:

@@ -49,7 +49,6 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         c_options.read_options(code)
         bindings.read_initial_values(code)
         bindings.read_guarded_locals(code)
-        bindings.read_class_records(code)
         bindings.demote_variants(code)
         bindings.link_variables_to_keys(code)
         frameworks.read_bound_classes(code)

@@ -9,7 +9,6 @@ from ctx_lsp.extract.prose.ownership import own_defaults
 from ctx_lsp.model.facts import Form, Kind, Region, Trait
 
 MENTIONS_A_DEFAULT = re.compile("efault|默认|缺省".encode())
-_OF_A_TYPE = re.compile(r"@(?:typeParam|template)\b[^@]*+\Z")
 _ACCESSOR = re.compile(r"(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))(\w+)")
 _HOLDS_A_VALUE = (Kind.FIELD, Kind.CONSTANT, Kind.VARIABLE, Kind.MACRO)
 
@@ -19,7 +18,7 @@ def add_stated_defaults(code: CodeFile, name: Range, text: Range, written: str, 
         return
     prose = code.text(text)
     for stated in own_defaults([written], stated_defaults(prose)):
-        if stated.form != Form.DOCUMENTED or _OF_A_TYPE.search(prose, 0, stated.start):
+        if stated.form != Form.DOCUMENTED:
             continue
         start = text[0] + len(prose[: stated.start].encode())
         value = (start, start + len(prose[stated.start : stated.end].encode()))

@@ -23,7 +23,6 @@ _KEY_IN_TEXT = re.compile(
     rf"""(?P<callee>[\w.:]+)\s*(?:<[^<>]*>)?[(\[]\s*(?:["'`](?:--)?(?P<key>{KEY})["'`]|(?!(?:\w+\.)?env(?:iron(?:ment)?)?\.)(?P<constant>[\w.:]*[A-Z]{{2}}\w*)\s*\))"""
     r"|\benv(?:iron(?:ment)?)?\.(?P<variable>[A-Z][A-Z\d_]+)".encode()
 )
-_NAMES_THE_KEY = re.compile(r"(?i)(?:^|[.:_])(?:name|long|envar|key|new|with_name|alias|builder|named)$")
 _MEMBER = re.compile(rb"(?:(\w+)(?:\?\.|\.|->))?([A-Za-z_]\w*)(?:\.(?:as_ref|clone|as_deref)\(\))?\W*$")
 _CLOSURE_HEAD = re.compile(rb"\|\w*\|\s*|\(\)\s*[-=]>\s*|lambda:\s*")
 
@@ -116,7 +115,6 @@ def _keys_in(code: CodeFile, where: Range) -> list[tuple[Range, int]]:
             keys.append((match.span("constant"), int(Trait.INDIRECT)))
         elif match["key"]:
             kind = classify_callee(re.split(r"[.:]", callee)[-1])
-            is_telling = is_telling_key(match["key"].decode()) and kind is not Callee.UNRELATED
-            if is_telling or (is_reader and kind is not Callee.UNRELATED) or _NAMES_THE_KEY.search(callee):
+            if kind is not Callee.UNRELATED and (is_reader or is_telling_key(match["key"].decode())):
                 keys.append((match.span("key"), int(Trait.PARTIAL) if is_section(callee.partition(".")[0]) else 0))
     return keys

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ctx_lsp.config import Idiom
 from ctx_lsp.extract.code.claims.arguments import Call, named_aliases, named_help
 from ctx_lsp.extract.code.claims.code_file import MAX_NOTE_LENGTH, MAX_VALUE_BYTES, CodeFile, Range
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
@@ -23,21 +24,13 @@ from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 from ctx_lsp.text.words import compact, split_identifier
 
 _LONG_FLAG = re.compile(rb"(?:-\w[, |]+)?--(\w[\w.-]+)(?:[ =][<\[].*)?$")
-_SHORT_FLAG = re.compile(r"""["']-?[A-Za-z]?["']""")
 _KEY_TAIL = re.compile(rb"""\+\s*["'][._]?([A-Za-z][\w.]+)["']$""")
 _CONSTANT_REFERENCE = re.compile(r"((?:\w+(?:\.|::))*)(\w+)")
 _HOLDS_A_KEY = re.compile(r"(?i)key|env|flag|opt|conf")
 _NUMBER_OR_SWITCH = re.compile(r"""^\W*\d|\d\W*$|(?i:^["']?(?:true|false)["']?$)""")
 _PROSE_OR_FLAG = re.compile(r"""["'`](?:-\D|.*\s)""", re.DOTALL)
-_NOT_A_DEFAULT = re.compile(
-    r"(?i)_?(?:doc|docs|desc|description|help|usage)$|^(?:\w+\.)?(?:type|importance|width|timeunit)\.\w+$|\.class$"
-)
-_STANDS_FOR_A_VALUE = re.compile(r"None$|[\[({]|[A-Z][A-Z\d]*_[A-Z\d_]+$|[\w.]+\(")
+_NOT_A_DEFAULT = re.compile(r"(?i)_?(?:doc|docs|desc|description|help|usage)$|\.class$")
 _SENTENCE = re.compile(r'"[A-Z]\S*+(?: \S++){4,}(?<=\.")')
-_CONSTANT_AND_BOUNDS = re.compile(
-    r"(?!\w*(?:TYPE|INT|FLAG))[A-Z]+_[A-Z\d_]+,(?:-?\d[\w.]*|\w+_MIN),(?:\d[\w.]*|\w+_MAX)"
-)
-_TYPE_NAMES = frozenset({"str", "string", "int", "integer", "number", "float", "bool", "boolean", "list"})
 _MAX_ALTERNATIVES = 4
 
 
@@ -57,9 +50,14 @@ class _Key(NamedTuple):
 
 def read_key(code: CodeFile, call: Call, suspicion: Suspicion) -> bool:
     """Whether the call reads a key; its claims are then added."""
-    if (key := _key(code, call, suspicion is not Suspicion.ITS_ARGUMENTS)) is None:
+    idiom = call.idiom if _fits_its_idiom(code, call) else None
+    documented = idiom and _key_at(code, call, int(idiom.key) - 1)
+    if (key := documented or _key(code, call, suspicion is not Suspicion.ITS_ARGUMENTS)) is None:
         return False
-    written, values = code.text(key.where), _fallbacks(code, call, key)
+    written, values = (
+        code.text(key.where),
+        _fallbacks(code, call, key, idiom if documented or (idiom and not idiom.default.isdigit()) else None),
+    )
     # Every Python dictionary has `setdefault`.
     is_declared = speaks_of_settings(f"{call.receiver} {call.callee.replace('setdefault', '')}")
     is_certain = is_declared or bool(key.traits & Trait.FLAG) or is_telling_key(written)
@@ -96,7 +94,7 @@ def _looks_like_a_read(code: CodeFile, call: Call, key: _Key, values: list[Node]
     if not values:
         return False
     written = code.text(key.where)
-    is_typed = len(split_identifier(call.callee)) > 1 or code.language == "go"
+    is_typed = len(split_identifier(call.callee)) > 1 or _fits_its_idiom(code, call)
     is_specific = setting_name(written).weight + key.position / 2 >= DISTINCTIVE
     if is_typed or is_specific or call.named_default or suspicion is Suspicion.ITS_TABLE:
         return True
@@ -107,6 +105,20 @@ def _looks_like_a_read(code: CodeFile, call: Call, key: _Key, values: list[Node]
 def _has_out_parameter(code: CodeFile, call: Call, key: _Key) -> bool:
     """`parse_int(line, "retries", &config->retries)`."""
     return any(code.text(node).startswith("&") for node in call.positional[key.position + 1 : key.position + 2])
+
+
+def _fits_its_idiom(code: CodeFile, call: Call) -> bool:
+    """A project may have a function of its own under a library's name."""
+    if not call.idiom or not call.idiom.key.isdigit():
+        return False
+    before = filter(None, (string_content(code, node) for node in call.positional[: int(call.idiom.key) - 1]))
+    lacks_the_default = call.idiom.default.isdigit() and not call.argument(call.idiom.default)
+    return not lacks_the_default and not any(is_telling_key(code.text(content)) for content in before)
+
+
+def _key_at(code: CodeFile, call: Call, position: int) -> _Key | None:
+    key = _key(code, call._replace(positional=call.positional[position : position + 1]), is_reader=True)
+    return key and key._replace(position=position)
 
 
 def _key(code: CodeFile, call: Call, is_reader: bool) -> _Key | None:
@@ -154,41 +166,25 @@ def _follows_a_section(code: CodeFile, call: Call, first: _Key, second: _Key) ->
     return bool(has_default) or compact(_target(code, call, second)).endswith(compact(written))
 
 
-def _fallbacks(code: CodeFile, call: Call, key: _Key) -> list[Node]:
+def _fallbacks(code: CodeFile, call: Call, key: _Key, idiom: Idiom | None) -> list[Node]:
     """The argument that is the default, or all that could be where their order doesn't tell."""
     if named := call.named_default:
         return [named] if named.end_byte - named.start_byte <= MAX_VALUE_BYTES else []
+    if idiom:
+        return [node for node in [call.argument(idiom.default)] if node and code.is_static(node)]
     if _has_out_parameter(code, call, key) and not speaks_of_settings(call.receiver + call.callee):
         return []  # What follows an out-parameter is usually a switch of the reader's.
-    after = _without_texts(code, call.positional[key.position + 1 :], key)
-    if code.language == "java" and call.callee.endswith("Option") and len(call.positional) > 2:
-        after = [node for node in after if node.type not in ("true", "false")]  # Whether the option takes a value.
-    if len(after) > 1 and code.language == "python" and _STANDS_FOR_A_VALUE.match(code.text(after[0])):
-        after = after[:1]  # `declare("key", None, "scope")`
-    if len(after) == 3 and _CONSTANT_AND_BOUNDS.fullmatch(",".join(map(code.text, after))):
-        after = after[:1]
-    static = [node for node in after if code.is_static(node) and not _NOT_A_DEFAULT.search(code.text(node))]
-    if len(static) <= 1:
-        return static
-    if chosen := [node for node in static if speaks_of_defaults(code.text(node))]:
+    after = call.positional[key.position + 1 :]
+    after = after[:1] if after and after[0].type == "none" else after  # `get("key", None, 0)`
+    is_text = _SENTENCE.fullmatch if len(after) == 1 and not key.traits & Trait.FLAG else _PROSE_OR_FLAG.match
+    written = {node: code.text(node) for node in after if code.is_static(node)}
+    static = [node for node, text in written.items() if not is_text(text) and not _NOT_A_DEFAULT.search(text)]
+    if chosen := [node for node in static if speaks_of_defaults(written[node])]:
         return chosen[:_MAX_ALTERNATIVES]
     quoted = [node for node in static if string_content(code, node)]
     if literals := [node for node in static if _is_number_or_switch(code, node)]:
         return [node for node in literals if node in quoted][:1] or literals[:_MAX_ALTERNATIVES]
-    takes_a_list = call.callee.endswith(("s", "List", "Slice", "Array"))
-    is_described = bool(quoted) and code.text(quoted[0])[1:-1].lower() in _TYPE_NAMES
-    return [] if takes_a_list or is_described else (quoted or static)[:1]
-
-
-def _without_texts(code: CodeFile, after: list[Node], key: _Key) -> list[Node]:
-    """The arguments after a key, less a flag's short form and its help."""
-    if len(after) == 1 and not key.traits & Trait.FLAG:
-        return [] if _SENTENCE.fullmatch(code.text(after[0])) else after
-    if len(after) > 2 and _SHORT_FLAG.fullmatch(code.text(after[0])):
-        after = after[1:]
-    if len(after) == 2 and code.language == "go" and string_content(code, after[-1]):
-        return after[:-1]
-    return [node for node in after if not _PROSE_OR_FLAG.match(code.text(node))]
+    return [] if len(quoted) > 1 else quoted or static[:1]
 
 
 def _is_number_or_switch(code: CodeFile, node: Node) -> bool:

@@ -18,6 +18,7 @@ from ctx_lsp.extract.code.claims.vocabulary import (
     speaks_of_settings,
 )
 from ctx_lsp.extract.code.rows import tables_in
+from ctx_lsp.extract.prose.names import is_compound
 from ctx_lsp.model.facts import Form, Kind, Trait
 from ctx_lsp.text.words import compact
 
@@ -30,12 +31,10 @@ _FIRST_KEY = re.compile(rb"""["'`](-{0,2}[A-Za-z][\w.:-]+)["'`]""")
 _HOLDS_A_LITERAL = re.compile(rb"""[\d"'`]|[A-Z]|true|false""")
 # A zero in a row is more often a null pointer or an empty set of flags.
 _DEFAULT_CELL = re.compile(r'-?(?!0$)\d|"\d|true$|false$')
-_FIELD_AND_DEFAULT = re.compile(
-    rb"""(?:Field|Option|Param|Setting)\w*+(?:<\w++>)?\(&(?:\w++(?:\.|->))*+(\w++),\s*+([^,()]++)[,)]"""
-)
-_CELL_LABEL = re.compile(rb"[ \t]*+,?[ \t]*+/[/*][ \t.]*+([a-z]++(?:_[a-z\d]++|[A-Z][a-z\d]++)++)[ \t]*+(?:\*/|\n)")
 _COMMENTED_CELLS = (
-    re.compile(rb"\n[ \t]++(?P<value>[1-9]\w*+),?[ \t]*+/[/*][ \t.]*+(?P<label>\w++(?: \w++){0,2})[ \t]*+(?:\*/|\n)"),
+    re.compile(
+        rb"\n[ \t]++(?P<value>[1-9A-Z]\w*+),?[ \t]*+/[/*][ \t.]*+(?P<label>\w++(?: \w++){0,2})[ \t]*+(?:\*/|\n)"
+    ),
     re.compile(rb"/\* ?(?P<label>\w++) ?= ?\*/ ?(?P<value>[1-9]\w*+)(?=\s*+[,)}])"),
 )
 _MERGES = re.compile(rb"[\w.$]*(?:assign|merge|extend)\w*\(", re.IGNORECASE)
@@ -54,7 +53,6 @@ def read_records(code: CodeFile) -> None:
         pairs = [found for child in children if child.type in PAIRS and (found := parts(child))]
         if not pairs:
             _row(code, node, children)
-            _labelled_cells(code, node, children)
             continue
         fields = {compact(code.text(name)): (name, value) for key, value in pairs if (name := name_in(code, key))}
         if not _declaration(code, node, fields):
@@ -78,16 +76,22 @@ def read_table_keys(code: CodeFile) -> None:
 
 
 def read_commented_cells(code: CodeFile) -> None:
-    """A number that a comment names, in a call, an initialiser or a macro: `9600, /* Baud rate */`, `/*port=*/80`."""
+    """A value that a comment names, in a call, an initialiser or a macro: `9600, /* Baud rate */`, `/*port=*/80`."""
     found = [cell for pattern in _COMMENTED_CELLS for cell in pattern.finditer(code.source)]
     known = {claim.value_span for claim in code.claims.values()} if found else set()
     for cell in found:
-        if QUANTITY.search(label := cell["label"].decode()) and (span := code.span(cell.span("value"))) not in known:
+        label, value = cell["label"].decode(), cell.span("value")
+        if (span := code.span(value)) in known:
+            continue
+        node = code.parsed.tree.root_node.descendant_for_byte_range(*value) if is_compound(label) else None
+        if node and speaks_of_settings(" ".join(labels := labels_of(code, node))):
+            code.add(Form.INITIAL, cell.span("label"), value, qualifiers=labels, traits=Trait.STARTING)
+        elif cell["value"][:1].isdigit() and QUANTITY.search(label):
             around = [region.name for region in code.regions if region.line <= span.line <= region.end_line]
             if code.parsed.lines[span.line - 1].endswith("\\"):  # The grammar loses a macro that holds comments.
                 macro = max(code.source.rfind(b"#define", 0, cell.start()), 0)
                 around += code.text((macro, min(macro + 80, cell.start()))).replace("(", " ").split()[1:2]
-            code.add(Form.ARGUMENT, cell.span("label"), cell.span("value"), written=label, qualifiers=around[-1:])
+            code.add(Form.ARGUMENT, cell.span("label"), value, written=label, qualifiers=around[-1:])
 
 
 def _own_key(code: CodeFile, node: Node) -> Range | None:
@@ -186,29 +190,12 @@ def _is_overridden_by_options(code: CodeFile, node: Node) -> bool:
 
 
 def _row(code: CodeFile, node: Node, children: list[Node]) -> None:
-    """A row of a table of options: `{"retries", TYPE_INT, &retries, 3}`, `{"retries", new Int(&retries, 3)}`."""
+    """A row of a table of options: `{"retries", TYPE_INT, &retries, 3}`."""
     content = string_content(code, unwrap(children[0])) if 1 < len(children) <= 12 else None
     if content is None or not is_key(code.text(content)):
-        return
-    if field := _FIELD_AND_DEFAULT.search(code.source, *children[-1].byte_range):
-        if code.is_static(field.span(2)):
-            claim = code.add(Form.READ, content, field.span(2), traits=Trait.FLAG)
-            code.keys_of_variable.setdefault(field[1].decode(), []).append(claim)
         return
     values = [cell for cell in map(unwrap, children[1:]) if _DEFAULT_CELL.match(code.text(cell))]
     if values and "_argument" not in code.text(node) and speaks_of_settings(" ".join(labels_of(code, node))):
         for value in values[:4]:
             traits = Trait.LOOSE | (Trait.CONDITIONAL if len(values) > 1 else 0)
             code.add(Form.READ, content, value, traits=traits)
-
-
-def _labelled_cells(code: CodeFile, node: Node, children: list[Node]) -> None:
-    """A struct that is filled by position, with each field named in a comment: `3478, /* listener_port */`."""
-    if not any(child.type == "comment" for child in children):
-        return
-    labels = labels_of(code, node)
-    for cell in children if speaks_of_settings(" ".join(labels)) else ():
-        label = _CELL_LABEL.match(code.source, cell.end_byte)
-        # Every field needs a cell, so a zero often only keeps a place.
-        if label and cell.type != "comment" and code.text(cell) != "0" and code.is_static(cell):
-            code.add(Form.INITIAL, label.span(1), cell, qualifiers=labels, traits=Trait.STARTING)

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from ctx_lsp.text.words import split_identifier
 
-KEY = r"-{0,2}[A-Za-z_][\w*]*(?:[.:/-][\w*]+)*"
+KEY = r"-{0,2}[A-Za-z_][\w*]*(?:[.:/-](?:[\w*]+|<\w+>))*"
 CONSTRUCTORS = ("constructor", "__init__")
 _KEY = re.compile(KEY, re.ASCII)
-_TELLING_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*]+)+|[A-Za-z][\w-]+(?:[.:][A-Za-z][\w-]*)+|--\w[\w-]+")
+_TELLING_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*]+)+|[A-Za-z][\w-]+(?:[.:](?:[A-Za-z][\w-]*|<\w+>))+|--\w[\w-]+")
 _FILE_NAME = re.compile(r".*\.(?:json|ya?ml|txt|xml|html?|js|py|go|png|log|com|org|md|conf|toml|csv|db|h|c|sh)")
 _SETTINGS_WORD = re.compile(
     r"conf|cfg|setting|option|opts|param|prop|pref|env|default|flag|knob|tunable", re.IGNORECASE
@@ -35,10 +35,7 @@ _NEVER_READS = frozenset(
     " clamp adjust validate".split()
 )
 _RUN_TOGETHER = re.compile(r"^get|^env|env$|^conf|^cfg")
-_CHAIN_DEFAULT = re.compile(
-    r"(?:with|set|createwith|or|has)?defaults?(?:to|val|value|str|valuet)?|unwrapor(?:else)?|orelse(?:get)?|getorelse"
-    r"|must(?:u?int\d*|bool|string|float\d*|duration)|as(?:int|long|boolean|double|text)|valueor|getvalueordefault"
-)
+_CHAIN_DEFAULT = re.compile(r"(?:with|set|createwith|or|has|getvalueor)?defaults?(?:to|val|value|str)?")
 _CONSTANT = re.compile(r"_*[A-Z][A-Z\d_]+|k[A-Z]\w+|_*(?:[dD]efault|def[A-Z])\w*|\w+(?:Default|_default)")
 MAY_BE_A_CONSTANT = re.compile(rb"[^a-z]|.[A-Z]|def")
 """A quick test of a declaration's first letters."""
@@ -68,11 +65,11 @@ def classify_callee(name: str) -> Callee:
         return Callee.UNRELATED
     if _CHAIN_DEFAULT.fullmatch("".join(words)):
         return Callee.DEFAULT
-    if words[-1] in ("or", "coalesce") or words[0] in ("or", "coalesce") or words[:2] == ("first", "non"):
+    if words[-1] in ("or", "coalesce") or words[0] in ("or", "coalesce"):
         return Callee.READER if _READS.intersection(words) - {"value", "default"} else Callee.COALESCE
     if words[0] in ("set", "with") and len(words) > 1:
         return Callee.SETTER
-    if re.search("setenv|stubenv|^(?:new)?deprecat", "".join(words)) or words == ("default", "values"):
+    if re.search("setenv|stubenv|^(?:new)?deprecat", "".join(words)):
         return Callee.UNRELATED
     if _NEVER_READS.intersection(words) and not {"default", "getenv", "env"}.intersection(words):
         return Callee.SETTER if "set" in words[:-1] else Callee.UNRELATED

@@ -33,6 +33,9 @@ DISTINCTIVE = 1.5
 UNMISTAKABLE = 2.5
 """The weight from which a name is taken to mean one thing in a whole workspace."""
 
+NEGATIONS = frozenset("no not dont disable disabled skip without hide suppress ignore off".split())
+SAID_OF_A_FEATURE = re.compile(r"(?i:enabled|disabled|on|off)|不?(?:开启|启用|打开)|关闭|禁用")
+"""Under a name with a negation, such a word may speak of the feature or of its switch."""
 CHANGES_THE_MEANING = frozenset("max min no not disable num total last old new prev next test init is has".split())
 GENERIC_WORDS = frozenset(
     "timeout port name host size enable disable type mode level path url uri id key value count max min limit"

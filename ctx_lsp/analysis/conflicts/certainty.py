@@ -4,6 +4,7 @@ import re
 from enum import IntEnum
 
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, value_of
+from ctx_lsp.extract.code.claims.vocabulary import speaks_of_settings
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role
@@ -22,7 +23,6 @@ OWN_PROGRAM = re.compile(r"(?:^|/)_?(?:cmd|bin|scripts?|tools?|hack|commands?)/"
 """The path of a script or a separate program, which may well choose values of its own."""
 _MAIN_FILE = re.compile(r"(?:^|/)_*main_*\.\w+$")
 _TABLE_OF_DEFAULTS = re.compile(r"(?i)defaults$|^_*default_?(?:conf|opt|setting|param|internal)")
-_DECLARES_SETTINGS = re.compile(r"(?i)conf|cfg|setting|option|default|env|flag|param|propert")
 
 
 class Certainty(IntEnum):
@@ -82,4 +82,4 @@ def is_plain_read(snapshot: Snapshot, read: Assertion) -> bool:
 
 def declares_settings(assertion: Assertion) -> bool:
     """Whether its file, folder or type is where a project keeps its settings."""
-    return any(map(_DECLARES_SETTINGS.search, (*assertion.file.path.split("/")[-2:], *assertion.claim.qualifiers[:2])))
+    return any(map(speaks_of_settings, (*assertion.file.path.split("/")[-2:], *assertion.claim.qualifiers[:2])))

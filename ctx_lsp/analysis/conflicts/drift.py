@@ -19,7 +19,7 @@ from ctx_lsp.text.values.kinds import Number
 
 _STATED_KAPPA, _SHOWN_KAPPA, _SAMPLE_KAPPA = 0.5, 0.7, 0.85
 """For a warning, from a list that calls its values defaults, one that only shows them, and a sample to be copied."""
-_FEWEST_IN_A_SAMPLE = 10
+_FEWEST_IN_A_SAMPLE, _FEWEST_ZEROS = 10, 4
 
 
 @remembered
@@ -72,7 +72,7 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
     alike = agreement.among(type(key.value))
     if header or is_shipped_default(snapshot, line):
         is_firm = agreement.kappa >= _STATED_KAPPA
-    elif header is False or is_sentinel(key.value):
+    elif header is False or (is_sentinel(key.value) and not (_is_zero(key) and _shows_zeros(agreement))):
         return None
     elif line.claim.form in (Form.COMMENTED, Form.LISTED):
         if alike.kappa < _STATED_KAPPA:
@@ -88,6 +88,16 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
     if not is_shipped_default(snapshot, line) and bits_of_rival(snapshot, key.in_code[0], line) > agreement.bits:
         return None  # The doc is about the list that it agrees with better, and this one overrides that.
     return Evidence(agreement.bits, agreement.sentence, UNMISTAKABLE, is_firm, False, True, True)
+
+
+def _is_zero(key: SharedKey) -> bool:
+    return isinstance(key.value, Number) and key.value.amount == 0
+
+
+def _shows_zeros(agreement: Agreement) -> bool:
+    """A sample fills in what the code leaves at 0. A list that keeps every other zero does not."""
+    zeros = [key.is_agreed for key in agreement.keys if _is_zero(key)]
+    return sum(zeros) >= max(_FEWEST_ZEROS, len(zeros) - 1)
 
 
 def is_beside_the_default(snapshot: Snapshot, place: Assertion) -> bool:

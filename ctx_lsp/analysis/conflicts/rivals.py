@@ -53,15 +53,11 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
         replaces = certainty_of(rival) > Certainty.HARDLY and is_sentinel(value_of(snapshot, subject))
         is_twin = certainty < Certainty.SURELY and rival.key == subject.key  # A second constructor, or platform.
         return replaces or (is_right and lead >= -is_twin - TIE) or (lead > CLEAR_LEAD and not evidence.is_same_key)
-    if is_right and subject.file.purpose == Purpose.DEPLOYMENT and subject.file.format == "shell":
-        return True  # One way to deploy has a default of its own.
-    are_reads = rival.claim.form == subject.claim.form == Form.READ and not rival.is_stated
-    if is_right and are_reads and is_spelled_as(rival, doc) and not is_spelled_as(subject, doc):
-        return True  # `MOVE_SPEED` and `move_speed` are two keys where code reads both.
     if evidence.is_same_key and certainty is Certainty.SURELY:
-        is_declaration = declares_settings(rival) and not rival.is_stated
         is_lesser = subject.has(Trait.SECONDARY) or subject.claim.form == Form.INITIAL
-        return is_right and is_declaration and (is_lesser or is_sentinel(value_of(snapshot, subject)))
+        return is_right and (
+            is_lesser or is_sentinel(value_of(snapshot, subject)) or subject.file.purpose == Purpose.DEPLOYMENT
+        )
     if subject.is_stated or rival.is_stated:
         return subject.is_stated and is_right and lead >= -1 - TIE
     if doc.file != subject.file:
@@ -69,15 +65,9 @@ def _is_rival(snapshot: Snapshot, subject: Assertion, match: Match, rival_match:
         lead += 2 * CLEAR_LEAD * (theirs - own) / (max(own, theirs) + 2)
         lead += CLEAR_LEAD * (declares_settings(rival) - declares_settings(subject))
     if rival.claim.value is None:
-        return _wins_without_a_value(subject, match, rival, lead)
+        is_read = rival.claim.form == Form.READ
+        if rival.file.scope == doc.file.scope != subject.file.scope:
+            return is_read and evidence.weight < UNMISTAKABLE  # The doc's own package has such an option.
+        is_declared = is_read and is_spelled_as(subject, doc) and declares_settings(subject)
+        return certainty < Certainty.SURELY and lead > 1.5 * CLEAR_LEAD and not is_declared
     return lead >= -1 - TIE if is_right else lead > CLEAR_LEAD
-
-
-def _wins_without_a_value(subject: Assertion, match: Match, rival: Assertion, lead: float) -> bool:
-    doc, evidence = match
-    is_read = rival.claim.form == Form.READ
-    if rival.file.scope == doc.file.scope != subject.file.scope and evidence.weight < UNMISTAKABLE:
-        return is_read and lead >= -CLEAR_LEAD  # The doc's own package has such an option.
-    if is_read and is_spelled_as(subject, doc) and declares_settings(subject):
-        return False  # It reads what the subject declares.
-    return certainty_of(subject) < Certainty.SURELY and lead > 1.5 * CLEAR_LEAD

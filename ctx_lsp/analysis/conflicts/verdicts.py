@@ -10,15 +10,13 @@ from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.setting_names import NEGATIONS, SAID_OF_A_FEATURE, setting_name
 from ctx_lsp.text.values.compare import agree, is_sentinel
 from ctx_lsp.text.values.kinds import Number, Text
 
 MANY_PLACES = 20
 """A place is set against no more others than this by one rule, and a finding is followed no further from it."""
 
-_NEGATIONS = frozenset({"disable", "no", "not", "dont", "skip", "ignore", "hide", "suppress", "without"})
-_SAID_OF_A_FEATURE = re.compile(r"(?i)enabled|disabled|on|off|不?开启|关闭|不?启用|禁用")
 _PATH_OR_CLASS = re.compile(r"^[/~.]|://|[a-z]\.[A-Z][a-z]\w*$")
 _COUNTS = ("count", "size", "num", "retry", "attempt", "thread", "worker", "conn", "entry")
 _MAX_NAMESAKES = 40
@@ -50,9 +48,9 @@ def _is_ambiguous(doc: Assertion) -> bool:
     if doc.claim.form != Form.DOCUMENTED:
         return False
     written, key = doc.claim.value or "", doc.key
-    if _SAID_OF_A_FEATURE.fullmatch(written):
+    if SAID_OF_A_FEATURE.fullmatch(written):
         is_counted = key.words[-1] in _COUNTS and written.lower() in ("disabled", "off")
-        return is_counted or not _NEGATIONS.isdisjoint(key.words)
+        return is_counted or not NEGATIONS.isdisjoint(key.words)
     return written.isidentifier() and setting_name(written).core.endswith(key.words[-1] if "_" in written else key.core)
 
 

@@ -18,7 +18,7 @@ from ctx_lsp.text.setting_names import (
 from ctx_lsp.text.words import compact
 
 _GLOBAL_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*$]+)+|[\w-]+(?:[.:][\w-]+)+")
-_KEY_STEP = re.compile(r"[.:/]|__")
+KEY_STEP = re.compile(r"[.:/]|__")
 _EXPLAINED_WEIGHT = 0.75
 
 
@@ -102,7 +102,7 @@ def _longer_name(
         # Beside a section that is not this place's, a word of its farther folders is just the project's name.
         near = near_words(at_short.file.path, at_short.claim.qualifiers) | folder_words(at_short.file.path)
         # Only whole sections of a dotted key, or a first word that is a namespace, may go unexplained.
-        last_step = setting_name(_KEY_STEP.split(long.written)[-1])
+        last_step = setting_name(KEY_STEP.split(long.written)[-1])
         is_section = len(last_step.core) <= len(short.core) + len("".join(explained))
         is_module_prefix = is_config_module(at_long.file.path) and leading[0] in near_words(at_long.file.path, ())
         is_variable = long.written.isupper() and (

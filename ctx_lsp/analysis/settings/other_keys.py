@@ -3,6 +3,7 @@
 import re
 
 from ctx_lsp.analysis.settings.assertions import Assertion
+from ctx_lsp.analysis.settings.name_matching import KEY_STEP
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.text.setting_names import (
     DISTINCTIVE,
@@ -14,7 +15,6 @@ from ctx_lsp.text.setting_names import (
 )
 from ctx_lsp.text.words import compact
 
-_STEP = re.compile(r"[.:/]|__")
 _VARIABLE = re.compile(r"[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+")
 
 
@@ -49,7 +49,9 @@ def _is_nested(place: Assertion) -> bool:
 
 
 def _path(place: Assertion) -> tuple[str, ...]:
-    return tuple(compact(step) for part in (*place.claim.qualifiers, place.key.written) for step in _STEP.split(part))
+    return tuple(
+        compact(step) for part in (*place.claim.qualifiers, place.key.written) for step in KEY_STEP.split(part)
+    )
 
 
 def _is_other_section(first: tuple[str, ...], second: tuple[str, ...]) -> bool:

@@ -5,7 +5,7 @@ import re
 from ctx_lsp.extract.docs.entries import Entry, shifted
 from ctx_lsp.extract.docs.outline import Block, Outline
 from ctx_lsp.extract.docs.terms import Key, read_term
-from ctx_lsp.extract.prose.defaults import may_state_default, stated_defaults
+from ctx_lsp.extract.prose.defaults import labelled_defaults, may_state_default, stated_defaults
 from ctx_lsp.extract.prose.names import is_compound
 from ctx_lsp.model.facts import Claim, Form, Trait
 
@@ -27,6 +27,10 @@ _LINE = re.compile(
     | (?P<comment>(?:\#|//|;|/?\*)[^\n]*+)
     | [^\n]*+)""",
     re.VERBOSE | re.MULTILINE,
+)
+_POINTS_AT_THE_VALUE = re.compile(
+    r"[Dd]efault(?: value)?(?::| is)? (?:as )?(?:shown|below|follows)|默认值?如下"
+    r"|[ \t](?:#|//) ?\(?(?:[Dd]efault|默认值?)\)?$"
 )
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//|/\*|;|\|(?= default))")
 
@@ -60,7 +64,7 @@ def _annotated_entries(text: str, block: Block, qualifiers: tuple[str, ...]) -> 
         if line["comment"]:
             comment_start = line.start() if comment_start is None else comment_start
             continue
-        keys, annotation = [], (0, 0)
+        keys, annotation, trailing = [], (0, 0), None
         if line["table"]:
             parents = [(-1, line["table"])]
         elif line["flag"] and (term := read_term(text, *line.span("flag"))):
@@ -74,10 +78,14 @@ def _annotated_entries(text: str, block: Block, qualifiers: tuple[str, ...]) -> 
             elif comment_start is not None and line["rest"].strip(" {["):
                 annotation = comment_start, line.start()
             keys = [Key(line["name"], *line.span("name"))]
-        if statements := stated_defaults(text[annotation[0] : annotation[1]]):
+        statements = shifted(stated_defaults(text[annotation[0] : annotation[1]]), annotation[0])
+        if not statements and line["name"] and _POINTS_AT_THE_VALUE.search(text, *annotation):
+            start, end = line.span("rest")
+            statements = shifted(labelled_defaults(text[start : trailing.start() if trailing else end]), start)
+        if statements:
             traits = 0 if line["flag"] else Trait.LOOSE
             entry = Entry(keys, (*qualifiers, *[name for _, name in parents]), False, "", traits, annotation)
-            entry.statements = shifted(statements, annotation[0])
+            entry.statements = statements
             entries.append(entry)
         if line["name"] and not line["rest"].strip(" {"):
             parents.append((len(line["indent"]), line["name"]))

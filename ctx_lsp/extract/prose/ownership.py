@@ -7,6 +7,7 @@ from ctx_lsp.extract.prose.defaults import StatedDefault
 from ctx_lsp.extract.prose.names import same_key
 from ctx_lsp.extract.prose.wordings import Directness
 from ctx_lsp.model.facts import Form
+from ctx_lsp.text.setting_names import NEGATIONS, SAID_OF_A_FEATURE
 from ctx_lsp.text.words import split_identifier
 
 _MEASURE = re.compile(
@@ -15,8 +16,6 @@ _MEASURE = re.compile(
     r"|.{0,4}(?:大小|时间|时长|长度|间隔|数量?|级别|模式|路径|超时|周期|限制|上限|阈值)"
 )
 _TRANSLATIONS = {"端口": "port", "端口号": "port", "地址": "addr host", "目录": "dir path", "编码": "encoding charset"}
-_NEGATIONS = frozenset(["no", "not", "disable", "disabled", "skip", "without", "hide", "suppress", "ignore", "off"])
-_STATE = re.compile(r"(?i:enabled|disabled|on|off)|不?(?:开启|启用|打开)|关闭|禁用")
 
 
 def own_defaults(names: Sequence[str], statements: Sequence[StatedDefault]) -> list[StatedDefault]:
@@ -39,11 +38,11 @@ def is_about(names: Sequence[str], statement: StatedDefault) -> bool:
     if statement.value.strip("\"'") in names:
         return False
     words = {word for name in names for word in split_identifier(name)}
-    is_state = _STATE.fullmatch(statement.value) is not None
+    is_state = SAID_OF_A_FEATURE.fullmatch(statement.value) is not None
     if statement.subject:
         return any(same_key(statement.subject, name) for name in names if len(name) > 1)
     # Under `DISABLE_CACHE`, "enabled by default" may speak of the cache or of the switch.
-    if is_state and statement.directness != Directness.LABEL and words & _NEGATIONS:
+    if is_state and statement.directness != Directness.LABEL and words & NEGATIONS:
         return False
     topic = statement.topic.lower()
     if not topic or (not is_state and _MEASURE.fullmatch(topic) and _is_direct(statement)):

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from math import inf
 
 from ctx_lsp.analysis.conflicts.certainty import (
     CLEAR_LEAD,
     TIE,
     Certainty,
     certainty_of,
+    declares_settings,
     is_in_a_table_of_defaults,
     is_plain_read,
     is_shipped_default,
@@ -20,10 +20,11 @@ from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
-from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
+from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of
 from ctx_lsp.analysis.settings.components import nearness
+from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.matches import Match, best_of, candidates, matches_on
 from ctx_lsp.analysis.settings.name_matching import is_global
 from ctx_lsp.model.facts import ContextType, Form, Trait
@@ -33,7 +34,7 @@ from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
-from ctx_lsp.text.values.kinds import Items, Number
+from ctx_lsp.text.values.kinds import Items, Number, Text
 from ctx_lsp.text.words import compact
 
 _MANUAL = """
@@ -108,13 +109,10 @@ def _rows_by_doc(subject: Assertion, docs: list[Match]) -> list[list[Match]]:
     chosen = []
     for rows in by_doc.values():
         # When the subject's own row gives no default, a row of the same name elsewhere must not stand in.
-        valued = [row for row in best_of(rows, CLEAR_LEAD - TIE) if row.other.claim.value is not None]
-        best = best_of(valued, TIE)
-        if best and best[0].evidence.weight >= UNMISTAKABLE and certainty_of(subject) is Certainty.SURELY:
-            # Such a name means one thing, so a table row is not excused by a paragraph of the same page.
-            chosen += [list(same) for _, same in groupby(best, key=lambda row: row.other.claim.name_span)]
-        elif best:
-            chosen.append(best)
+        best = best_of([row for row in best_of(rows, CLEAR_LEAD - TIE) if row.other.claim.value is not None], TIE)
+        # An unmistakable name means one thing, so a table row is not excused by a paragraph of the same page.
+        is_apart = best and best[0].evidence.weight >= UNMISTAKABLE and certainty_of(subject) is Certainty.SURELY
+        chosen += [list(same) for _, same in groupby(best, key=lambda row: is_apart and row.other.claim.name_span)]
     return chosen
 
 
@@ -155,12 +153,6 @@ def _marks_it_unset(pair: Pair) -> bool:
     return not subject.is_stated and means_not_set(pair.snapshot, subject)
 
 
-def _replaces_minus_one(pair: Pair) -> bool:
-    subject = pair.subject
-    is_guarded = subject.claim.form == Form.INITIAL and subject.has(Trait.GUARDED)
-    return pair.theirs == Number(-1) and (is_guarded or certainty_of(subject) < Certainty.SURELY)
-
-
 def _lists_the_choices(pair: Pair) -> bool:
     is_list = isinstance(pair.own, Items) and len(pair.own.items) > 1
     return is_list and not isinstance(pair.theirs, Items) and "," not in (pair.other.claim.value or "")
@@ -171,24 +163,24 @@ def _counts_items(pair: Pair) -> bool:
     return product is not None and pair.theirs == Number(int(product[1]))
 
 
-def _is_another_flag(pair: Pair) -> bool:
-    snapshot, subject, doc, _, stated = pair
-    is_common_flag = subject.has(Trait.FLAG) and doc.key.weight < DISTINCTIVE and doc.file != subject.file
-    own_entries = (other for other, _ in stated if _is_a_doc(snapshot, other) and is_spelled_as(subject, other))
-    return is_common_flag and not is_spelled_as(subject, doc) and any(own_entries)
-
-
 def _is_a_sample_line(pair: Pair) -> bool:
     return pair.other.claim.form == Form.COMMENTED and not is_reference_default(pair.snapshot, pair.other)
 
 
 def _is_outweighed(pair: Pair) -> bool:
     snapshot, subject, doc, evidence, stated = pair
-    is_passing = _is_a_sample_line(pair) or doc.has(Trait.LOOSE)
-    least = -inf if is_passing else evidence.score - CLEAR_LEAD  # A much farther entry is another component's.
-    entries = (other for other, its in stated if its.score >= least and role_of(snapshot, other) is Role.DOCUMENTED)
-    is_weak = is_passing or doc.key.weight < DISTINCTIVE or pair.own == Number(0)
-    return is_weak and any(agrees(snapshot, subject, entry) for entry in entries if not entry.has(Trait.LOOSE))
+    is_weak = _is_a_sample_line(pair) or doc.has(Trait.LOOSE) or doc.key.weight < DISTINCTIVE or pair.own == Number(0)
+    # A much farther entry is another component's.
+    near = (other for other, its in stated if its.score >= evidence.score - CLEAR_LEAD and not other.has(Trait.LOOSE))
+    return is_weak and any(
+        agrees(snapshot, subject, each) for each in near if role_of(snapshot, each) is Role.DOCUMENTED
+    )
+
+
+def _is_beside_a_right_line(pair: Pair) -> bool:
+    snapshot, subject, line, _, stated = pair
+    beside = (other for other, _ in stated if other.file == line.file and other.key.core == line.key.core)
+    return _is_a_sample_line(pair) and any(agrees(snapshot, subject, other) for other in beside)
 
 
 def _shows_an_idea(pair: Pair) -> bool:
@@ -223,10 +215,18 @@ def _has_few_signals(pair: Pair) -> bool:
 
 
 def _is_another_programs(pair: Pair) -> bool:
-    if bits_of_rival(pair.snapshot, pair.subject, pair.other):
-        return True
-    is_keyed = pair.evidence.is_same_key or pair.other.file == pair.subject.file or pair.evidence.weight >= UNMISTAKABLE
-    return not is_keyed and is_about_other_code(pair.snapshot, pair.subject, pair.other)
+    snapshot, subject, doc, evidence, _ = pair
+    is_keyed = evidence.is_same_key or doc.file == subject.file or evidence.weight >= UNMISTAKABLE
+    return bits_of_rival(snapshot, subject, doc) > 0 or (not is_keyed and is_about_other_code(snapshot, subject, doc))
+
+
+def _is_a_stray_field(pair: Pair) -> bool:
+    snapshot, subject, doc, evidence, _ = pair
+    is_field = subject.claim.form == Form.INITIAL and not evidence.is_same_key and not declares_settings(subject)
+    is_elsewhere = doc.file != subject.file and (
+        is_code(doc.file) or len(snapshot.claims(doc.file.path)) >= _FEW_CLAIMS
+    )
+    return is_field and is_elsewhere and len(shared_settings(snapshot, subject.file, doc.file)) < 2
 
 
 def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
@@ -272,12 +272,15 @@ _DOUBTS = (
     Doubt("a comment tells the value that a constant came with, before users edited it", _is_above_an_edited_constant),
     Doubt("the doc names the constant", _names_the_constant),
     Doubt("the value in code only marks the setting as unset", _marks_it_unset),
-    Doubt("the value in code replaces a documented -1", _replaces_minus_one),
+    Doubt(
+        "the value in code replaces a documented -1",
+        lambda pair: pair.theirs == Number(-1) and pair.subject.claim.form == Form.INITIAL,
+    ),
     Doubt("the code lists the choices, of which the doc names one", _lists_the_choices),
+    Doubt("a line is commented out in a file that also gives the right value", _is_beside_a_right_line),
     Doubt("the doc gives `64 * PAGE_SIZE` as 64", _counts_items),
 )
 _DOUBTS_ABOUT_NAMES = (
-    Doubt("a common flag has an entry of its own elsewhere", _is_another_flag),
     Doubt("a sample, a remark, a common name or a zero is set against an entry that agrees", _is_outweighed),
     Doubt("a commented-out line shows an idea", _shows_an_idea),
     Doubt("the code only assigns the value in passing", _is_passing),
@@ -289,6 +292,12 @@ _DOUBTS_ABOUT_NAMES = (
     Doubt(
         "the doc agrees with other code, so this may be another program",
         _is_another_programs,
+        silences=False,
+    ),
+    Doubt("a field's file shares no other setting with the doc", _is_a_stray_field, silences=False),
+    Doubt(
+        "the doc's name is one word, and is only a part of the code's or stands for a text",
+        lambda pair: len(pair.other.key.words) == 1 and (isinstance(pair.own, Text) or not pair.evidence.is_whole),
         silences=False,
     ),
 )

@@ -21,6 +21,7 @@ from ctx_lsp.text.words import compact, split_identifier
 NAME = r"[A-Za-z_][A-Za-z0-9_]*+(?:(?:\\?[-_]|\.)[A-Za-z0-9_]++)*+"
 """An identifier, a dotted key or a flag. Markdown and roff put a backslash before its `_` and `-`."""
 _NAME = re.compile(rf"(?<![A-Za-z0-9_]){NAME}")
+_SAMPLED_BYTES = 20_000
 _KEY_STEP = re.compile(r"[.:/]|__")
 
 
@@ -113,10 +114,14 @@ def lines_with_last_word(snapshot: Snapshot, path: str, name: str) -> list[int]:
 
 def _lines_with(text: str, needed: list[str]) -> Iterator[tuple[int, str]]:
     """Bytes keep their offsets in lower case, and get there many times faster than text that is not all ASCII."""
-    encoded, wanted = text.encode(errors="replace"), [word.encode(errors="replace") for word in needed]
-    lower, longest = encoded.lower(), max(wanted, key=len)
+    encoded, wanted = (
+        text.encode(errors="replace"),
+        sorted((word.encode(errors="replace") for word in needed), key=len)[::-1],
+    )
+    lower = encoded.lower()
+    rarest = min(wanted, key=lower[:_SAMPLED_BYTES].count) if wanted[1:] else wanted[0]
     number, counted, end = 1, 0, 0
-    while (at := lower.find(longest, end)) >= 0:
+    while (at := lower.find(rarest, end)) >= 0:
         start, end = lower.rfind(b"\n", 0, at) + 1, lower.find(b"\n", at) % (len(lower) + 1)
         if all(map(lower[start:end].__contains__, wanted)):
             number, counted = number + lower.count(b"\n", counted, start), start

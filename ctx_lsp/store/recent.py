@@ -39,6 +39,9 @@ class Recent:
         value: T = self._from(self._values, key, load)
         return value
 
+    def has(self, key: Hashable) -> bool:
+        return key in self._values
+
     def verdict(self, key: Hashable, judge: Callable[[], bool]) -> bool:
         """Kept apart, or the texts that are read for some verdicts would push out the others."""
         return self._from(self._verdicts, key, judge)

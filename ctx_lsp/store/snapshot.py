@@ -24,6 +24,7 @@ from ctx_lsp.store.records import AMONG, FILE_SHOWN, Row
 from ctx_lsp.store.status import config_problems
 from ctx_lsp.store.unsaved import FIRST_UNSAVED_ID, Unsaved
 from ctx_lsp.text.ids import context_id, parse_context_id
+from ctx_lsp.text.regions import RegionIndex
 
 T = TypeVar("T", bound=Sized)
 A = TypeVar("A")
@@ -258,10 +259,33 @@ class Snapshot:
         """Config, docs and code that were skipped or not read in full."""
         return config_problems(self.connection, self.buffers, self._shared.buffer_problems)
 
+    def region_at(self, path: str, line: int) -> Region:
+        """The innermost around the line; the file's own where it has no such line."""
+        if (file := self._file(path)) and not self._has_regions_at_hand(file):
+            return records.region_from_row(self._one_region(file, "? BETWEEN line AND end_line", line))
+        regions = self.regions(path)
+        return regions[
+            self._recent.get((RegionIndex, file and file.hash), lambda: RegionIndex(regions)).ordinal_at(line)
+        ]
+
+    def _has_regions_at_hand(self, file: _File) -> bool:
+        """Else one row is read, since a hover wants one of the hundreds that a manual has."""
+        return file.id >= FIRST_UNSAVED_ID or self._recent.has((records.load_regions, file.hash))
+
+    def _one_region(self, file: _File, condition: str, argument: object) -> Row:
+        self.checkpoint()
+        last = f"SELECT id FROM regions WHERE id BETWEEN ? AND ? AND {condition} ORDER BY id DESC LIMIT 1"
+        query = f"SELECT {_REGION_FIELDS} FROM {_REGIONS} WHERE id = coalesce(({last}), ?1)"
+        row: Row = self.connection.execute(query, (*records.id_range(file.id), argument)).fetchone()
+        return row
+
     def context(self, path: str, region: Region) -> Context:
         if (file := self._file(path)) is None:
             raise KeyError(path)
-        return self.context_by_rowid(file.id << ORDINAL_BITS | self._ordinals(file).get(region.qualified_name, 0))
+        if self._has_regions_at_hand(file):
+            return self.context_by_rowid(file.id << ORDINAL_BITS | self._ordinals(file).get(region.qualified_name, 0))
+        row = self._one_region(file, "qualified_name = ?", region.qualified_name)
+        return self._context(file.info, records.region_from_row(row), *row[-3:-1])
 
     def _ordinals(self, file: _File) -> dict[str, int]:
         """Each region's place in the file, by its qualified name."""

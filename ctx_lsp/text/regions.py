@@ -16,6 +16,9 @@ class RegionIndex:
         for ordinal, start in enumerate(self._starts):
             self._parents.append(self._enclosing(ordinal - 1, start))
 
+    def __len__(self) -> int:
+        return len(self._starts)
+
     def ordinal_at(self, line: int) -> int:
         """The place of the innermost region around `line`; 0 is the file itself."""
         return self._enclosing(bisect_right(self._starts, line) - 1, line)

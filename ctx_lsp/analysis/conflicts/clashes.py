@@ -49,9 +49,7 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
     has_other_end = stated or subject.claim.form == Form.READ or bypassed_by(snapshot, subject)
     if not (has_other_end or subject in drifted_in(snapshot, subject.file)) or not _gives_a_value(snapshot, subject):
         return []
-    if is_beside_the_default(snapshot, subject):
-        return []
-    return [
+    clashes = [
         Clash(name, subject, other, evidence.reason, evidence.is_firm)
         for name, rule in COMPARING_RULES.items()
         if rule.severity_under(snapshot.config)
@@ -64,6 +62,7 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
             for each in (end.placed, site_of(snapshot, end))
         )
     ]
+    return [] if clashes and is_beside_the_default(snapshot, subject) else clashes
 
 
 def _gives_a_value(snapshot: Snapshot, subject: Assertion) -> bool:

@@ -14,9 +14,7 @@ from ctx_lsp.model.facts import ContextType, Facts, Kind
 from ctx_lsp.model.files import FileInfo, FileRecord
 from ctx_lsp.store.link_lookup import Mention, Place, declared_at, place_of
 from ctx_lsp.store.links import mention_rows
-from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.regions import RegionIndex
 
 
 class Edge(NamedTuple):
@@ -29,14 +27,9 @@ class Edge(NamedTuple):
     conflicting: bool = False
 
 
-@remembered
-def _region_index(snapshot: Snapshot, path: str) -> RegionIndex:
-    return RegionIndex(snapshot.regions(path))
-
-
 def place_at(snapshot: Snapshot, file: FileInfo, line: int) -> Place:
     """The innermost context around the line; the file where it has no such line."""
-    return Place(file, snapshot.regions(file.path)[_region_index(snapshot, file.path).ordinal_at(line)])
+    return Place(file, snapshot.region_at(file.path, line))
 
 
 def places_in(snapshot: Snapshot, file: FileInfo) -> list[Place]:

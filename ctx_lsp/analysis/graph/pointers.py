@@ -18,7 +18,8 @@ from ctx_lsp.text.paths import shared_folders
 
 MAX_TIES = 2
 """A name that more files than this answer equally well points at none."""
-_PUBLIC_NAME = re.compile(r"\b[A-Z]\w+")
+_PUBLIC_NAME = re.compile(r"[A-Z](?<!\w.)\w+")
+"""With the letter before the boundary, the search skips ahead, and is several times as fast."""
 
 
 class Pointer(NamedTuple):

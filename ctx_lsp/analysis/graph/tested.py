@@ -47,9 +47,10 @@ def testing_edges(
     """For each of the file's definitions, its first use in each of the file's tests."""
     if file.type != ContextType.SOURCE_CODE:
         return
+    only = (places[0].region.name, owner_name(places[0]) or places[0].region.name) if len(places) == 1 else ("", "")
     edges = islice(pointing_edges(snapshot, file, ContextType.TEST), 2 * most)
     for test in list(dict.fromkeys(edge.source.file for edge in edges))[:most]:
-        uses = _first_lines(snapshot.text(test.path), first_test_line(snapshot, test.path))
+        uses = _first_lines(snapshot.text(test.path), first_test_line(snapshot, test.path), only)
         for place in places:
             if (line := uses.get(place.region.name)) and _is_meant(place, test, uses):
                 yield Edge(place_at(snapshot, test, line), place, LinkType.TESTS, f"uses {place.region.name}", line)
@@ -69,7 +70,8 @@ def _is_meant(place: Place, test: FileInfo, uses: dict[str, int]) -> bool:
 
 
 @lru_cache(maxsize=2 * MAX_TEST_FILES)
-def _first_lines(text: str, start: int) -> dict[str, int]:
-    """The first line of each word from line `start` on. It is kept by content, and so outlives a keystroke."""
-    lines = list(enumerate(text.split("\n")[start - 1 :], start))
+def _first_lines(text: str, start: int, only: tuple[str, str]) -> dict[str, int]:
+    """The first line of each word in the lines from `start` on that have one of `only`. It outlives a keystroke."""
+    numbered = enumerate(text.split("\n")[start - 1 :], start)
+    lines = [(number, line) for number, line in numbered if only[0] in line or only[1] in line]
     return {word: number for number, line in reversed(lines) for word in _WORD.findall(line)}

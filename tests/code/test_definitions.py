@@ -57,11 +57,13 @@ CASES = {
         void IRAM_ATTR on_tick(void) { int local; }
         static int flush(void) { for_each(item) { } return 0; }
         TEST_IMPL(flush_twice) { }
+        static char *wiring() { return pick("rx=" TEXT(RX) ",tx=" TEXT(TX) ",en=" TEXT(EN)); }
+        int after(void) { }
         """,
         "macro WAIT 1-3, macro MIN 4-4, type port_t 5-8, type port 5-8, field port.fd 6-6, field port.pins 6-6,"
         " field port.on_byte 7-7, enum_member EVEN 9-9, enum_member ODD 9-9, constant limit 10-10,"
         " variable names 11-11, function describe 13-13, function on_tick 14-14, function flush 15-15,"
-        " function flush_twice 16-16",
+        " function flush_twice 16-16, function wiring 17-17, function after 18-18",
     ),
     "cpp": (
         """

@@ -191,6 +191,39 @@ def test_a_constant_that_holds_the_key_gives_no_value(project):
     assert [each.value for each in statements if each.value] == ["25"]
 
 
+def test_a_key_that_a_comment_in_the_body_names_is_related_and_not_read(project):
+    project.write("""
+        //- link.c
+        int open_$0link(void) {
+          /* needs CONFIG_LINK_PAIRS, unlike OTHER_WORDS */
+          return pair();
+        }
+        //- prj.conf
+        CONFIG_LINK_PAIRS=y
+        """)
+    related = related_at(project.snapshot(), *project.cursor)
+    assert [(hit.context.path, hit.reason) for hit in related.hits] == [("prj.conf", "line 2 names CONFIG_LINK_PAIRS")]
+    assert not related.reads
+
+
+def test_a_read_leads_to_the_doc_that_spells_the_key_as_the_code_does(project):
+    project.write("""
+        //- Kiln.java
+        class Kiln {
+          void fi$0re() { load(System.getProperty("kiln.firing.plan.file")); }
+        }
+        //- docs/shell.md
+        # Variables
+
+        * `KILN_FIRING_PLAN_FILE`: the plan
+        //- docs/java.md
+        # Java
+
+        A program finds its plan through the property `kiln.firing.plan.file`, and must load it first.
+        """)
+    assert {"docs/shell.md:3", "docs/java.md:3"} <= lines_of(related_at(project.snapshot(), *project.cursor))
+
+
 def test_each_setting_is_listed_once(snapshot):
     names = [setting.name for setting in all_settings(snapshot)]
     assert len(names) == len(set(names)) and {"MILL_LABEL_LANGUAGE", "hopper.port", "oven.port"} <= set(names)
@@ -287,3 +320,16 @@ def test_a_pack_holds_constants_and_overrides(project):
         """)
     text = pack(project.snapshot(), "when are the blades blocked", 2000).markdown
     assert all(part in text for part in ("(BASE_RPM / 3)", "BASE_RPM 900", "shrill")) and "BLINK_MS" not in text
+
+
+def test_a_module_that_a_string_names_leads_to_its_doc(project):
+    project.write("""
+        //- shop/app.py
+        def mai$0ler():
+            return load("shop.jobs.mail:Mailer")
+        //- docs/jobs.md
+        # Jobs
+
+        Letters are sent by `shop.jobs.mail`, once an hour.
+        """)
+    assert lines_of(related_at(project.snapshot(), *project.cursor)) == {"docs/jobs.md:3"}

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -25,7 +25,7 @@ def replaced_lines(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, in
     steps = (
         (_pairs_in_place, hunks),
         (_pairs_by_shape, hunks),
-        (_pairs_by_shape, [everywhere]),
+        (_pairs_by_shape, [everywhere] if len(hunks) > 1 else []),
         (_pairs_by_similarity, hunks),
     )
     for pair_up, stretches in steps:
@@ -92,11 +92,16 @@ def _pairs_by_shape(
     old: Sequence[str], new: Sequence[str], before: list[int], after: list[int]
 ) -> list[tuple[int, int]]:
     """Lines that differ only in their literals, where each side has one such line."""
-    sides: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for side, (lines, indexes) in enumerate(((old, before), (new, after)) if before and after else ()):
-        for index in indexes:
-            sides[_shape(lines[index])][side].append(index)
-    return [(a[0], b[0]) for shape, (a, b) in sides.items() if len(a) == len(b) == 1 and re.search(r"\w", shape)]
+    if not (before and after):
+        return []
+    then, now = _lone_shapes(old, before), _lone_shapes(new, after)
+    return [(index, now[shape]) for shape, index in then.items() if shape in now and re.search(r"\w", shape)]
+
+
+def _lone_shapes(lines: Sequence[str], indexes: list[int]) -> dict[str, int]:
+    shapes = list(map(_shape, map(lines.__getitem__, indexes)))
+    counts = Counter(shapes)
+    return {shape: index for shape, index in zip(shapes, indexes, strict=True) if counts[shape] == 1}
 
 
 def _pairs_by_similarity(

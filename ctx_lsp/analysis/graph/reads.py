@@ -24,7 +24,7 @@ from ctx_lsp.store.links import split_mention
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
-from ctx_lsp.text.setting_names import context_words, folder_words, near_words
+from ctx_lsp.text.setting_names import context_words, folder_words, near_words, setting_name
 from ctx_lsp.text.words import split_identifier
 
 VALUE_KINDS = (Kind.CONSTANT, Kind.MACRO, Kind.VARIABLE, Kind.FIELD)
@@ -60,7 +60,7 @@ class Reading(NamedTuple):
     stated: tuple[Statement, ...]
     """Its best place in config and in docs, and its default in code."""
     written: tuple[Written, ...] = ()
-    """Where no setting is known, the lines that write it."""
+    """Where no setting is known, or only in another spelling, the lines that write it."""
     mention: Mention | None = None
     """A further doc that speaks of it."""
 
@@ -184,7 +184,10 @@ def readings_in(
 def places_of(snapshot: Snapshot, reading: Reading) -> list[tuple[FileInfo, int]]:
     """The files and lines to show for it."""
     places = [(file, each.name_span.line) for each in reading.stated if (file := snapshot.file(each.path))]
-    places += {each.file.type: (each.file, each.at.line) for each in reversed(reading.written)}.values()
+    places += {
+        (each.file.type, each.at.written == reading.name): (each.file, each.at.line)
+        for each in reversed(reading.written)
+    }.values()
     places += [(reading.mention.section.file, reading.mention.line)] if reading.mention else []
     return list(dict.fromkeys(places))
 
@@ -198,7 +201,7 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
         seed = seed_used(snapshot, file, word, place, steps)
     elif seed and word.qualifier and seed.claim.value is None and (defined := definition_used(snapshot, file, word)):
         seed = seed_held(snapshot, defined, steps) or seed  # `settings.LIMIT` has its default where it is defined.
-    if seed and (reading := _stated(snapshot, file, word, lines, seed)):
+    if seed and (reading := stated_reading(snapshot, file, word, lines, seed)):
         return reading
     if place and place.region.kind in VALUE_KINDS and place.region.name_line not in lines and not seed:
         own = range(place.region.name_line, place.region.end_line + 1)[:HOLDER_LINES]
@@ -222,13 +225,16 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
     if not is_spelled_as_key:
         written = tuple(each for each in written if each.file.purpose != Purpose.EXAMPLE)
     seed = seed_written(snapshot, sought) if written else None
-    if seed and (reading := _stated(snapshot, file, word, lines, seed)):
-        return reading
-    mention = _mention(snapshot, file, word.text) if is_spelled_as_key else None
+    if seed and (reading := stated_reading(snapshot, file, word, lines, seed)):
+        is_respelled = all(each.name != word.text for each in reading.stated)
+        return reading._replace(
+            written=tuple(each for each in written if is_respelled and each.at.written == word.text)
+        )
+    mention = mention_of(snapshot, file, word.text) if is_spelled_as_key else None
     return Reading(word.text, line, word.text, None, (), written, mention) if written or mention else None
 
 
-def _stated(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: Assertion) -> Reading | None:
+def stated_reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: Assertion) -> Reading | None:
     setting = stated_entry(snapshot, seed)
     best: dict[str, Statement] = {}
     for each in setting.statements:
@@ -236,17 +242,20 @@ def _stated(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: 
         # A sample's key that has no value, and is no variable, is the field of some schema.
         is_a_field = each.role is Role.EXAMPLE and not each.name.isupper()
         is_a_use = each.value is None and (each.type == ContextType.SOURCE_CODE or is_a_field)
-        if not is_own and not is_a_use and each.role not in _BESIDE_THE_POINT:
+        # `default` is no part of a name that has a value, but the heading `app.defaults` is not about `APP`.
+        is_another = each.value is None and setting_name(each.name).says_default > seed.key.says_default
+        if not (is_own or is_a_use or is_another) and each.role not in _BESIDE_THE_POINT:
             best.setdefault(each.type, each)
     is_configuration = seed.claim.form == Form.READ or seed.is_stated or is_config_module(seed.file.path)
     if not any(type != ContextType.SOURCE_CODE or is_configuration for type in best):
         return None
     keys = dict.fromkeys([setting.name, seed.key.written])
-    mention = next(filter(None, (_mention(snapshot, file, key, best.values()) for key in keys)), None)
-    return Reading(word.text, word.span.line, setting.name, seed, tuple(best.values()), (), mention)
+    mention = next(filter(None, (mention_of(snapshot, file, key, best.values()) for key in keys)), None)
+    key = setting.name if word.in_code or setting.name.endswith(word.text) else word.text
+    return Reading(word.text, word.span.line, key, seed, tuple(best.values()), (), mention)
 
 
-def _mention(snapshot: Snapshot, file: FileInfo, key: str, stated: Iterable[Statement] = ()) -> Mention | None:
+def mention_of(snapshot: Snapshot, file: FileInfo, key: str, stated: Iterable[Statement] = ()) -> Mention | None:
     """The nearest line of a current doc that has the whole key in a code span."""
     qualifier, name = split_mention(key)
     shown = {(each.path, each.name_span.line) for each in stated}

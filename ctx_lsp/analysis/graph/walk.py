@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from ctx_lsp.analysis.graph.configuration import indirect_edges, setting_edges
 from ctx_lsp.analysis.graph.edges import Edge, declared_edges, edges_from, edges_to, place_at, place_named, places_in
 from ctx_lsp.analysis.graph.reads import MOST_READS, body_of, places_of, readings_in
+from ctx_lsp.analysis.graph.remarked import remarked_edges
 from ctx_lsp.analysis.graph.tested import MAX_TEST_FILES, tests_of
 from ctx_lsp.model.contexts import Context, Graph, Link, LinkType
 from ctx_lsp.model.errors import UserError
@@ -82,9 +83,10 @@ def _edges_around(snapshot: Snapshot, place: Place, limit: int) -> list[Edge]:
 
 
 def _reading_edges(snapshot: Snapshot, place: Place) -> Iterator[Edge]:
-    """To the places that hover shows for the settings which a body reads."""
+    """To the places that hover shows for the settings which a body reads, or else for what it names."""
     lines = body_of(place)
     readings = readings_in(snapshot, place.file, lines, MOST_READS, place.region.name)[0] if lines else []
+    yield from () if readings else (edge for edge, _ in remarked_edges(snapshot, place))
     for reading in readings:
         reason = (
             f"reads {reading.key}" if reading.name == reading.key else f"uses {reading.name}, which is {reading.key}"

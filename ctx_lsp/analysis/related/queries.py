@@ -35,7 +35,7 @@ def related_at(snapshot: Snapshot, path: str, line: int, column: int, everything
     chief_types = _chief_types(subject, file, line) if in_code else ALL_TYPES
     names, (reads, is_cut) = names_of(snapshot, subject), _reads(snapshot, file, subject, everything)
     types = ALL_TYPES if reads else chief_types
-    ranked = ranked_hits(snapshot, file, subject, names, types, with_definition=not in_code and not is_defined_here)
+    ranked = ranked_hits(snapshot, file, subject, names, types, not in_code and not is_defined_here, bool(reads))
     hits = [hit for hit in ranked if not _is_in_sight(hit, path, line, in_code)]
     chief = [hit for hit in hits if hit.context.type in chief_types or hit.is_entry]
     news = [hit for hit in chief if not (in_code and _is_history(snapshot, hit))]
@@ -54,7 +54,7 @@ def related_to(snapshot: Snapshot, name_or_id: str, everything: bool = False) ->
     home = snapshot.file(subject.setting.statements[0].path) if subject.setting else None
     origin = subject.place.file if subject.place else home
     names, (reads, is_cut) = names_of(snapshot, subject), _reads(snapshot, origin, subject, everything)
-    hits = ranked_hits(snapshot, origin, subject, names, ALL_TYPES, with_definition=not parsed)
+    hits = ranked_hits(snapshot, origin, subject, names, ALL_TYPES, not parsed, bool(reads))
     if not (hits or reads or subject.setting):
         return None
     return _completed(snapshot, _related(snapshot, subject, reads, hits), names, None, is_cut, everything)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Set
 from ctx_lsp.analysis.graph.definitions import CALLABLES, nearness
 from ctx_lsp.analysis.graph.edges import place_at
 from ctx_lsp.analysis.graph.reads import Reading, places_of
+from ctx_lsp.analysis.graph.remarked import remarked_edges
 from ctx_lsp.analysis.graph.tested import tests_of
 from ctx_lsp.analysis.graph.written import Meant, Stance, Written, written_places
 from ctx_lsp.analysis.related.leads import (
@@ -49,6 +50,7 @@ def ranked_hits(
     names: tuple[str, ...],
     chief_types: Set[str],
     with_definition: bool,
+    has_reads: bool,
 ) -> list[Hit]:
     """Best first; `origin` is the file to which nearness is measured.
 
@@ -65,6 +67,8 @@ def ranked_hits(
     if origin and setting and place and place.region.kind in CALLABLES:  # A getter has the docs of its key.
         leads += written_leads(snapshot, origin, [Subject(setting.name, None, None, setting)])[0]
     leads += same_port_leads(snapshot, origin, subject) if origin else []
+    remarked = remarked_edges(snapshot, place) if place and not (setting or has_reads) else ()
+    leads += [Lead(edge.target, line, _BY_STANCE[Stance.PASSING], edge.reason) for edge, line in remarked]
     types = ALL_TYPES if setting or any(lead.place.file.purpose != Purpose.HISTORY for lead in leads) else chief_types
     room = ENOUGH_PLACES - len({each.path for each in elsewhere} | {lead.place.path for lead in leads})
     tests = tests_of(snapshot, place, _MOST_TESTS) if place and ContextType.TEST in types else []

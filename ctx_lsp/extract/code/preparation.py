@@ -19,6 +19,8 @@ _ATTRIBUTE_END = re.compile(
 _ATTRIBUTE_START = re.compile(rb"[\w \t*&]*?(\w*)")
 _CLASS_ATTRIBUTE = re.compile(rb"class +([A-Z][A-Z\d_]+) +(?!final\b)\w+\s*(?:final\s*)?[:{]")
 _LONE_MACRO = re.compile(rb"\n[ \t]*(Q_OBJECT|Q_GADGET|\w*_(?:BEGIN|END)_(?:DECLS|NAMESPACE\w*))(?=[ \t]*\n)")
+# The grammar takes a macro's name among adjacent strings, but not its arguments: `"pin=" TEXT_OF(PIN) ",x"`.
+_MACRO_AMONG_STRINGS = re.compile(rb'"\s{0,80}+[A-Z_]\w{0,80}+(\([\w, ]{0,80}+\))')
 
 
 def prepare(language: str, source: bytes) -> tuple[bytes, tuple[str, ...]]:
@@ -26,7 +28,7 @@ def prepare(language: str, source: bytes) -> tuple[bytes, tuple[str, ...]]:
     if language == "python":
         return _before_deep_indents(_without_long_comment_runs(source))
     if language in ("c", "cpp"):
-        return _without_attribute_macros(source), ()
+        return _without_misleading_macros(source), ()
     if embedded := LANGUAGES[language].embedded:
         return _without_markup(source, embedded), ()
     return source, ()
@@ -62,8 +64,9 @@ def _before_deep_indents(source: bytes) -> tuple[bytes, tuple[str, ...]]:
     return source, ()
 
 
-def _without_attribute_macros(source: bytes) -> bytes:
-    spans = [match.span(1) for pattern in (_CLASS_ATTRIBUTE, _LONE_MACRO) for match in pattern.finditer(source)]
+def _without_misleading_macros(source: bytes) -> bytes:
+    patterns = _CLASS_ATTRIBUTE, _LONE_MACRO, _MACRO_AMONG_STRINGS
+    spans = [match.span(1) for pattern in patterns for match in pattern.finditer(source)]
     for end in _ATTRIBUTE_END.finditer(source):
         line_start = source.rfind(b"\n", 0, end.start()) + 1
         is_near = end.start() - line_start < 80

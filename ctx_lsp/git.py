@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -23,6 +24,10 @@ _MAX_CAUSE_LENGTH = 600
 COMPLETE_THE_CLONE = (
     "ctx-lsp fetches nothing, so in a partial clone run `git fetch --refetch --no-filter`, or clone without --filter"
 )
+
+if sys.platform == "win32":
+    # Windows would look for git.exe in the current folder first, which may be a clone.
+    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
 
 
 class GitError(UserError):

@@ -26,6 +26,7 @@ from ctx_lsp.indexing.tasks import Access, Parsed
 from ctx_lsp.indexing.tracked import parse_tracked
 from ctx_lsp.indexing.views import Views
 from ctx_lsp.indexing.workers import Closed
+from ctx_lsp.letter_case import resolved
 from ctx_lsp.model.cancelling import Cancelled, Checkpoint
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.files import Problem
@@ -48,7 +49,7 @@ _RULE_FILES = (".gitignore", *FOLDER_MARKERS)
 
 def find_root(start: Path) -> Path:
     """The enclosing git work tree, else `start` itself."""
-    start = start.resolve()
+    start = resolved(start)
     return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".git")), start)
 
 
@@ -56,7 +57,7 @@ class Workspace:
     """Safe to use from several threads. With `revision`, it indexes that git tree instead of the work tree."""
 
     def __init__(self, root: Path | str, revision: str | None = None) -> None:
-        self.root = Path(root).resolve()
+        self.root = resolved(root)
         if not self.root.is_dir():
             raise UserError(f"{root} is not a folder; name the project's root")
         require_capable_sqlite()

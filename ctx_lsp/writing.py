@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from ctx_lsp.model.errors import UserError
@@ -44,6 +45,8 @@ def replace_file(
         raise UserError(f"cannot write {file}: {error.strerror}; it is as it was, so correct that and retry") from error
     finally:
         if os.path.lexists(draft):
+            with suppress(OSError):
+                draft.chmod(0o600)  # Windows deletes no file that is read-only.
             draft.unlink()
             if keep_as and os.path.lexists(keep_as) and not os.path.lexists(target):
                 keep_as.rename(target)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from ctx_lsp.letter_case import resolved, spelled_as_on_disk
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.workspace import Workspace, find_root
 
@@ -13,7 +14,7 @@ StrPath = str | os.PathLike[str]
 def resolve_root(root: StrPath | None) -> Path:
     if root is None:
         return find_root(Path.cwd())
-    folder = Path(os.path.realpath(os.path.expanduser(root)))
+    folder = resolved(os.path.expanduser(root))
     if not folder.is_dir():
         raise UserError(f"the root {os.fspath(root)} is not a folder; name the project's folder")
     return folder
@@ -59,4 +60,7 @@ def _located(path: Path) -> Path:
     """Links to folders are followed. A linked file keeps its own name, under which it is indexed."""
     if "\0" in str(path):
         raise UserError("a path holds a NUL character; correct it")
-    return path.resolve() if os.path.isdir(path) else Path(os.path.realpath(path.parent)) / path.name
+    if os.path.isdir(path):
+        return resolved(path)
+    folder = resolved(path.parent)
+    return folder / spelled_as_on_disk(folder, path.name)

@@ -17,6 +17,7 @@ from ctx_lsp.indexing.pool import Pool, Prepared, workers_for
 from ctx_lsp.indexing.remote_writer import RemoteWriter
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Access
+from ctx_lsp.letter_case import spelled_as_on_disk
 from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.store.database import Database
 from ctx_lsp.store.erasing import Remains, erase_remains, remains
@@ -111,6 +112,8 @@ class Reconciler:
         """None where it takes a new listing. A save concerns one file, and perhaps a temporary one that is gone."""
         listing = self.listing or Listing()
         existing = [path for path in paths if os.path.lexists(self._root / path)]
+        # After a rename that changes only the letter case, the old name may still open the file.
+        existing = [path for path in existing if spelled_as_on_disk(self._root, path) == path]
         new = [path for path in existing if path not in listing.files]
         if len(new) > _FEW_NEW_FILES or any(os.path.isdir(self._root / path) for path in existing):
             return None

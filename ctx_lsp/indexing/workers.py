@@ -29,6 +29,10 @@ from ctx_lsp.indexing.worker_main import main
 main(is_background == "True")
 """
 _READY = ("os", "getpid", ())
+if sys.platform == "win32":
+    _OUT_OF_TIME = 1
+else:
+    _OUT_OF_TIME = -signal.SIGPROF
 
 
 class Closed(Exception):
@@ -37,7 +41,7 @@ class Closed(Exception):
 
 class WorkerDied(Exception):
     def __init__(self, status: int) -> None:
-        if sys.platform != "win32" and status == -signal.SIGPROF:
+        if status == _OUT_OF_TIME:
             super().__init__(f"reading it took over the limit of {limits.MAX_CPU_SECONDS_PER_FILE} s of CPU time")
         else:
             how = signal.strsignal(-status) if status < 0 else f"exit status {status}"

@@ -116,7 +116,11 @@ async def _run_check(root: Root) -> Any:
     # -P keeps the current folder, which may be the workspace, off the import path.
     command = (sys.executable, "-P", "-m", "ctx_lsp", "check", "--root", root.workspace.root, "--format", "json")
     process = await asyncio.create_subprocess_exec(
-        *command, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE, process_group=child_group()
+        *command,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.PIPE,
+        process_group=child_group(),
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},  # A pipe on Windows would get the system's code page.
     )
     try:
         if sys.platform != "win32":

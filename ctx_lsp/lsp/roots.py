@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 from queue import SimpleQueue
 
 from ctx_lsp.config import CONFIG_FILES
+from ctx_lsp.letter_case import spelled_as_on_disk
 from ctx_lsp.lsp.uris import path_of
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.workspace import Workspace
 
 _NO_FOLDER = "no folder is open, so nothing is checked"
+_REMEMBERED_PATHS = 1024
 
 
 class Root:
@@ -25,6 +28,7 @@ class Root:
         """The files done and in all, or None between passes."""
         self.changes = 0
         self._prefixes = [os.path.normcase(os.path.join(each, "")) for each in (folder, self.workspace.root)]
+        self._spelled = lru_cache(_REMEMBERED_PATHS)(partial(spelled_as_on_disk, self.workspace.root))
         self._wake = wake
         self.notice = notify
 
@@ -55,7 +59,7 @@ class Root:
         name = os.path.normcase(file)
         for prefix in self._prefixes:
             if name.startswith(prefix):
-                return str(file)[len(prefix) :].replace(os.sep, "/")
+                return self._spelled(str(file)[len(prefix) :].replace(os.sep, "/"))
         return None
 
 

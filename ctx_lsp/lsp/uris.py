@@ -1,14 +1,17 @@
 """`file:` URIs to paths and back."""
 
+import ntpath
 import os
+import posixpath
 import re
 from functools import lru_cache
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import TypeVar
-from urllib.parse import quote, unquote_to_bytes
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 _FILE_URI = re.compile(r"file:(?://(?P<host>[^/]*))?(?P<path>/.*)", re.IGNORECASE | re.DOTALL)
-_DRIVE = re.compile(r"/[A-Za-z]:")
+_DRIVE = re.compile(r"^/+(?=[A-Za-z]:)")
+"""The slashes before one. Some clients write it in the place of the host."""
 
 P = TypeVar("P", bound=PurePath)
 
@@ -30,10 +33,8 @@ def parse_file_uri(uri: str, flavour: type[P]) -> P | None:
     if "\0" in path:
         return None
     if not isinstance(flavour(), PureWindowsPath):
-        return None if host else flavour(os.path.normpath(path))
-    if host:
-        return flavour(f"//{host}{path}")
-    return flavour(path[1:] if _DRIVE.match(path) else path)
+        return None if host else flavour(posixpath.normpath(path))
+    return flavour(ntpath.normpath(_DRIVE.sub("", f"//{unquote(host)}{path}" if host else path)))
 
 
 @lru_cache(maxsize=2048)

@@ -1,7 +1,9 @@
 """Opens the database, and says what SQLite's failures mean for the user."""
 
+import os
 import sqlite3
 from pathlib import Path
+from urllib.parse import quote
 
 from ctx_lsp.model.errors import UserError
 
@@ -17,16 +19,24 @@ class DamagedIndex(UserError):
     """A query met a damaged database, which has been discarded. After a refresh the same query works."""
 
 
-def connect(database: Path) -> sqlite3.Connection:
+def connect(database: Path, *settings: str) -> sqlite3.Connection:
     """Never makes the file, so that a deleted index cannot come back without its tables."""
-    return sqlite3.connect(
-        f"{database.as_uri()}?mode=rw",
+    connection = sqlite3.connect(
+        # SQLite refuses the host that `as_uri` gives to a folder on a Windows share.
+        f"file:{quote(os.fsencode(database), safe='')}?mode=rw",
         uri=True,
         timeout=_BUSY_SECONDS,
         isolation_level=None,
         check_same_thread=False,
         cached_statements=256,
     )
+    try:
+        for setting in settings:
+            connection.execute(setting)
+    except BaseException:
+        connection.close()  # While it is open, Windows lets nobody delete a damaged file.
+        raise
+    return connection
 
 
 def _primary_code(error: BaseException) -> int:

@@ -4,11 +4,12 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.resources import schema_text
 from ctx_lsp.store.connection import connect, damage_error, unwritable
 
@@ -28,6 +29,8 @@ class Database:
         self.path = folder / "context.db"
         self._idle: list[tuple[int, sqlite3.Connection]] = []
         self._guard = threading.Lock()
+        self._writer: int | None = None
+        """The thread that holds the lock for writing."""
 
     def identity(self) -> int | None:
         """Changes when the file is replaced. None while there is none."""
@@ -55,9 +58,13 @@ class Database:
                 while_waiting()
             except OSError as error:
                 raise unwritable(self.path.parent, error) from error
+        if name == "write":
+            self._writer = threading.get_ident()
         try:
             yield
         finally:
+            if name == "write":
+                self._writer = None
             lock.release()
 
     def create_if_missing(self) -> None:
@@ -67,19 +74,22 @@ class Database:
         with self.locked(name="create"):
             if self.identity() is not None:
                 return
-            draft = self.path.with_name("draft")
             try:
                 _delete(self.path)
-                _delete(draft)
-                with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-                    # Compressed texts leave an eighth of the default pages empty.
-                    connection.execute("PRAGMA page_size = 8192")
-                    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = INCREMENTAL")
-                    connection.executescript(schema_script())
-                    connection.execute("PRAGMA journal_mode = WAL")
-                draft.replace(self.path)
+                self._empty_draft().replace(self.path)
             except (OSError, sqlite3.OperationalError) as error:
                 raise unwritable(self.path.parent, error) from error
+
+    def _empty_draft(self) -> Path:
+        draft = self.path.with_name("draft")
+        _delete(draft)
+        with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+            # Compressed texts leave an eighth of the default pages empty.
+            connection.execute("PRAGMA page_size = 8192")
+            connection.executescript("PRAGMA journal_mode = OFF; PRAGMA auto_vacuum = INCREMENTAL")
+            connection.executescript(schema_script())
+            connection.execute("PRAGMA journal_mode = WAL")
+        return draft
 
     def check_if_small(self) -> None:
         """Raises SQLite's own error for damage anywhere in the file. In a large one, it is found where it is met."""
@@ -97,9 +107,32 @@ class Database:
                 return False
             try:
                 _delete(self.path)
+                return True
+            except PermissionError:
+                pass
             except OSError as error:
                 raise unwritable(self.path.parent, error) from error
-            return True
+        self._empty_in_place()
+        return True
+
+    def _empty_in_place(self) -> None:
+        """Windows deletes no file that a reader has open. The file keeps its identity, so no pass may be running."""
+        is_writer = self._writer == threading.get_ident()
+        with nullcontext() if is_writer else self.locked(), self.locked(name="create"):
+            try:
+                draft = self._empty_draft()
+                # With this setting, SQLite also opens a file that was cut short.
+                with (
+                    closing(connect(draft)) as empty,
+                    closing(connect(self.path, "PRAGMA writable_schema = ON")) as old,
+                ):
+                    empty.backup(old)
+                _delete(draft)
+            except (OSError, sqlite3.Error) as error:
+                raise UserError(
+                    f"cannot replace the index in {self.path.parent}: {error}; "
+                    "end the other editors and servers that use it, and try again"
+                ) from error
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -130,8 +163,7 @@ class Database:
             # SQLite finds the log by name at the first read, so the file must not be replaced before that.
             with self.locked(name="create"):
                 if (identity := self.identity()) is not None:
-                    connection = connect(self.path)
-                    connection.execute("PRAGMA schema_version")
+                    connection = connect(self.path, "PRAGMA schema_version")
                     connection.executescript(_MASKED)
                     return identity, connection
 

@@ -83,10 +83,12 @@ class Writer:
     """Readers see nothing of a change until `commit`."""
 
     def __init__(self, database: Path) -> None:
-        self.connection = connect(database)
-        self.connection.execute("PRAGMA synchronous = NORMAL")
-        self.connection.execute(f"PRAGMA journal_size_limit = {_KEPT_WAL_BYTES}")
-        self.connection.execute("PRAGMA cache_size = -32000")
+        self.connection = connect(
+            database,
+            "PRAGMA synchronous = NORMAL",
+            f"PRAGMA journal_size_limit = {_KEPT_WAL_BYTES}",
+            "PRAGMA cache_size = -32000",
+        )
         self._database = database
         self._answers_change = False
         self._paths_change = False

@@ -1,6 +1,7 @@
 """Serves the page on loopback."""
 
 import errno
+import mimetypes
 import os
 import re
 import secrets
@@ -23,6 +24,9 @@ SHUTDOWN_SECONDS = 2
 def serve(root: Path, port: int) -> int:
     """Runs until it is interrupted. Port 0 takes any free port."""
     token = _token()
+    # Windows takes these from its registry, which often calls them plain text. A browser then refuses the files.
+    for suffix, type in {".js": "text/javascript", ".css": "text/css"}.items():
+        mimetypes.add_type(type, suffix)
     with suppress(KeyboardInterrupt), _listen(port) as listener, Workspace(root) as workspace:
         state = IndexState()
         workspace.start(state)

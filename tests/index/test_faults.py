@@ -114,8 +114,8 @@ def test_damage_that_a_query_meets(good, caplog):
 
 
 def fill_the_disk(monkeypatch):
-    def connect(file):
-        connection = database.connect(file)
+    def connect(*arguments):
+        connection = database.connect(*arguments)
         connection.execute("PRAGMA max_page_count = 1")
         return connection
 

@@ -175,6 +175,10 @@ export interface Finding {
    * Edits that resolve it when they are applied together, where it takes several.
    */
   fix_all?: Fix[];
+  /**
+   * Those that it holds in, where it doesn't hold in all.
+   */
+  environments?: string[];
 }
 /**
  * An edit that replaces the span.

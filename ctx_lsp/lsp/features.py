@@ -43,6 +43,7 @@ OWN_REQUESTS: dict[str, type] = {
     "ctxLsp/search": params.SearchParams,
     "ctxLsp/graph": params.GraphParams,
     "ctxLsp/conflicts": params.NoParams,
+    "ctxLsp/environments": params.NoParams,
     "ctxLsp/status": params.NoParams,
 }
 COMMANDS: dict[str, Callable[..., Awaitable[None]]] = {

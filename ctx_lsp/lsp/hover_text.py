@@ -32,9 +32,10 @@ class HoverText:
     _linked: set[str] = field(default_factory=set, init=False)
     """The files that the text links to so far."""
 
-    def of(self, related: Related, change: tuple[Statement, Commit] | None) -> str:
+    def of(self, related: Related, change: tuple[Statement, Commit] | None, in_force: str = "") -> str:
         setting = related.setting
         blocks = [self.markup.strong(self.markup.code(setting.name if setting else related.name, _NAME_WIDTH))]
+        blocks.append(in_force)
         others = [hit for hit in related.hits if all(hit not in read.hits for read in related.reads)]
         entries = [hit for hit in others if hit.is_entry and setting][:MOST_ENTRIES]
         if setting:

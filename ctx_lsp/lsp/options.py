@@ -29,6 +29,8 @@ class Options:
     navigation: bool = True
     notifications: bool = False
     show_document: bool = False
+    environment: str = ""
+    """The current one, if any."""
     severity: Mapping[str, str] = field(default_factory=dict)
 
     def updated(self, given: object) -> tuple["Options", list[str]]:
@@ -41,8 +43,13 @@ class Options:
             if key == "severity":
                 changes[key], more = _read_severities(value)
                 complaints += more
+            elif key == "environment":
+                if isinstance(value, str | None):
+                    changes[key] = (value or "").strip()
+                else:
+                    complaints.append(f"the option environment must be a name, not {value!r}")
             elif key not in SWITCHES:
-                complaints.append(f"unknown option {key} (expected {', '.join(SWITCHES)}, severity)")
+                complaints.append(f"unknown option {key} (expected {', '.join(SWITCHES)}, environment, severity)")
             elif isinstance(value, bool):
                 changes[SWITCHES[key]] = value
             else:

@@ -41,6 +41,7 @@ class Publisher:
         self._session = session
         self._on_checked = on_checked
         self._published: dict[Path, Report] = {}
+        self._checked_environment = ""
         self._checking = Chore(lambda: session.buffers.edits.repeat(self._check_open_files))
 
     def update(self) -> None:
@@ -66,6 +67,21 @@ class Publisher:
         if documents:
             self._session.client.refresh_annotations()
         self._on_checked()
+        await self._check_environment()
+
+    async def _check_environment(self) -> None:
+        """Says once that no root has the environment that the user chose."""
+        chosen, roots = self._session.options.environment, list(self._session.roots)
+        if not chosen or chosen == self._checked_environment or any(root.work for root in roots):
+            return
+        from ctx_lsp.lsp.environments import fault_of
+
+        faults = [
+            await self._session.ask_root(root, lambda view: fault_of(view, chosen), quick=False) for root in roots
+        ]
+        self._checked_environment = chosen
+        if faults and all(faults):
+            self._session.client.warn(f"the option environment has no effect: {faults[0]}")
 
     async def _check(self, file: Path) -> Checked | None:
         documents = self._session.buffers.documents
@@ -84,6 +100,7 @@ class Publisher:
 
     def _findings_of(self, view: View, path: str) -> Checked | None:
         from ctx_lsp.analysis.conflicts.queries import findings_in_file
+        from ctx_lsp.lsp.environments import faded_in
 
         if view.document(path) is None:
             return None
@@ -94,6 +111,7 @@ class Publisher:
             view.root.folder / each: Report(view.uri(each), view.document(each), diagnostics_in(view, each, findings))
             for each in (path, *sorted(closed))
         }
+        reports[view.root.folder / path].diagnostics.extend(faded_in(view, path, self._session.options.environment))
         return Checked(view.root, path, findings, reports)
 
     def _publish(self, file: Path, report: Report) -> None:

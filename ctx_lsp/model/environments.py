@@ -60,10 +60,3 @@ class Values(NamedTuple):
     name: str
     in_force: tuple[InForce, ...]
     problems: tuple[Problem, ...] = ()
-
-
-class Group(NamedTuple):
-    """The environments in which a setting has one value."""
-
-    winner: Source
-    environments: tuple[str, ...]

@@ -83,6 +83,8 @@ class Finding:
     fixes: Sequence[Fix]
     fix_all: Sequence[Fix] = ()
     """Those of the fixes that together resolve it, where it takes several."""
+    environments: tuple[str, ...] = ()
+    """Those that it holds in, where it doesn't hold in all."""
 
     @property
     def message(self) -> str:

@@ -49,6 +49,8 @@ def finding_json(finding: Finding) -> FindingJson:
     }
     if len(finding.fix_all) > 1:
         shown["fix_all"] = [_fix_json(fix) for fix in finding.fix_all]
+    if finding.environments:
+        shown["environments"] = list(finding.environments)
     return shown
 
 

@@ -62,6 +62,8 @@ class FindingJson(TypedDict):
     """Alternatives: apply those that change the wrong side, not all."""
     fix_all: NotRequired[list[FixJson]]
     """Edits that resolve it when they are applied together, where it takes several."""
+    environments: NotRequired[list[str]]
+    """Those that it holds in, where it doesn't hold in all."""
 
 
 class ProblemJson(TypedDict):

@@ -107,7 +107,7 @@ def value_hints(snapshot: Snapshot, path: str, lines: range | None = None) -> li
     """The configured value after each read on `lines`, where live config or a defaults file has one."""
     hints = {}
     for read in assertions_in(snapshot, path):
-        _, _, line, column = max(read.claim.name_span, read.claim.value_span or read.claim.name_span)
+        _, _, line, _ = max(read.claim.name_span, read.claim.value_span or read.claim.name_span)
         if read.claim.form != Form.READ or read.is_stated or (lines is not None and line not in lines):
             continue
         stated = [member for member in members_of(snapshot, read) if member.is_stated and value_of(snapshot, member)]
@@ -117,7 +117,13 @@ def value_hints(snapshot: Snapshot, path: str, lines: range | None = None) -> li
             continue
         label = " | ".join(dict.fromkeys(show(value) for source in sources if (value := value_of(snapshot, source))))
         label = label if len(label) <= _MAX_HINT_LENGTH else label[: _MAX_HINT_LENGTH - 1] + "…"
-        closers = _CLOSERS.match(snapshot.lines(path)[line - 1], column - 1)
         source = statement_of(snapshot, sources[0], members_of(snapshot, read)[sources[0]])
-        hints[read.claim.name_span] = ValueHint(line, closers.end() + 1 if closers else column, f"= {label}", source)
+        hints[read.claim.name_span] = ValueHint(*hint_position(snapshot, read), f"= {label}", source)
     return list(hints.values())
+
+
+def hint_position(snapshot: Snapshot, read: Assertion) -> tuple[int, int]:
+    """After the read, with the quotes and brackets that close it."""
+    _, _, line, column = max(read.claim.name_span, read.claim.value_span or read.claim.name_span)
+    closers = _CLOSERS.match(snapshot.lines(read.file.path)[line - 1], column - 1)
+    return line, closers.end() + 1 if closers else column

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ctx_lsp.analysis.conflicts.clashes import Clash, clashes_around, in_groups
+from ctx_lsp.analysis.conflicts.environments import with_environments
 from ctx_lsp.analysis.conflicts.fixes import offered
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES, EDIT_RULES, PLATFORM_RULES
 from ctx_lsp.analysis.conflicts.suppression import ignore_fix
@@ -42,7 +43,11 @@ def with_edit_findings(snapshot: Snapshot, clashes: Iterable[Clash], path: str |
         first, second = (covering.get((path, span.line)) for path, span in places)
         return first is not None and first == second
 
-    paired = [each for each in paired if sum((at.path, at.span.line) in covering for at in each.locations) < 2]
+    paired = [
+        with_environments(snapshot, each)
+        for each in paired
+        if sum((at.path, at.span.line) in covering for at in each.locations) < 2
+    ]
     compared = findings_of(snapshot, [clash for clash in clashes if not (edited and is_covered(clash))])
     return _in_order(edited + paired + compared)
 
@@ -98,7 +103,7 @@ def _finding(snapshot: Snapshot, connected: frozenset[Clash]) -> Finding:
         if here.claim.form not in (Form.DOCUMENTED, Form.COMMENTED, Form.LISTED, Form.EXAMPLE)
     ]
     fixes += filter(None, (ignore_fix(snapshot, site_of(snapshot, here), rule.name) for here in commentable))
-    return Finding(
+    finding = Finding(
         rule.name,
         _severity(snapshot, clashes[0]),
         setting_key(list(opponents)),
@@ -107,3 +112,4 @@ def _finding(snapshot: Snapshot, connected: frozenset[Clash]) -> Finding:
         clashes[0].reason,
         offered(snapshot, fixes),
     )
+    return with_environments(snapshot, finding)

@@ -144,6 +144,10 @@ class Unit:
     def lay_out(self, environment: str) -> Sequence[Stack]:
         raise NotImplementedError
 
+    def owners(self, path: str, line: int) -> list[str]:
+        """The environments whose own line this is."""
+        return [name for name, paths in self.environments.items() if path in paths]
+
     def variables(self, name: str) -> tuple[str, ...]:
         return self.platform.variables(name)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ctx_lsp.analysis.environments.resolver import resolve
 from ctx_lsp.analysis.environments.setups import Setup, setup_of
-from ctx_lsp.model.environments import DEFAULT, Environment, Group, InForce, Source, Values
+from ctx_lsp.model.environments import DEFAULT, Environment, InForce, Source, Values
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.files import Problem
 from ctx_lsp.store.snapshot import Snapshot
@@ -103,12 +103,3 @@ def _is_given(in_force: InForce) -> bool:
 
 def _outcome(source: Source) -> object:
     return (source.path, source.line) if source.doubt else source.value
-
-
-def groups_of(in_force: Iterable[InForce]) -> list[Group]:
-    """The commonest value first."""
-    groups: dict[tuple[str | None, bool], tuple[Source, dict[str, None]]] = {}
-    for each in in_force:
-        groups.setdefault((each.winner.value, bool(each.winner.doubt)), (each.winner, {}))[1][each.environment] = None
-    found = [Group(winner, tuple(names)) for winner, names in groups.values()]
-    return sorted(found, key=lambda group: -len(group.environments))

@@ -10,6 +10,7 @@ from ctx_lsp.lsp.requests import (
     code_lens,
     conflicts,
     diagnostic,
+    environments,
     graph,
     hover,
     inlay_hint,
@@ -36,5 +37,6 @@ HANDLERS: dict[str, Callable[[Server, Any], Awaitable[object]]] = {
     "ctxLsp/search": search.search,
     "ctxLsp/graph": graph.graph,
     "ctxLsp/conflicts": conflicts.conflicts,
+    "ctxLsp/environments": environments.environments,
     "ctxLsp/status": status.status,
 }

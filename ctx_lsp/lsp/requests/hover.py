@@ -2,6 +2,7 @@ from lsprotocol import types
 
 from ctx_lsp.analysis.related.lenses import stands_on
 from ctx_lsp.analysis.related.queries import related_at
+from ctx_lsp.lsp.environments import values_line
 from ctx_lsp.lsp.hover_text import HoverText
 from ctx_lsp.lsp.markup import Markdown, PlainText
 from ctx_lsp.lsp.roots import Root
@@ -28,7 +29,9 @@ async def hover(server: Server, params: types.HoverParams) -> types.Hover | None
                 change = (dated, commit)
             else:
                 undated.append((view.root, dated))
-        value = HoverText(markup, view.root.uri, path, line).of(options.shown_in_related(related), change)
+        setting = related.setting
+        in_force = values_line(view.snapshot, setting, path, line, options.environment, markup) if setting else ""
+        value = HoverText(markup, view.root.uri, path, line).of(options.shown_in_related(related), change, in_force)
         contents = types.MarkupContent(types.MarkupKind(markup.kind), value)
         return types.Hover(contents, text.range(related.span) if related.span else None)
 

@@ -1,6 +1,7 @@
 from lsprotocol import types
 
 from ctx_lsp.analysis.catalog.queries import value_hints
+from ctx_lsp.lsp.environments import hints_in
 from ctx_lsp.lsp.labels import place_label
 from ctx_lsp.lsp.markup import one_line
 from ctx_lsp.lsp.positions import lines_of
@@ -15,14 +16,20 @@ async def inlay_hint(server: Server, params: types.InlayHintParams) -> list[type
         return []
 
     def answer(view: View, path: str) -> list[types.InlayHint]:
-        return [
-            types.InlayHint(
-                position=view.text(path).position(hint.line, hint.column),
-                label=one_line(hint.label, _LABEL_WIDTH),
-                tooltip=f"Set in {place_label(hint.source.path, hint.source.span.line)}",
-                padding_left=True,
+        lines = lines_of(params.range)
+        hints = {
+            (hint.line, hint.column): (
+                one_line(hint.label, _LABEL_WIDTH),
+                f"Set in {place_label(hint.source.path, hint.source.span.line)}",
             )
-            for hint in value_hints(view.snapshot, path, lines_of(params.range))
+            for hint in value_hints(view.snapshot, path, lines)
+        }
+        hints |= {
+            hint[:2]: hint[2:] for hint in hints_in(view.snapshot, path, lines, server.session.options.environment)
+        }
+        return [
+            types.InlayHint(position=view.text(path).position(*place), label=label, tooltip=tooltip, padding_left=True)
+            for place, (label, tooltip) in sorted(hints.items())
         ]
 
     return await server.session.ask_file(params.text_document.uri, answer, quick=False)

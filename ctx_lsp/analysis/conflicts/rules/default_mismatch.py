@@ -16,6 +16,7 @@ from ctx_lsp.analysis.conflicts.certainty import (
     is_shipped_default,
 )
 from ctx_lsp.analysis.conflicts.drift import bits_of_rival, drifted_in, is_about_other_code
+from ctx_lsp.analysis.conflicts.environments import is_override
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
@@ -258,6 +259,7 @@ def _differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Matc
         and is_plain_read(snapshot, match.other)
         # Two constants side by side were chosen apart.
         and site_of(snapshot, match.other).file != site_of(snapshot, subject).file
+        and not (is_override(snapshot, subject) or is_override(snapshot, match.other))
     )
 
 
@@ -270,6 +272,10 @@ _DOUBTS = (
         lambda pair: pair.subject.is_stated and pair.subject.has(Trait.SECONDARY),
     ),
     Doubt("a comment tells the value that a constant came with, before users edited it", _is_above_an_edited_constant),
+    Doubt(
+        "the value is one [environment's](environments.md) override, and the doc is not beside it",
+        lambda pair: pair.other.file != pair.subject.file and is_override(pair.snapshot, pair.subject),
+    ),
     Doubt("the doc names the constant", _names_the_constant),
     Doubt("the value in code only marks the setting as unset", _marks_it_unset),
     Doubt(

@@ -132,6 +132,10 @@ class Classes(Unit):
         named = (name for name, own in self._classes.items() if own == environment)
         return super().spelling(environment) or next(named, None)
 
+    def owners(self, path: str, line: int) -> list[str]:
+        above = _CLASS.findall("\n".join(self.files.text(path).split("\n")[:line])) if path == self._path else ()
+        return [name for name, own in self._classes.items() if above and own == above[-1][0]]
+
     def lay_out(self, environment: str) -> Sequence[Stack]:
         if environment not in self._classes:
             return []

@@ -73,6 +73,12 @@ class Application(Unit):
         ]
         return [Stack(RAILS, self.label, [*layers, *self._sections(environment)])]
 
+    def owners(self, path: str, line: int) -> list[str]:
+        if path not in self._sectioned:
+            return super().owners(path, line)
+        above = re.findall(r"(?m)^(\w+):", "\n".join(self.files.text(path).split("\n")[:line]))
+        return [(above and self.spelling(above[-1])) or DEFAULT]
+
     def _sections(self, environment: str) -> Iterator[Layer]:
         """`pool` under `production` in `database.yml` is `database.pool`."""
         for path in self._sectioned:

@@ -69,6 +69,14 @@ class Application(Unit):
             self._read[path] = [layer_of("", map(with_spring_placeholders, each), SPRING.key) for each in found]
         return self._read[path]
 
+    def owners(self, path: str, line: int) -> list[str]:
+        owners = super().owners(path, line)
+        for document in self._documents(path) if DEFAULT in owners else ():
+            lines = [source.line for chain in document.sets.values() for source in chain]
+            if lines and min(lines) <= line <= max(lines) and any(key in document.sets for key in _ACTIVATION):
+                return [name for name in owners if name != DEFAULT]
+        return owners
+
     def _paths(self, stem: str) -> list[str]:
         paths = (f"{self._root}{folder}{stem}{suffix}" for folder in ("", "config/") for suffix in _SUFFIXES)
         return [path for path in paths if self.files.has(path)]

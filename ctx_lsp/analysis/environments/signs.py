@@ -1,0 +1,47 @@
+"""Tells from a setting's places alone whether environments may matter, so that most questions never load a platform."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ctx_lsp.config import Config
+
+_OF_AN_ENVIRONMENT = re.compile(
+    r"""(?:^|/)(?:
+        (?:application|bootstrap)-[^/]+\.(?:ya?ml|properties) | (?i:appsettings\.[^/]+\.json)
+        | (?:environments|settings)/[^/]+\.(?:rb|yml|py) | settings_\w+\.py | \w+_settings\.py
+        | \.env\.(?!example|sample|dist|template)[^/]+ | (?:docker-)?compose[._-][^/]+\.ya?ml
+        | (?:values[._-][^/]+|[^/]+[._-]values)\.ya?ml
+        | (?:values|envs?|environments|overlays|templates)/.+\.(?:ya?ml|env)
+        | kustomization\.ya?ml | Kconfig[^/]* | (?:boards|socs)/.+(?:\.conf|_defconfig) | prj[_-][^/]+\.conf
+        | sdkconfig\.(?!defaults$)[^/]+ | platformio\.ini
+    )$""",
+    re.VERBOSE,
+)
+_OF_SEVERAL = re.compile(r"(?:^|/)(?:application\.(?:ya?ml|properties)|settings\.py|config\.py|config/\w+\.yml)$")
+
+
+@lru_cache(maxsize=4096)
+def _kind_of(path: str) -> int:
+    return 2 if _OF_AN_ENVIRONMENT.search(path) else 1 if _OF_SEVERAL.search(path) else 0
+
+
+def may_hold_an_override(config: Config, path: str) -> bool:
+    return bool(_kind_of(path)) or _is_listed(config, path)
+
+
+def may_vary(config: Config, places: Iterable[tuple[str, str | None]]) -> bool:
+    """Each place is a path with the value that is written there."""
+    shared: set[str] = set()
+    for path, value in places:
+        kind = _kind_of(path)
+        if kind == 2 or (kind and (path in shared or "${" in (value or ""))) or _is_listed(config, path):
+            return True
+        if kind and value is not None:
+            shared.add(path)
+    return False
+
+
+def _is_listed(config: Config, path: str) -> bool:
+    listed = (file for each in config.environments.values() for file in each.files)
+    return bool(config.environments) and any(file.replace("\\", "/").removeprefix("./") == path for file in listed)

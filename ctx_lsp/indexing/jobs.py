@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from ctx_lsp.extract.code.earlier_tree import editing
 from ctx_lsp.indexing.reading import KnownFacts, Skipped, check_size, decode, masked_text, read_regular_file, record_of
 from ctx_lsp.indexing.tasks import Access, Parsed, Task
 from ctx_lsp.indexing.worker_main import cpu_limit
@@ -88,7 +89,7 @@ def parse_unsaved(
         # An editor can send half of a surrogate pair, which no file can hold.
         data = content.encode("utf-8", "replace") if isinstance(content, str) else content
         check_size(len(data))
-        with cpu_limit(), _known_facts_in(database) as known:
+        with cpu_limit(), editing(), _known_facts_in(database) as known:
             text, _ = decode(data, "utf-8" if isinstance(content, str) else encoding)
             return Parsed(*record_of(*masked_text(path, text, access, format), known))
     except Skipped as cause:

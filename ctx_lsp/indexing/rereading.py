@@ -17,7 +17,8 @@ def reread_in(worker: Callable[[], Worker], format: str, text: str) -> Reading |
 
 
 def reread_here(format: str, text: str) -> Reading:
+    from ctx_lsp.extract.code.earlier_tree import editing
     from ctx_lsp.extract.rereading import reread
 
-    with cpu_limit():
+    with cpu_limit(), editing():
         return reread(format, text)

@@ -12,8 +12,11 @@ from ctx_lsp.lsp.stdio import Stdio
 
 SWITCH_INTERVAL = 0.0005
 """Seconds that a request waits for the interpreter lock while another thread is busy; Python's own is 0.005."""
-GC_THRESHOLDS = (5000, 10, 100)
-"""Cached answers hold no cycles, and a full collection over them takes as long as thirty hovers."""
+GC_THRESHOLDS = (2000, 5, 500)
+"""Cached answers hold no cycles, and a full collection over them takes as long as thirty hovers.
+
+The young ones come often, so that each is shorter than a hover.
+"""
 _M_ARENA_MAX = -8
 
 

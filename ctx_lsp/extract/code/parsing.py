@@ -11,6 +11,7 @@ from operator import eq
 from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
 
 from ctx_lsp.extract.code.brackets import with_brackets_closed
+from ctx_lsp.extract.code.earlier_tree import tree_of
 from ctx_lsp.extract.code.preparation import prepare
 from ctx_lsp.extract.code.suites import holds_tests
 from ctx_lsp.model.facts import Span
@@ -132,7 +133,7 @@ def _parse_and_query(language: str, source: bytes, deadline: float, depth: int) 
         # An early end of the text also stops a grammar's own scanner, which no progress callback reaches.
         return b"" if is_late() else source[offset : offset + _READ_SIZE]
 
-    tree = parser.parse(read)
+    tree = tree_of(parser, source, read)
     if tree.root_node.has_error and sum(map(source.count, b"([{")) - sum(map(source.count, b")]}")) > MAX_UNCLOSED:
         raise OverLimitError(f"more than {MAX_UNCLOSED:,} brackets are not closed")
     cursor = QueryCursor(query, match_limit=_MAX_PENDING_MATCHES)

@@ -218,6 +218,13 @@ class Workspace:
         """Whether the file was here, and is gone."""
         return path in self._reconciler.removed and not os.path.lexists(self.root / path)
 
+    def unindexed_paths(self) -> list[str]:
+        """The files that were skipped, or are ignored or excluded by themselves, and not with their whole folder."""
+        listing = self._reconciler.listing
+        with self.snapshot() as snapshot:
+            skipped = [problem.path for problem in status.skipped_files(snapshot.connection)]
+        return skipped + [path for path in list(listing.ignored if listing else ()) if not path.endswith("/")]
+
     def remember_opened(self, path: str, text: str) -> None:
         """Where there is no commit, edits are seen against this text until the buffer is closed."""
         self._pasts.open(path, text, partial(self._access_to, path), self.config.format_of(path))

@@ -53,6 +53,11 @@ class OpenDocuments:
             self._settled.clear()
             self._reading.ask()
 
+    def has_read_all_but(self, file: Path) -> bool:
+        """Whether the workspaces have the other documents as they are, and this one as it once was."""
+        others = (self.documents.keys() | self.read.keys()) - {file}
+        return file in self.read and all(self.read.get(other) is self.documents.get(other) for other in others)
+
     async def settled(self) -> None:
         """Waits until the workspaces have every edit."""
         await self._settled.wait()

@@ -34,6 +34,10 @@ LSP_REQUESTS = (
     types.TEXT_DOCUMENT_CODE_ACTION,
     types.TEXT_DOCUMENT_DEFINITION,
     types.TEXT_DOCUMENT_REFERENCES,
+    types.TEXT_DOCUMENT_COMPLETION,
+    types.COMPLETION_ITEM_RESOLVE,
+    types.TEXT_DOCUMENT_PREPARE_RENAME,
+    types.TEXT_DOCUMENT_RENAME,
     types.TEXT_DOCUMENT_DIAGNOSTIC,
     types.WORKSPACE_SYMBOL,
 )
@@ -56,6 +60,8 @@ _OPTIONS = {
     types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(
         [types.CodeActionKind.Empty, types.CodeActionKind.QuickFix]
     ),
+    # Editors do not ask by themselves inside a string, or where a value starts.
+    types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=list("\"'{.="), resolve_provider=True),
     types.TEXT_DOCUMENT_DIAGNOSTIC: types.DiagnosticOptions(
         identifier=SOURCE, inter_file_dependencies=True, workspace_diagnostics=False
     ),

@@ -12,6 +12,7 @@ SECTION = "ctxLsp"
 PROJECT_SEVERITY = "default"
 SWITCHES = {
     "codeLens": "code_lens",
+    "completion": "completion",
     "hoverLinks": "hover_links",
     "inlayHints": "inlay_hints",
     "navigation": "navigation",
@@ -24,6 +25,7 @@ _SEVERITIES = (*Severity, RULE_OFF, PROJECT_SEVERITY)
 @dataclass(frozen=True, slots=True)
 class Options:
     code_lens: bool = True
+    completion: bool = True
     hover_links: bool = True
     inlay_hints: bool = True
     navigation: bool = True

@@ -6,6 +6,7 @@ from functools import cached_property
 from lsprotocol import types
 
 from ctx_lsp.model.facts import Span
+from ctx_lsp.text.positions import unify_line_ends
 
 BYTE_ORDER_MARK = "\ufeff"
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -37,6 +38,11 @@ class DocumentText:
     def line_end(self) -> str:
         first = self._lines[0]
         return first[len(first.rstrip("\r\n")) :] or "\n"
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """As `line` gives each."""
+        return unify_line_ends(self.content.removeprefix(BYTE_ORDER_MARK)).split("\n")
 
     def line(self, number: int) -> str:
         """A line as the layers below see it, counted from 1. Empty past the end."""

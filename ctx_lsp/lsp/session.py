@@ -1,6 +1,7 @@
 """What every handler needs: the client, its options, and answers from the index."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from ctx_lsp.lsp.buffers import OpenDocuments
@@ -40,8 +41,13 @@ class Session:
             root, lambda view: None if view.is_outdated(path) else question(view, path), quick=quick
         )
 
-    async def ask_root(self, root: Root, question: Callable[[View], T], *, quick: bool) -> T:
-        """An edit ends the question, which is then asked of the new text."""
+    async def ask_root(
+        self, root: Root, question: Callable[[View], T], *, quick: bool, typing_in: Path | None = None
+    ) -> T:
+        """An edit ends the question, which is then asked of the new text.
+
+        It does not wait for the workspace to read the edits of the file `typing_in`.
+        """
         lane = self._lanes.quick if quick else self._lanes.slow
 
         def answer(checkpoint: Checkpoint) -> T:
@@ -50,7 +56,8 @@ class Session:
                 return question(View(root, snapshot, documents, self.client))
 
         async def ask() -> T:
-            await self.buffers.settled()
+            if typing_in is None or not self.buffers.has_read_all_but(typing_in):
+                await self.buffers.settled()
             try:
                 return await lane(answer)
             except DamagedIndex:  # The workspace has said so, and is building a new one.

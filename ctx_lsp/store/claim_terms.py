@@ -11,6 +11,7 @@ from enum import StrEnum
 from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, FileRecord, Purpose
 from ctx_lsp.store.derived import DerivedTable
+from ctx_lsp.store.key_terms import key_terms
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import completed_cores, setting_name
 
@@ -105,6 +106,7 @@ def term_rows(record: FileRecord) -> Iterator[tuple[int, str]]:
         for ordinal, claim in enumerate(record.facts.claims):
             for term in _terms(record.info, claim):
                 yield ordinal, term
+        yield from key_terms(record)
 
 
 TABLES = (

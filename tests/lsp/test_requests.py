@@ -134,10 +134,11 @@ def test_no_place_outside_the_workspace_is_opened(client, root):
 
 
 def test_definition_and_references_lead_to_the_other_places(client, root):
-    here = at_word(root / SOURCE, "MS 500")
+    assert client.request("textDocument/definition", at_word(root / SOURCE, "MS 500")) is None
+    here = at_word(root / CONFIG, "timeout")
     (definition,) = client.request("textDocument/definition", here)
-    assert (definition["uri"], definition["range"]["start"]["line"]) == ((root / CONFIG).as_uri(), 2)
-    for include, expected in ((True, {SOURCE, CONFIG}), (False, {CONFIG})):
+    assert (definition["uri"], definition["range"]["start"]["line"]) == ((root / SOURCE).as_uri(), 0)
+    for include, expected in ((True, {SOURCE, CONFIG}), (False, {SOURCE})):
         found = client.request("textDocument/references", here | {"context": {"includeDeclaration": include}})
         assert {each["uri"] for each in found} - {(root / DOC).as_uri()} == {(root / p).as_uri() for p in expected}
 
@@ -203,7 +204,7 @@ def test_positions_past_the_end(client, root):
 @pytest.mark.parametrize(
     ("method", "params", "code"),
     [
-        ("textDocument/rename", None, -32601),
+        ("textDocument/formatting", None, -32601),
         ("$/unknown", {}, -32601),
         ("textDocument/hover", {"position": "here"}, -32602),
         ("textDocument/hover", None, -32602),

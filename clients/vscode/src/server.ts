@@ -126,6 +126,9 @@ export class Server {
       middleware: {
         // The status item shows the progress already.
         handleWorkDoneProgress: () => undefined,
+        // The library rejects where there is no key, and that would stop the language's own rename.
+        prepareRename: (document, position, token, next) =>
+          Promise.resolve(next(document, position, token)).catch(() => undefined),
         executeCommand: (command, parameters, next): unknown =>
           command === "ctxLsp.openRelated" ? this.showRelated(parameters[0] as Cursor) : next(command, parameters),
       },
@@ -149,7 +152,7 @@ export function identify(uri: Uri): Cursor["textDocument"] {
 function options(): Record<string, unknown> {
   const settings = workspace.getConfiguration("ctxLsp");
   return Object.fromEntries(
-    ["codeLens", "inlayHints", "navigation", "severity"].map((key) => [key, settings.get(key)]),
+    ["codeLens", "completion", "inlayHints", "navigation", "severity"].map((key) => [key, settings.get(key)]),
   );
 }
 

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from ctx_lsp.analysis.conflicts.queries import findings_in_file
 from ctx_lsp.lsp.diagnostics import diagnostic_at
+from ctx_lsp.lsp.edits import workspace_edit
 from ctx_lsp.lsp.markup import one_line
 from ctx_lsp.lsp.places import places_at
 from ctx_lsp.lsp.positions import lines_of
@@ -22,7 +23,6 @@ async def code_action(
     server: Server, params: types.CodeActionParams
 ) -> Sequence[types.CodeAction | types.Command] | None:
     session, context = server.session, params.context
-    is_versioned = bool(session.client.capability("workspace.workspace_edit.document_changes"))
     is_asked_for = context.trigger_kind != types.CodeActionTriggerKind.Automatic
     takes_literals = session.client.takes_action_literals
     can_edit = takes_literals or session.client.capability("workspace.apply_edit")
@@ -31,7 +31,7 @@ async def code_action(
         actions: list[types.CodeAction] = []
         if can_edit and (not context.only or types.CodeActionKind.QuickFix in context.only):
             for finding in session.options.shown(findings_in_file(view.snapshot, path)):
-                actions += _quick_fixes(view, path, params.range, finding, is_versioned)
+                actions += _quick_fixes(view, path, params.range, finding)
         # Editors without lenses reach the related places this way. Offered unasked, it would light a bulb on each line.
         if is_asked_for and not context.only:
             for place in places_at(view, path, params.range.start)[:MOST_OPEN_ACTIONS]:
@@ -47,9 +47,7 @@ def _as_command(action: types.CodeAction) -> types.Command:
     return action.command or types.Command(title=action.title, command=APPLY_EDIT, arguments=[action.edit])
 
 
-def _quick_fixes(
-    view: View, path: str, where: types.Range, finding: Finding, is_versioned: bool
-) -> Iterator[types.CodeAction]:
+def _quick_fixes(view: View, path: str, where: types.Range, finding: Finding) -> Iterator[types.CodeAction]:
     """Those that edit this place come first. None is preferred, since either side may be the wrong one."""
     wanted = lines_of(where)
     here = [
@@ -73,7 +71,7 @@ def _quick_fixes(
                 title=one_line(title, _TITLE_WIDTH),
                 kind=types.CodeActionKind.QuickFix,
                 diagnostics=diagnostics,
-                edit=_edit(view, fixes, is_versioned),
+                edit=_edit(view, fixes),
             )
 
 
@@ -89,20 +87,11 @@ def _is_current(view: View, fix: Fix) -> bool:
     return True
 
 
-def _edit(view: View, fixes: Sequence[Fix], is_versioned: bool) -> types.WorkspaceEdit:
+def _edit(view: View, fixes: Sequence[Fix]) -> types.WorkspaceEdit:
     edits: dict[str, list[types.TextEdit]] = {}
     for fix in fixes:
         text = view.text(fix.path)
         edits.setdefault(fix.path, []).append(
             types.TextEdit(text.range(fix.span), fix.new_text.replace("\n", text.line_end))
         )
-    if not is_versioned:
-        return types.WorkspaceEdit(changes={view.uri(path): in_file for path, in_file in edits.items()})
-
-    def target(path: str) -> types.OptionalVersionedTextDocumentIdentifier:
-        document = view.document(path)
-        return types.OptionalVersionedTextDocumentIdentifier(view.uri(path), document.version if document else None)
-
-    return types.WorkspaceEdit(
-        document_changes=[types.TextDocumentEdit(target(path), in_file) for path, in_file in edits.items()]
-    )
+    return workspace_edit(view, edits)

@@ -1,0 +1,131 @@
+"""The identifiers that get a key's value because of what they are called, which a rename would cut off."""
+
+import re
+from collections.abc import Iterator
+
+from ctx_lsp.analysis.keys.fields import fields_in
+from ctx_lsp.analysis.keys.identity import path_of
+from ctx_lsp.analysis.keys.nesting import sections_at
+from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, Occurrence, Usage
+from ctx_lsp.analysis.keys.places import Survey, is_foreign
+from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
+from ctx_lsp.model.facts import Form, Kind, Region
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.key_paths import is_variable, letters_of, split_key
+from ctx_lsp.text.words import split_identifier
+
+_BINDS_ITS_FIELDS = re.compile(r"BaseSettings|ConfigurationProperties|ConfigMapping")
+_HOLDS_SETTINGS = re.compile(r"(?i)conf|cfg|setting|option|propert|env")
+_LABELS_A_VALUE = re.compile(r"\??:(?!:)|=(?!=)")
+_CALLED = re.compile(r"""(?<![\w.])([\w.]++)\s*+[(\[]\s*+["'`]$""")
+
+
+def bound_names(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
+    """The surest first. One that a read gives its value in the same statement is free to keep its name."""
+    reads, names = survey.reads, _names_like(survey)
+    fed = {each.spelling for each in names if shares_a_statement(each, reads)}
+    fed |= {each.spelling for each in reads if each.is_shorthand}
+    reading_files = {each.file for each in reads}
+    unfed = [each for each in names if not shares_a_statement(each, reads)]
+    yield from (each for each in schema_fields(snapshot, survey) if not shares_a_statement(each, reads))
+    yield from (each for each in unfed if _is_bound(survey, each, each.spelling in fed, each.file in reading_files))
+    if not reads:
+        yield from filter(_type_around, unfed)
+
+
+def schema_fields(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
+    """Those of pydantic, zod and their like that take the key."""
+    letters = {survey.letters, *(letters_of(each) for each in survey.spellings if is_variable(each))}
+    names = {(each.file, each.span): each for each in survey.occurrences if each.usage is Usage.NAME}
+    for file in dict.fromkeys(file for file, _ in names):
+        for field in fields_in(snapshot, file):
+            name = names.get((file, field.claim.name_span))
+            if name and not letters.isdisjoint(map(letters_of, field.keys)):
+                yield name
+
+
+def shares_a_statement(name: Occurrence, reads: list[Occurrence]) -> bool:
+    return any(read.file == name.file and name.span.line in read.statement for read in reads)
+
+
+def _names_like(survey: Survey) -> list[Occurrence]:
+    """Those that are called as the key or its last step is, or as a variable is after a prefix that their file has."""
+    words = split_identifier(survey.origin.spelling) if is_variable(survey.origin.spelling) else ()
+    heads = {"".join(words[count:]): "_".join(words[:count]) for count in range(1, len(words))}
+
+    def is_like(name: Occurrence) -> bool:
+        if (letters := letters_of(name.spelling)) in (survey.letters, letters_of(survey.steps[-1])):
+            return True
+        return letters in heads and bool(re.search(rf"""(?i)prefix\W+{heads[letters]}_*["']""", name.text.content))
+
+    places = set(survey.places)
+    names = (each for each in survey.occurrences if each.usage in IDENTIFIERS and each not in places)
+    return [each for each in names if not is_foreign(each) and is_like(each)]
+
+
+def _type_around(name: Occurrence) -> Region | None:
+    """The type of which it declares a member."""
+    around = [each for each in name.regions if each.kind != Kind.FIELD and each.name != name.spelling]
+    return around[0] if name.usage is Usage.NAME and around and around[0].kind == Kind.TYPE else None
+
+
+def _is_bound(survey: Survey, name: Occurrence, is_fed: bool, is_beside_a_read: bool) -> bool:
+    if given := _keys_given_to(name):
+        return not given.isdisjoint({survey.letters, *map(letters_of, survey.spellings)})
+    is_free = is_fed or is_beside_a_read
+    if type := _type_around(name):
+        header = "\n".join(name.text.lines[type.line - 1 : type.name_line + 1])
+        is_in_its_section = len(survey.steps) == 1 or survey.keys.has_section_nearby(name) or not name.is_one_word
+        is_a_setting = _HOLDS_SETTINGS.search(type.name) and not is_free
+        if is_in_its_section and (is_a_setting or _BINDS_ITS_FIELDS.search(header)):
+            return True
+    is_a_label = name.usage is Usage.NAME and bool(_LABELS_A_VALUE.match(name.after))
+    if is_variable(name.spelling) and name.spelling in survey.spellings:
+        return not is_fed or (is_a_label and _is_among_variables(name))
+    if any(each.is_flag for each in survey.reads):
+        return not is_fed
+    if name.usage is Usage.MEMBER:
+        is_of_settings = any(map(_HOLDS_SETTINGS.search, name.sections)) and not name.after.startswith("(")
+        is_whole = path_of(survey.keys.steps_at(name)) == path_of(survey.steps) or not name.is_one_word
+        return is_of_settings and is_whole and not is_free and not all(map(is_variable, survey.spellings))
+    is_in_a_table = is_a_label and len(survey.steps) > 1 and name.spelling in survey.last_steps
+    return is_in_a_table and path_of(_labels_around(name)[-1:]) == path_of(survey.steps[-2:-1])
+
+
+def _keys_given_to(name: Occurrence) -> set[str]:
+    """Where the reader of its file has seen that a framework binds it."""
+    claim = name.claim
+    keys = [claim.name, *claim.aliases] if claim and claim.form in (Form.READ, Form.INITIAL) else []
+    return {letters_of(key) for key in keys if key != name.spelling and (len(split_key(key)) > 1 or is_variable(key))}
+
+
+def _labels_around(label: Occurrence) -> tuple[str, ...]:
+    return sections_at(label.text.lines, label.span.line, label.span.column, has_headers=False)
+
+
+def _is_among_variables(label: Occurrence) -> bool:
+    """`spawn(command, { env: { SHOP_PORT: "80" } })`, or `patch.dict(os.environ, SHOP_PORT="80")`."""
+    return bool(SPEAKS_OF_VARIABLES.search(" ".join((*_labels_around(label)[-1:], label.before))))
+
+
+def strings_that_name_code(survey: Survey) -> Iterator[tuple[Occurrence, Occurrence]]:
+    """After `LIMIT = getenv("LIMIT")`, `config["LIMIT"]` and `getattr(settings, "LIMIT")` mean the identifier.
+
+    Each such string, with the read that gives the identifier its value.
+    """
+    names = [each for each in survey.occurrences if each.usage is Usage.NAME and each.spelling in survey.spellings]
+    reads = [each for each in survey.reads if each.text.language and is_variable(each.spelling)]
+    strings = [each for each in reads if each.before.endswith(('"', "'", "`"))]
+    feeding = [each for each in reads if any(shares_a_statement(name, [each]) for name in names)]
+    readers = {_reader_of(each) for each in feeding if each in strings}
+    if feeding and "" not in readers:  # Else the identifier holds the key, and not its value.
+        for each in strings:
+            is_of_variables = SPEAKS_OF_VARIABLES.search(f"{_reader_of(each)} {each.before}")
+            if _reader_of(each) not in readers and not is_of_variables and each.file.format == feeding[0].file.format:
+                yield each, feeding[0]
+
+
+def _reader_of(string: Occurrence) -> str:
+    start = string.text.index.offset(*string.span[:2])
+    called = _CALLED.search(string.text.content[max(start - 80, 0) : start])
+    return called[1] if called else ""

@@ -135,7 +135,7 @@ def test_no_place_outside_the_workspace_is_opened(client, root):
 
 def test_definition_and_references_lead_to_the_other_places(client, root):
     assert client.request("textDocument/definition", at_word(root / SOURCE, "MS 500")) is None
-    here = at_word(root / CONFIG, "timeout")
+    here = at_word(root / CONFIG, "timeout unit")
     (definition,) = client.request("textDocument/definition", here)
     assert (definition["uri"], definition["range"]["start"]["line"]) == ((root / SOURCE).as_uri(), 0)
     for include, expected in ((True, {SOURCE, CONFIG}), (False, {SOURCE})):

@@ -100,7 +100,7 @@ def _places_at(snapshot: Snapshot, path: str, line: int, column: int) -> list[tu
     if file is None or (survey is None and language_of(file)):
         return []
     found = (*survey.places, *(doubt.at for doubt in survey.doubts if doubt.at.usage is Usage.READ)) if survey else ()
-    places = {Location(each.file.path, each.span): _role_of(each) for each in found}
+    places = {Location(each.file.path, each.span): _role_of(each) for each in found if not each.before.endswith("</")}
     lines = {(each.path, each.span.line) for each in places}
     seed = seed_at(snapshot, path, line, column)
     for each in setting_of(snapshot, seed[1]).statements if seed else ():

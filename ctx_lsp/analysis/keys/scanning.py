@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
@@ -32,9 +33,10 @@ _IDENTIFIER = re.compile(r"[\w$]++")
 _ACCESS = r"(?:[?&!]?\.(?<!\.\.)|->|::)\s*+"
 _OWNERS = re.compile(rf"(?:(?<![\w$])[\w$]++(?:\(\))?\s*+|(?<=[)\]])\s*+){_ACCESS}(?:[\w$]++(?:\(\))?\s*+{_ACCESS})*+$")
 _WHOLE_STRING = re.compile(r"""(?<=(["'`]))(?:--)?(?P<key>[\w.:/\[\]-]++)(?=\1)""")
+_CLOSING_TAG = re.compile(r"(?<=</)[\w.:-]++(?=\s*+>)")
 _NO_KEY = re.compile(r"://|^/|/.*\.|\.(?:json|ya?ml|toml|txt|md|py|[jt]s|html?|xml)$")
-_SETS = re.compile(r"""["']?\s*+(?::(?!\S)|:\s*+["'\d{\[]|=(?!=))|>[^<]*+</""")
-_STARTS_A_LINE = re.compile(r"""(?:\s*+(?:[#;]|//)?\s*+(?:-\s++|export\s++)?|.*[{,]\s*+(?=["']))["'<]?""")
+_SETS = re.compile(r"""["']?\s*+(?::(?!\S)|:\s*+["'\d{\[]|=(?!=))|[^<>]*+>[^<]*+</""")
+_STARTS_A_LINE = re.compile(r"""(?:\s*+(?:[#;]|//)?\s*+(?:-\s++|export\s++)?|.*[{,]\s*+(?=["'])|.*>\s*+(?=<))["'<]?""")
 _IN_A_REMARK = re.compile(r"(?:^|\s)(?:#|//)|^\s*;|<!--")
 _IN_A_PLACEHOLDER = re.compile(
     r"(?:\$\{[!#]?(?:env[:.]|sys:|\?)?|\$\(?|\$env:|\$ENV\{|%\(|\{\{-?\s*+|%env\((?:\w*+:)*+|\bvar\.|(?<![\w%])%)$"
@@ -67,6 +69,8 @@ def _ending_in(letters: str) -> re.Pattern[str]:
 
 def occurrence_at(text: Text, line: int, column: int) -> Occurrence | None:
     """The name that has the character at this place."""
+    if closing := _as_closing_tag(text, line, column):
+        return closing
     on_the_line = text.claims_by_line.get(line, ())
     claims = (each for each in on_the_line if each.name_span.column <= column < each.name_span.end_column)
     claim = min(claims, key=lambda each: each.form not in (*_SETTING_FORMS, Form.READ), default=None)
@@ -88,6 +92,20 @@ def occurrence_at(text: Text, line: int, column: int) -> Occurrence | None:
 def _match_at(pattern: re.Pattern[str], line: str, column: int) -> re.Match[str] | None:
     near = pattern.finditer(line, max(column - _NEAR, 0), column + _NEAR)
     return next((each for each in near if each.start() < column <= each.end()), None)
+
+
+def _as_closing_tag(text: Text, line: int, column: int) -> Occurrence | None:
+    """It is whatever its opening tag is."""
+    found = _match_at(_CLOSING_TAG, text.lines[line - 1], column) if "</" in text.lines[line - 1] else None
+    if found is None or text.language:
+        return None
+    end, name = text.index.offset(line, found.start() + 1), found[0]
+    start = max(text.content.rfind(f"<{name}{after}", 0, end) for after in "> \t\n")
+    opening = occurrence_at(text, *text.index.position(start + 1)) if start >= 0 else None
+    is_its_own = opening is not None and opening.written == name
+    return (
+        replace(opening, span=Span(line, found.start() + 1, line, found.end() + 1)) if opening and is_its_own else None
+    )
 
 
 def _as_claimed(text: Text, claim: Claim) -> Occurrence | None:

@@ -26,6 +26,7 @@ export interface Hit {
   qualified_name: string;
   path: string | null;
   line: number;
+  name_line: number;
   end_line: number;
   version: string;
   source_uri: string;
@@ -90,7 +91,11 @@ export interface Context {
    * Null for a context without a file, such as a commit.
    */
   path: string | null;
+  /**
+   * Its first line, which is that of the comment above where there is one.
+   */
   line: number;
+  name_line: number;
   end_line: number;
   /**
    * A hash of the content.

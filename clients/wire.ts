@@ -1,6 +1,6 @@
 /** The server's JSON, and how the clients word its fields. */
 
-import type { Context, Finding, Location, Setting, Surroundings } from "./shapes";
+import type { Context, Finding, Hit, Location, Setting, Surroundings } from "./shapes";
 
 export type * from "./shapes";
 export type Related = Omit<Surroundings, "overview" | "graph" | "suggestions">;
@@ -27,9 +27,14 @@ export function commitHash(commit: Context): string {
   return commit.source_uri.replace(/^git:/, "");
 }
 
+/** Where it opens: at the line that matched, but never in the comment above its name. */
+export function lineOf(context: Context | Hit): number {
+  return Math.max(context.name_line, "snippet_line" in context ? context.snippet_line : 0);
+}
+
 /** `path:line`, or a commit's short hash. */
-export function placeOf(context: Context, line = context.line): string {
-  return context.path === null ? commitHash(context).slice(0, 8) : `${context.path}:${line}`;
+export function placeOf(context: Context | Hit): string {
+  return context.path === null ? commitHash(context).slice(0, 8) : `${context.path}:${lineOf(context)}`;
 }
 
 /** Whether the place is one side of a conflict about the setting. */

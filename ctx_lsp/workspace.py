@@ -183,6 +183,10 @@ class Workspace:
         else:
             _log.warning("ctx-lsp: %s", message)
 
+    def troubles(self) -> list[str]:
+        """Those of the listener's notices that still hold."""
+        return list(filter(None, (self._config_problem, *(self._background.troubles if self._background else ()))))
+
     def _report(self, problem: Problem) -> None:
         if self._listener:  # A command lists it with its findings.
             self._listener.notice(problem.message)

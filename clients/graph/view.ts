@@ -5,9 +5,11 @@ import { element } from "../dom";
 import { CONTEXT_TYPES, type Context, type Graph, type Link, placeOf, TYPE_LABELS } from "../wire";
 import { labelsOf } from "./labels";
 import { type Box, curveBetween, layOut } from "./layout";
+import { sentenceOf } from "./reasons";
 import { stylesheetFor } from "./style";
 
 const MARGIN = 20;
+const MAX_REASONS = 4;
 /** Below this, labels cannot be read, so a larger graph starts cropped. */
 const READABLE_ZOOM = 0.8;
 const LIBRARY_STYLE_ID = "__________cytoscape_stylesheet";
@@ -124,7 +126,7 @@ export class GraphView {
       { className: "graph-buttons" },
       button("−", "Zoom out", () => zoomBy(0.8)),
       button("+", "Zoom in", () => zoomBy(1.25)),
-      button("Fit", "Show the whole graph", () => this.frame(0)),
+      button("Fit", "Fit the whole graph", () => this.frame(0)),
     );
   }
 
@@ -148,14 +150,14 @@ export class GraphView {
     const edges = node.connectedEdges().addClass("pointed");
     this.cy.elements().difference(node.closedNeighborhood()).addClass("faded");
     this.canvas.classList.add("pointing");
-    const links = node.hasClass("root") ? [] : edges.map((edge) => edge.data("link") as Link);
+    const links = node.hasClass("root") ? [] : edges.toArray();
     const place = element("div", { className: "graph-place" }, placeOf(context));
-    this.showTip(renderedPosition, element("strong", {}, context.name), place, ...links.slice(0, 4).map(describeLink));
+    this.showTip(renderedPosition, element("strong", {}, context.name), place, ...reasonsOf(links));
   }
 
   private pointAtLink({ target: edge, renderedPosition }: EventObjectEdge): void {
     edge.addClass("pointed");
-    this.showTip(renderedPosition, describeLink(edge.data("link") as Link));
+    this.showTip(renderedPosition, ...reasonsOf([edge]));
   }
 
   private showTip({ x, y }: cytoscape.Position, ...lines: HTMLElement[]): void {
@@ -175,7 +177,19 @@ export class GraphView {
   }
 }
 
-function describeLink({ type, reason, conflicting }: Link): HTMLElement {
-  const className = conflicting ? "graph-reason conflicting" : "graph-reason";
-  return element("div", { className }, element("em", {}, type.replace("_", " ")), ` ${reason}`);
+/** Each sentence once, and conflicts first. */
+function reasonsOf(edges: cytoscape.EdgeSingular[]): HTMLElement[] {
+  const sentences = new Map(
+    edges.map((edge) => {
+      const link = edge.data("link") as Link;
+      const contextOf = (node: cytoscape.NodeSingular) => node.data("context") as Context;
+      return [sentenceOf(link, contextOf(edge.source()), contextOf(edge.target())), link.conflicting];
+    }),
+  );
+  return [...sentences]
+    .sort(([, one], [, other]) => Number(other) - Number(one))
+    .slice(0, MAX_REASONS)
+    .map(([text, conflicting]) =>
+      element("div", { className: `graph-reason ${conflicting ? "conflicting" : ""}` }, text),
+    );
 }

@@ -27,6 +27,6 @@ export function address(view: string, values: Values, kept = new URLSearchParams
 /** Changes parameters of the current view without adding to the history. */
 export function adjust(values: Values): void {
   const { view, parameters } = currentAddress();
-  history.replaceState(null, "", address(view || "search", values, parameters));
+  history.replaceState(history.state, "", address(view || "search", values, parameters));
   dispatchEvent(new Event("adjust"));
 }

@@ -22,7 +22,7 @@ export interface Answers {
     is_built: boolean;
     percentage: number | null;
     generation: number;
-    last_notice: string;
+    troubles: string[];
   };
 }
 

@@ -14,15 +14,21 @@ export function field(
   const input = element("input", { type: "search", name, ariaLabel: label, placeholder });
   Object.assign(input, { autocomplete: "off", spellcheck: false });
   let timer = 0;
+  const send = () => {
+    if (!input.isConnected || input.dataset.sent === input.value) return;
+    input.dataset.sent = input.value;
+    adjust({ [name]: input.value, ...reset });
+  };
   const changed = (event: Event) => {
     // While an input method composes Chinese, the field holds pinyin that is not the query.
     if (event instanceof InputEvent && event.isComposing) return;
     clearTimeout(timer);
-    timer = window.setTimeout(() => {
-      input.dataset.sent = input.value;
-      if (input.isConnected) adjust({ [name]: input.value, ...reset });
-    }, TYPING_PAUSE_MS);
+    timer = window.setTimeout(send, TYPING_PAUSE_MS);
   };
+  input.addEventListener(
+    "keydown",
+    ({ key, isComposing }) => ["Enter", "ArrowDown"].includes(key) && !isComposing && send(),
+  );
   input.addEventListener("input", changed);
   input.addEventListener("compositionend", changed);
   return input;

@@ -3,11 +3,11 @@
 import { element } from "../dom";
 import { depthChoice } from "../graph/depth";
 import { GraphView } from "../graph/view";
-import { type Context, counted, type Graph, leftOut, placeOf, type Setting, TYPE_LABELS } from "../wire";
+import { type Context, counted, type Graph, leftOut, lineOf, placeOf, type Setting, TYPE_LABELS } from "../wire";
 import { address, adjust, type View } from "./address";
 import { type Answers, ask } from "./api";
 import { showAnswer } from "./controls";
-import { findingList, hitList, section, settingTable } from "./parts";
+import { addressOf, findingList, hitList, section, settingTable } from "./parts";
 
 const MAX_TAGS = 12;
 const MAX_OPEN_SETTINGS = 12;
@@ -21,6 +21,7 @@ export function detailsView(): View {
   const graphSection = element("section", { hidden: true }, graphHeading, canvas);
   const root = element("div", {}, above, graphSection, below);
   let graphView: GraphView | undefined;
+  let lastDepth = "1";
 
   // The wheel scrolls the page. With Ctrl, or by pinching, it zooms the graph.
   canvas.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), { capture: true });
@@ -41,7 +42,7 @@ export function detailsView(): View {
     graphSection.hidden = graph.contexts.length < 2;
     if (graphSection.hidden) return;
     canvas.style.height = `${Math.min(760, Math.max(220, 100 + 22 * graph.contexts.length))}px`;
-    graphView ??= new GraphView(canvas, ({ id }) => location.assign(address("context", { id })));
+    graphView ??= new GraphView(canvas, (context) => location.assign(addressOf(context)));
     graphView.show(graph);
   }
 
@@ -52,12 +53,16 @@ export function detailsView(): View {
       graphView = undefined;
     },
     async update(parameters, signal) {
+      // The depth carries over to the next context. It goes into the address, so that Back brings each its own.
+      const depth = parameters.get("depth");
+      if (!depth) return adjust({ depth: lastDepth });
       const [details, graph] = await Promise.all([
         ask("/api/context", parameters, signal),
         ask("/api/graph", parameters, signal),
       ]);
       showDetails(details, Number(parameters.get("line")));
-      showGraph(graph, Number(parameters.get("depth") ?? 1));
+      showGraph(graph, Number(depth));
+      lastDepth = depth;
     },
   };
 }
@@ -69,7 +74,11 @@ function headingOf(context: Context): HTMLElement {
   const place =
     kind === "file" || path === null
       ? element("span", { className: "place" }, path ?? placeOf(context))
-      : element("a", { className: "place", href: address("context", { path, line: context.line }) }, placeOf(context));
+      : element(
+          "a",
+          { className: "place", href: address("context", { path, line: lineOf(context) }) },
+          placeOf(context),
+        );
   return element(
     "div",
     { className: "heading" },

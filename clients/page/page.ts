@@ -4,6 +4,7 @@ import { element } from "../dom";
 import { currentAddress, type View } from "./address";
 import { ask, keepToken, Refused } from "./api";
 import { detailsView } from "./details";
+import { leavePlace, takePlace } from "./scrolling";
 import { searchView } from "./search";
 import { settingsView } from "./settings";
 
@@ -33,10 +34,12 @@ async function render(): Promise<void> {
     for (const other of views.values()) other.leave?.();
     main.replaceChildren(failure, view.root);
     view.root.classList.add("stale");
-    view.field?.focus();
+    view.field?.focus({ preventScroll: true });
   }
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
-    link.ariaCurrent = views.get(link.hash.slice(1)) === view ? "page" : null;
+    link.ariaCurrent = views.get(link.hash.slice(1).split("?")[0] ?? "") === view ? "page" : null;
+    // A tab leads back to its view as the user left it.
+    if (link.ariaCurrent && views.has(currentAddress().view)) link.hash = location.hash;
   }
   loading.abort();
   const { signal } = (loading = new AbortController());
@@ -47,6 +50,7 @@ async function render(): Promise<void> {
   main.ariaBusy = "false";
   view.root.className = message ? "stale failed" : "";
   Object.assign(failure, { textContent: message, hidden: !message });
+  takePlace();
 }
 
 async function poll(): Promise<void> {
@@ -58,7 +62,8 @@ async function poll(): Promise<void> {
     label.textContent = isIndexing ? `Indexing ${state.percentage ?? 0}%` : "Up to date";
     find("#project").textContent = state.project;
     document.title = `${state.project} · ctx-lsp`;
-    Object.assign(find("#notice"), { textContent: state.last_notice, hidden: !state.last_notice });
+    const troubles = state.troubles.join("\n");
+    Object.assign(find("#notice"), { textContent: troubles, hidden: !troubles });
     if (generation !== undefined && generation !== state.generation) void render();
     if (state.is_built) generation = state.generation;
   } else {
@@ -72,9 +77,10 @@ async function poll(): Promise<void> {
 }
 
 addEventListener("hashchange", () => {
-  scrollTo(0, 0);
+  leavePlace();
   void render();
 });
+addEventListener("pagehide", leavePlace);
 addEventListener("adjust", () => void render());
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target instanceof HTMLInputElement) return;

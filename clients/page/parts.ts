@@ -2,12 +2,14 @@
 
 import { element } from "../dom";
 import {
+  type Context,
   counted,
   type Finding,
   gloss,
   standaloneMessage,
   type Hit,
   isContested,
+  lineOf,
   type Location,
   placeOf,
   type Setting,
@@ -26,6 +28,10 @@ export function remark(text: string): HTMLElement {
   return element("p", { className: "remark" }, text);
 }
 
+export function addressOf(context: Context | Hit): string {
+  return address("context", { id: context.id, line: lineOf(context) });
+}
+
 export function hitList(hits: Hit[], terms: string[] = []): HTMLElement {
   const items = hits.map((hit) => {
     const title = element(
@@ -36,13 +42,12 @@ export function hitList(hits: Hit[], terms: string[] = []): HTMLElement {
         { className: `dotted ${hit.type}`, title: TYPE_LABELS[hit.type] },
         ...highlighted(hit.name, terms),
       ),
-      element("span", { className: "place" }, placeOf(hit, hit.snippet_line)),
+      element("span", { className: "place" }, placeOf(hit)),
       element("span", { className: "kind" }, hit.reason || hit.kind.replace("_", " ")),
     );
     const isBare = hit.snippet === hit.name || (hit.reason !== "" && hit.kind === "file" && hit.snippet_line === 1);
     const snippet = !isBare && element("code", {}, ...highlighted(hit.snippet.trim(), terms));
-    const href = address("context", { id: hit.id, line: hit.snippet_line });
-    return element("li", {}, element("a", { className: "hit", href }, title, snippet));
+    return element("li", {}, element("a", { className: "hit", href: addressOf(hit) }, title, snippet));
   });
   return element("ol", { className: "card rows" }, ...items);
 }

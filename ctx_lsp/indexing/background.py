@@ -59,7 +59,7 @@ class Background:
         self._reconciler = reconciler
         self._watcher: Watcher | None = None
         self._watched: Listing | None = None
-        self._is_polling = False
+        self._why_polling = ""
         self._scan_seconds = 0.0
         self._failure = ""
         self._owes_ready = True
@@ -79,6 +79,10 @@ class Background:
     def is_reporting(self) -> bool:
         """Whether answers may still be incomplete."""
         return self._owes_ready
+
+    @property
+    def troubles(self) -> tuple[str, ...]:
+        return self._failure, self._why_polling
 
     def _has_work(self) -> bool:
         return self._pending is None or bool(self._pending)
@@ -133,7 +137,7 @@ class Background:
         with self._wake:
             self._is_running = False
             self._wake.notify_all()
-            pause = max(POLL_SECONDS, self._scan_seconds / _POLLING_SHARE) if self._is_polling else CHECK_SECONDS
+            pause = max(POLL_SECONDS, self._scan_seconds / _POLLING_SHARE) if self._why_polling else CHECK_SECONDS
             while not self._wake.wait_for(self._is_wanted, pause):
                 if self._watcher and not self._watcher.is_working():
                     self._stop_watching()
@@ -183,7 +187,7 @@ class Background:
 
     def _follow_listing(self) -> None:
         listing = self._reconciler.listing
-        if listing is None or listing is self._watched or self._is_polling:
+        if listing is None or listing is self._watched or self._why_polling:
             return
         from ctx_lsp.indexing.watch import Watcher  # It is not needed for the first answers.
 
@@ -198,9 +202,9 @@ class Background:
                 self.hint(None)
         except (OSError, RuntimeError, TooManyFolders) as error:
             self._stop_watching()
-            self._is_polling = True
             cause = getattr(error, "strerror", None) or error
-            self._listener.notice(f"cannot watch {self._root}: {cause}; changes are found by polling, a little later")
+            self._why_polling = f"cannot watch {self._root}: {cause}; changes are found by polling, a little later"
+            self._listener.notice(self._why_polling)
 
     def _stop_watching(self) -> None:
         if self._watcher:

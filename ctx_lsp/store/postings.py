@@ -169,8 +169,10 @@ def contexts_of_types(snapshot: Snapshot, types: Collection[str], among: Collect
 
 
 def contexts_tagged(snapshot: Snapshot, tag: str) -> list[int]:
-    query = "SELECT group_concat(number) FROM context_tags WHERE tag = ? COLLATE NOCASE AND shown(number)"
-    return _numbers(snapshot, query, tag)
+    """A closing `*` makes `tag` a prefix."""
+    part = "substr(tag, 1, length(?1))" if tag.endswith("*") else "tag"
+    query = f"SELECT group_concat(number) FROM context_tags WHERE {part} = ?1 COLLATE NOCASE AND shown(number)"
+    return _numbers(snapshot, query, tag.rstrip("*"))
 
 
 @lru_cache(maxsize=4096)

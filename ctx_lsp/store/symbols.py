@@ -5,6 +5,7 @@ No order here depends on a file's id, so a lookup that is cut short gives the sa
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -112,6 +113,20 @@ def with_words(snapshot: Snapshot, whole: Sequence[str], prefixes: Sequence[str]
 
 def with_initials(snapshot: Snapshot, initials: str, limit: int) -> list[Symbol]:
     return with_words(snapshot, [], [_INITIALS_MARK + initials], limit)
+
+
+def holding(snapshot: Snapshot, expression: str, limit: int) -> list[int]:
+    """The rowids of the keys and definitions whose own lines match a full-text expression, keys first."""
+    rows = snapshot.select(
+        f"SELECT kind != '{Kind.KEY}', files.path, regions.id FROM contexts_fts"
+        " CROSS JOIN regions ON regions.id = contexts_fts.rowid"
+        f" CROSS JOIN files ON files.id = regions.id >> {ORDINAL_BITS}"
+        f" WHERE contexts_fts MATCH ? AND shown(regions.id) AND kind {AMONG} ORDER BY 1, 2, 3 LIMIT ?",
+        expression,
+        json.dumps(sorted(set(Kind) - _NAMELESS - {Kind.SECTION})),
+        limit,
+    )
+    return [id for _, _, id in sorted(rows)[:limit]]
 
 
 def _first(snapshot: Snapshot, condition: str, arguments: tuple[object, ...], limit: int) -> list[Symbol]:

@@ -66,7 +66,7 @@ def create_app(workspace: Workspace, state: IndexState, token: str) -> Starlette
 
     async def report_state(request: Request) -> Response:
         _require_token(request, token)
-        return JSONResponse({"project": workspace.root.name, **vars(state)})
+        return JSONResponse({"project": workspace.root.name, "troubles": workspace.troubles(), **vars(state)})
 
     return Starlette(
         routes=[

@@ -11,7 +11,6 @@ class IndexState:
         """Whether the first pass has ended. From then on every answer is complete."""
         self.percentage: int | None = None
         self.generation = 0
-        self.last_notice = ""
 
     def progress(self, done: int, total: int) -> None:
         self.percentage = 100 * done // max(total, 1)
@@ -25,5 +24,4 @@ class IndexState:
         self.generation += 1
 
     def notice(self, message: str) -> None:
-        self.last_notice = message
         print(f"ctx-lsp: {message}", file=sys.stderr)

@@ -30,6 +30,7 @@ def context_json(context: Context) -> ContextJson:
         "qualified_name": context.qualified_name,
         "path": context.path,
         "line": context.line,
+        "name_line": context.name_span.line,
         "end_line": context.end_line,
         "version": context.version,
         "source_uri": context.path or "git:" + context.id.partition("#")[0].rpartition("/")[2],

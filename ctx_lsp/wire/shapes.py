@@ -106,6 +106,8 @@ class ContextJson(TypedDict):
     path: str | None
     """Null for a context without a file, such as a commit."""
     line: int
+    """Its first line, which is that of the comment above where there is one."""
+    name_line: int
     end_line: int
     version: str
     """A hash of the content."""

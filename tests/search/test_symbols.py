@@ -15,7 +15,9 @@ FILES = """
     uart:
       timeout: 3
     spi:
+      # 片选保持时间
       timeout: 4
+      mode: 0  # 时钟极性
     //- README.md
     # 串口超时
 
@@ -44,8 +46,12 @@ def found(snapshot, query, limit=100):
         ("spi.time", ["spi.timeout"]),
         ("sut", ["set_uart_timeout"]),
         ("超时", ["串口超时"]),
+        ("片选保持", ["spi.timeout"]),
+        ("极性", ["spi.mode"]),
+        ("spi.", ["spi.timeout", "spi.mode"]),
+        ("connect_uart.", ["connect_uart"]),
         ("cafe", ["café-menu"]),
-        *((query, []) for query in ('"', "%", "nothing", "\ud800")),
+        *((query, []) for query in ('"', "%", "nothing", ".", "。", "\ud800")),
     ],
 )
 def test_symbols(snapshot, query, expected):
@@ -59,11 +65,14 @@ def test_a_limit_keeps_the_likelier_definition(snapshot):
 
 def test_a_buffer_gives_the_symbols_that_saving_it_would(project):
     workspace = project.write(FILES).workspace()
-    edited = "int connect_spi(void) {}\nstruct uart { int timeout; };\nint get_uart_timeout(void) {}\n"
+    edited = "// 片选\nint connect_spi(void) {}\nstruct uart { int timeout; };\nint get_uart_timeout(void) {}\n"
 
     def answers():
         with workspace.snapshot() as snapshot:
-            return [find_symbols(snapshot, query) for query in ("conn", "timeout", "uart timeout", "gut", "spi")]
+            return [
+                find_symbols(snapshot, query)
+                for query in ("conn", "timeout", "uart timeout", "gut", "spi", "uart.", "片选")
+            ]
 
     workspace.set_buffer("uart.c", edited)
     unsaved = answers()

@@ -6,6 +6,7 @@ from tests.ui.processes import wait_for
 class GraphCanvas:
     def __init__(self, frame):
         self.canvas = frame.locator(".graph-canvas")
+        self.reasons = frame.locator(".graph-reason")
 
     def read(self, expression, argument=None):
         return self.canvas.evaluate(f"({{_cyreg: {{cy}}}}, argument) => {expression}", argument)
@@ -16,9 +17,18 @@ class GraphCanvas:
     def conflict_colours(self):
         return set(self.read("cy.edges('.conflicting').map((edge) => edge.style('line-color'))"))
 
-    def click_node_in(self, path):
-        wait_for(lambda: path in self.files())
+    def click_node_in(self, path, name=None):
+        """A commit's path is None."""
+        self.canvas.click(position=self._position(path, name))
+
+    def reasons_at(self, path, name=None):
+        self.canvas.hover(position=self._position(path, name))
+        return self.reasons
+
+    def _position(self, path, name):
+        fits = "(context) => context.path === argument[0] && [null, context.name].includes(argument[1])"
+        nodes = f"cy.nodes().filter((node) => ({fits})(node.data('context')))"
+        wait_for(lambda: self.read(f"{nodes}.length", [path, name]))
         self.canvas.scroll_into_view_if_needed()
         self.read("void cy.fit()")
-        node = "cy.nodes().filter((node) => node.data('context').path === argument)[0]"
-        self.canvas.click(position=self.read(f"{node}.renderedPosition()", path))
+        return self.read(f"{nodes}[0].renderedPosition()", [path, name])

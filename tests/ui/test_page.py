@@ -1,4 +1,4 @@
-"""The local page in headless Chromium."""
+"""The local page in headless Chromium and Firefox."""
 
 import re
 
@@ -6,30 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.ui.graph_canvas import GraphCanvas
-from tests.ui.processes import PAGE_TOKEN, PATIENCE_SECONDS, page_server, wait_for
+from tests.ui.processes import PAGE_TOKEN, page_server, wait_for
+from tests.ui.visiting import visit
 
 pytestmark = pytest.mark.external
-
-
-@pytest.fixture(scope="module")
-def address(firmware, tmp_path_factory):
-    with page_server(firmware.root, tmp_path_factory.mktemp("server")) as address:
-        yield address
-
-
-@pytest.fixture
-def page(browser, address):
-    """Fails the test on a script error, a breach of the content security policy or a request to another origin."""
-    faults = []
-    with browser.new_context(base_url=address) as context:
-        context.set_default_timeout(PATIENCE_SECONDS * 1000)
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page.goto(f"/?token={PAGE_TOKEN}")
-        yield page
-    assert faults == []
 
 
 def search(page, text):
@@ -43,8 +23,8 @@ def test_the_first_screen_shows_the_conflicts(page):
     expect(page.locator(".line.focused")).to_contain_text('<timeout unit="ms">300</timeout>')
 
 
-def test_a_tab_waits_for_the_token_and_no_address_or_cookie_keeps_it(browser, address):
-    with browser.new_context(base_url=address) as context:
+def test_a_tab_waits_for_the_token_and_no_address_or_cookie_keeps_it(each_browser, address):
+    with each_browser.new_context(base_url=address) as context:
         bookmarked, printed = context.new_page(), context.new_page()
         bookmarked.goto("/#search?q=baudrate")
         expect(bookmarked.get_by_role("alert")).to_contain_text("Open the address that ctx-lsp web printed")
@@ -92,7 +72,7 @@ def test_the_keyboard_opens_details_and_back_returns(page):
 
 
 def test_leaving_a_graph_in_the_middle_of_a_resize_raises_no_script_error(page):
-    page.goto("/#context?path=src/comm/uart.cpp")
+    visit(page, "#context?path=src/comm/uart.cpp")
     assert GraphCanvas(page).conflict_colours()
     page.evaluate("""async () => {
         document.querySelector(".graph-canvas").style.width = "300px";
@@ -104,13 +84,14 @@ def test_leaving_a_graph_in_the_middle_of_a_resize_raises_no_script_error(page):
 
 
 def test_a_file_shows_what_belongs_to_it_and_its_graph(page):
-    page.goto("/#context?path=src/comm/uart.cpp")
+    visit(page, "#context?path=src/comm/uart.cpp")
     expect(page.locator("h2")).to_have_text(["Graph", "Conflicts", "Config", "Docs", "Tests", "CI failures", "Commits"])
     expect(page.locator(".line.contested")).to_have_text("2#define TIMEOUT_MS 500")
     graph = GraphCanvas(page)
     assert graph.conflict_colours() == {"rgb(207,34,46)"}
-    page.emulate_media(color_scheme="dark")
-    wait_for(lambda: graph.conflict_colours() == {"rgb(255,107,102)"})
+    if page.context.browser.browser_type.name == "chromium":  # Firefox cannot be told to change its theme.
+        page.emulate_media(color_scheme="dark")
+        wait_for(lambda: graph.conflict_colours() == {"rgb(255,107,102)"})
     graph.click_node_in("docs/uart.md")
     expect(page.locator(".facts .place")).to_contain_text("docs/uart.md")
 
@@ -130,7 +111,7 @@ def test_workspace_text_stays_text(page):
     page.locator(".hit", has_text="docs/notes.md").first.click()
     expect(page.locator(".source")).to_contain_text("<script>document.title=1</script>")
     expect(page.locator("main img, main script")).to_have_count(0)
-    page.goto("/#settings?q=banner")
+    visit(page, "#settings?q=banner")
     expect(page.locator(".value code")).to_have_text("<b>hello</b>")
 
 
@@ -139,10 +120,12 @@ def test_results_follow_the_disk(page, firmware):
     expect(page.locator(".remark")).to_contain_text("Nothing matches")
     firmware.write_file("docs/birds.md", "# Pelican\n")
     expect(page.locator(".hit .place")).to_have_text(["docs/birds.md:1"])
+    (firmware.root / "docs/birds.md").unlink()
+    expect(page.locator(".remark")).to_contain_text("Nothing matches")
 
 
 def test_a_context_that_is_gone_gets_a_message(page):
-    page.goto("/#context?path=src/gone.cpp")
+    visit(page, "#context?path=src/gone.cpp")
     expect(page.get_by_role("alert")).to_contain_text("not in the index")
 
 

@@ -160,6 +160,49 @@ def test_the_graph_follows_the_theme_and_opens_its_nodes(code):
     assert breaches == []
 
 
+def test_quick_open_finds_a_key_by_its_dotted_name_or_its_comment(code):
+    for typed, file, line in [
+        ("#uart.timeout", "uart_config.xml", 3),
+        ("#支付超时", "service.yaml", 6),
+        ("#uart time", "uart_config.xml", 3),
+        ("#database::deadline", "service.yaml", 6),
+        ("#max-retries", "uart_config.xml", 7),
+        ("#cafe", "menu.md", 1),
+    ]:
+        code.choose(typed, file)
+        code.expect_place(file, line)
+
+
+def test_enter_waits_for_the_query_that_was_just_pasted(code):
+    for earlier in ("", "send_frame"):
+        code.open(SOURCE)
+        code.run("ctx-lsp: Search")
+        expect(code.pick_field).to_have_attribute("placeholder", re.compile("phrase"))
+        if earlier:
+            code.pick_field.fill(earlier)
+            expect(code.picks.first).to_contain_text(earlier)
+        code.pick_field.fill("支付超时 path:conf")
+        code.page.keyboard.press("Enter")
+        code.expect_place("service.yaml", 6)
+
+
+def test_the_sidebar_and_the_graph_outlast_an_opened_commit(code, firmware):
+    commit = code.page.locator(".tab.active", has_text=firmware.git("rev-parse", "--short", "HEAD"))
+    row = code.rows("This File").filter(has_text="Add the serial driver")
+    code.run("ctx-lsp: Show Graph")
+    graph = GraphCanvas(code.webview())
+    reasons = graph.reasons_at("config/uart_config.xml", "baudrate")
+    expect(reasons.first).to_have_text("uart.cpp names BAUDRATE, which is uart.baudrate.")
+    for open_commit in (lambda: graph.click_node_in(None), row.click):
+        open_commit()
+        expect(commit).to_be_visible()
+        code.page.wait_for_timeout(500)  # The sidebar follows a little later.
+        expect(row).to_be_visible()
+        graph.click_node_in("config/uart_config.xml", "baudrate")
+        code.expect_place("uart_config.xml", 5)
+        expect(code.page.locator(".tab.active")).to_have_text(["uart_config.xml", "Graph of uart.cpp"])
+
+
 def test_restart_reindex_and_log(code):
     def servers():
         found = set()
@@ -185,6 +228,18 @@ def test_restart_reindex_and_log(code):
     code.page.keyboard.press("Control+Home")
     expect(log).to_contain_text(re.compile(r"Starting\s\S*ctx-lsp"))
     code.run("View: Toggle Panel Visibility")
+
+
+def test_a_commit_opens_from_a_subfolder_of_its_repository(window, firmware):
+    """It comes last among those that use the window, whose folder it changes."""
+    window.open_folder(firmware.root / "src")
+    expect(window.status).to_contain_text("no conflicts")
+    window.open("comm/uart.cpp")
+    window.run("Context: Focus on This File View")
+    window.rows("This File").filter(has_text="Add the serial driver").click()
+    message = window.page.locator(".notification-toast", has_text="cannot be shown")
+    message.get_by_role("button", name="Open Repository").click()
+    expect(window.page.locator(".tab.active")).to_contain_text(firmware.git("rev-parse", "--short", "HEAD"))
 
 
 def test_the_program_of_a_workspace_runs_only_once_it_is_trusted(browser, project, tmp_path):

@@ -6,7 +6,7 @@ import re
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
@@ -73,6 +73,9 @@ class Workbench:
         self.lenses = page.locator(".codelens-decoration a")
         self.pick_field = page.locator(".quick-input-box input")
         self.picks = page.locator(".quick-input-list .monaco-list-row")
+
+    def open_folder(self, folder):
+        self.page.goto(urljoin(self.page.url, f"?{urlencode({'folder': folder})}"))
 
     def configure(self, settings):
         """Replaces the workspace's settings. code-server would not notice a change to the user's."""

@@ -4,6 +4,7 @@ import { Disposable, Uri, ViewColumn, type Webview, type WebviewPanel, window } 
 import { fileName, type Graph } from "../../wire";
 import type { FromWebview, ToWebview } from "../webview/messages";
 import { activeFileEditor } from "./activeFile";
+import { GRAPH_VIEW_TYPE } from "./groups";
 import { LatestRun } from "./latest";
 import { openPlace, placeOfContext, uriOf } from "./places";
 import type { Rooted } from "./protocol";
@@ -41,7 +42,7 @@ export class GraphPanel {
     const assets = Uri.joinPath(this.extensionUri, "dist");
     const position = { viewColumn: ViewColumn.Beside, preserveFocus: true };
     const options = { enableScripts: true, localResourceRoots: [assets] };
-    const panel = (this.panel = window.createWebviewPanel("ctxLsp.graph", "Graph", position, options));
+    const panel = (this.panel = window.createWebviewPanel(GRAPH_VIEW_TYPE, "Graph", position, options));
     panel.iconPath = Uri.joinPath(this.extensionUri, "media", "context.svg");
     panel.webview.html = pageFor(panel.webview, assets);
     const listeners = Disposable.from(
@@ -76,8 +77,7 @@ export class GraphPanel {
     const context = this.graph?.contexts.find(({ id }) => id === message.id);
     if (!this.graph || !context) return;
     if (context.path !== null) this.visited = uriOf(this.graph.rootUri, context.path);
-    const viewColumn = activeFileEditor()?.viewColumn ?? ViewColumn.Beside;
-    await openPlace(placeOfContext(this.graph.rootUri, context), { viewColumn });
+    await openPlace(placeOfContext(this.graph.rootUri, context));
   }
 
   private show(graph: Rooted<Graph> | null, whenEmpty: string): void {

@@ -1,7 +1,9 @@
 /** Opens the places that answers name. */
 
-import { commands, env, Position, Range, type TextDocumentShowOptions, Uri, window, workspace } from "vscode";
-import { commitHash, type Context, type Hit, type Location } from "../../wire";
+import { Position, Range, Uri, window, workspace } from "vscode";
+import { commitHash, type Context, type Hit, lineOf, type Location } from "../../wire";
+import { openCommit } from "./commits";
+import { columnForPlaces, focusColumn } from "./groups";
 
 export const OPEN_PLACE = "ctxLsp.open";
 
@@ -10,7 +12,7 @@ export type Place = { rootUri: string } & ({ path: string; line: number; column?
 
 export function placeOfContext(rootUri: string, context: Context | Hit): Place {
   if (context.path === null) return { rootUri, commit: commitHash(context) };
-  return { rootUri, path: context.path, line: "snippet_line" in context ? context.snippet_line : context.line };
+  return { rootUri, path: context.path, line: lineOf(context) };
 }
 
 export function placeOfLocation(rootUri: string, { path, line, column }: Location): Place {
@@ -21,8 +23,9 @@ export function uriOf(rootUri: string, path: string): Uri {
   return Uri.joinPath(Uri.parse(rootUri), path);
 }
 
-export async function openPlace(place: Place, options: TextDocumentShowOptions = {}): Promise<void> {
-  if ("commit" in place) return openCommit(Uri.parse(place.rootUri), place.commit);
+export async function openPlace(place: Place): Promise<void> {
+  const viewColumn = columnForPlaces();
+  if ("commit" in place) return openCommit(Uri.parse(place.rootUri), place.commit, () => focusColumn(viewColumn));
   const document = await workspace.openTextDocument(uriOf(place.rootUri, place.path));
   const line = document.lineAt(Math.max(0, Math.min(place.line, document.lineCount) - 1));
   const character = place.column
@@ -31,14 +34,5 @@ export async function openPlace(place: Place, options: TextDocumentShowOptions =
         .join("").length
     : line.firstNonWhitespaceCharacterIndex;
   const position = new Position(line.lineNumber, character);
-  await window.showTextDocument(document, { ...options, selection: new Range(position, position) });
-}
-
-async function openCommit(root: Uri, hash: string): Promise<void> {
-  try {
-    await commands.executeCommand("git.viewCommit", root, hash);
-  } catch {
-    const message = `Commit ${hash.slice(0, 8)} cannot be shown without VS Code's Git support.`;
-    if (await window.showInformationMessage(message, "Copy Hash")) await env.clipboard.writeText(hash);
-  }
+  await window.showTextDocument(document, { viewColumn, selection: new Range(position, position) });
 }

@@ -24,12 +24,25 @@ export function showSearch(server: Server): void {
   pick.matchOnDetail = true;
   // Otherwise VS Code reorders the server's ranking by its own fuzzy match. The property is not in the typings.
   Object.assign(pick, { sortByLabel: false });
-  const show = (items: Item[]) => Object.assign(pick, { items, busy: false });
+  let shownQuery = "";
+  /** The query on which Enter was pressed before its answer came. */
+  let acceptedQuery: string | undefined;
+  const open = (item?: Item) => {
+    if (!item?.place) return;
+    pick.hide();
+    void openPlace(item.place);
+  };
+  const show = (items: Item[]) => {
+    Object.assign(pick, { items, busy: false });
+    shownQuery = pick.value;
+    if (acceptedQuery === shownQuery) open(items[0]);
+    acceptedQuery = undefined;
+  };
 
   const search = new LatestRun(
     DELAY_MS,
     async (token) => {
-      if (!pick.value.trim()) return void show([]);
+      if (!pick.value.trim()) return show([]);
       pick.busy = true;
       const answer = await searchUnfinished(pick.value, (query) =>
         server.request("search", { query, limit: LIMIT }, token),
@@ -42,10 +55,10 @@ export function showSearch(server: Server): void {
   const indexed = server.onDidChangeStatus(() => pick.items.some(({ place }) => place) || search.schedule());
   pick.onDidChangeValue(search.schedule);
   pick.onDidAccept(() => {
-    const place = pick.selectedItems[0]?.place;
-    if (!place) return;
-    pick.hide();
-    void openPlace(place);
+    // Any row but the first was chosen by sight, also from an outdated list.
+    const [chosen] = pick.selectedItems;
+    if (pick.value === shownQuery || (chosen && chosen !== pick.items[0])) open(chosen);
+    else acceptedQuery = pick.value;
   });
   pick.onDidHide(() => [search, indexed, pick].forEach((part) => void part.dispose()));
 
@@ -59,7 +72,7 @@ function itemOf(hit: Rooted<Hit>): Item {
   return {
     iconPath: TYPE_ICONS[hit.type],
     label: plainLabel(hit.name),
-    description: plainLabel(placeOf(hit, hit.snippet_line)),
+    description: plainLabel(placeOf(hit)),
     detail: plainLabel(hit.snippet),
     alwaysShow: true,
     place: placeOfContext(hit.rootUri, hit),

@@ -25,6 +25,7 @@ import type { OwnServer } from "./install/ownServer";
 import { plainMessage } from "./plainText";
 import { explainMissingProgram, findProgram } from "./program";
 import type { Cursor, Requests, Status } from "./protocol";
+import { symbolsForQuickOpen } from "./symbols";
 
 const STARTING: Status = { indexing: true, percentage: null, conflicts: null, unchecked: [], unreadFiles: 0 };
 const START_SECONDS = 30;
@@ -129,6 +130,7 @@ export class Server {
         // The library rejects where there is no key, and that would stop the language's own rename.
         prepareRename: (document, position, token, next) =>
           Promise.resolve(next(document, position, token)).catch(() => undefined),
+        provideWorkspaceSymbols: symbolsForQuickOpen,
         executeCommand: (command, parameters, next): unknown =>
           command === "ctxLsp.openRelated" ? this.showRelated(parameters[0] as Cursor) : next(command, parameters),
       },

@@ -62,7 +62,7 @@ def setting_edges(snapshot: Snapshot, file: FileInfo) -> Iterator[Edge]:
             part, conflicting = _part(snapshot, source), _conflict(setting, own, other)
             is_directed = part != _part(snapshot, target)
             if is_directed or conflicting:
-                reason = f"{source.name} is {setting.name}" if source.name != setting.name else f"names {setting.name}"
+                reason = f"names {source.name}" + f", which is {setting.name}" * (source.name != setting.name)
                 if conflicting:
                     reason += f", but {source.value} differs from {target.value}"
                 type = _LINK_TYPES[part] if is_directed else LinkType.MENTIONS

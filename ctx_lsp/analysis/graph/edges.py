@@ -22,6 +22,7 @@ class Edge(NamedTuple):
     target: Place
     type: LinkType
     reason: str
+    """It continues the source's name, as in "includes uart.h"."""
     line: int
     """Where the source says so."""
     conflicting: bool = False
@@ -80,7 +81,7 @@ def declared_edges(snapshot: Snapshot, path: str) -> Iterator[Edge]:
         source = place_named(snapshot, link.source_path, link.source_name)
         target = place_named(snapshot, link.target_path, link.target_name)
         if source and target:
-            reason = link.reason or f"stated in {descriptor}:{line}"
+            reason = link.reason or f"is linked to it in {descriptor}:{line}"
             yield Edge(source, target, LinkType(link.type), reason, source.region.name_line)
 
 

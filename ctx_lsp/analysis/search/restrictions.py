@@ -80,7 +80,10 @@ def _is_within(file: SavedFile, scopes: Sequence[str], paths: Sequence[str]) -> 
 
 
 def _is_at_or_below(path: str, folder: str) -> bool:
+    """A closing `*` makes `folder` a prefix, in any letter case."""
     folder = folder.replace("\\", "/").removeprefix("./").strip("/")
+    if folder.endswith("*"):
+        return path.casefold().startswith(folder.rstrip("*").casefold())
     return not path if folder in ("", ".") else f"{path}/".startswith(f"{folder}/")
 
 

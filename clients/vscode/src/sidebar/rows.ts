@@ -108,7 +108,7 @@ function locationRow(rootUri: string, location: Location, isConflict: boolean): 
 function hitRow(rootUri: string, hit: Hit): Row {
   const place = hit.path === null ? commitHash(hit).slice(0, 8) : fileName(hit.path);
   const description = place === hit.name ? (hit.path ?? "").slice(0, -place.length) : place;
-  const row = new Row(hit.name, description, [placeOf(hit, hit.snippet_line), hit.snippet, hit.reason]);
+  const row = new Row(hit.name, description, [placeOf(hit), hit.snippet, hit.reason]);
   return row.opening(placeOfContext(rootUri, hit), TYPE_ICONS[hit.type]);
 }
 

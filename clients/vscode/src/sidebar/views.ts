@@ -91,6 +91,7 @@ function createView(server: Server, source: Source): Disposable {
     server.onDidChangeAnswers,
     window.onDidChangeActiveTextEditor,
     window.onDidChangeVisibleTextEditors,
+    window.tabGroups.onDidChangeTabs,
     ...source.moves,
   ];
   update.schedule();

@@ -21,7 +21,6 @@ COMPARED_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
 _NEVER_SUBJECTS = (Form.DOCUMENTED, Form.COMMENTED, Form.EXAMPLE, Form.LISTED, Form.BOUND)
 OWN_PROGRAM = re.compile(r"(?:^|/)_?(?:cmd|bin|scripts?|tools?|hack|commands?)/")
 """The path of a script or a separate program, which may well choose values of its own."""
-_MAIN_FILE = re.compile(r"(?:^|/)_*main_*\.\w+$")
 _TABLE_OF_DEFAULTS = re.compile(r"(?i)defaults$|^_*default_?(?:conf|opt|setting|param|internal)")
 
 
@@ -72,9 +71,7 @@ def is_plain_read(snapshot: Snapshot, read: Assertion) -> bool:
     if read.claim.form != Form.READ or read.is_stated or read.file.purpose != Purpose.MAIN:
         return False
     is_special = read.has(Trait.LOOSE | Trait.PARTIAL | Trait.CONDITIONAL | Trait.FLAG | Trait.SECONDARY)
-    is_own_program = (
-        read.file.format == "shell" or OWN_PROGRAM.search(read.file.path) or _MAIN_FILE.search(read.file.path)
-    )
+    is_own_program = read.file.format == "shell" or OWN_PROGRAM.search(read.file.path)
     # Two texts, such as hosts or names, are mostly chosen apart on purpose.
     value = value_of(snapshot, read)
     return not is_special and not is_own_program and isinstance(value, Number | Flag) and not is_sentinel(value)

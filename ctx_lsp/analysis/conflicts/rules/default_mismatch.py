@@ -21,7 +21,7 @@ from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
-from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set, shared_settings
+from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of
 from ctx_lsp.analysis.settings.components import nearness
@@ -227,7 +227,7 @@ def _is_a_stray_field(pair: Pair) -> bool:
     is_elsewhere = doc.file != subject.file and (
         is_code(doc.file) or len(snapshot.claims(doc.file.path)) >= _FEW_CLAIMS
     )
-    return is_field and is_elsewhere and len(shared_settings(snapshot, subject.file, doc.file)) < 2
+    return is_field and is_elsewhere and affinity(snapshot, subject.file, doc.file) <= 1
 
 
 def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:

@@ -1,6 +1,7 @@
 """`stale-fallback`: a defaults file always overrides a fallback in code with something else."""
 
 from ctx_lsp.analysis.conflicts.certainty import (
+    CLEAR_LEAD,
     TIE,
     Certainty,
     certainty_of,
@@ -8,12 +9,11 @@ from ctx_lsp.analysis.conflicts.certainty import (
 )
 from ctx_lsp.analysis.conflicts.drift import drifted_in
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
-from ctx_lsp.analysis.conflicts.rivals import has_rival
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule
-from ctx_lsp.analysis.conflicts.verdicts import all_differ
+from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, value_of
-from ctx_lsp.analysis.settings.matches import Match, best_of
+from ctx_lsp.analysis.settings.matches import Match, best_of, matches_in_code
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
@@ -51,9 +51,21 @@ def _overriding_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Ma
     differing = all_differ(snapshot, subject, shipped) or listed
     value = value_of(snapshot, subject)
     is_switch = value == Number(0) and all(value_of(snapshot, match.other) == Number(1) for match in differing)
-    if (is_sentinel(value) and not is_switch) or any(has_rival(snapshot, subject, match) for match in differing):
+    if (is_sentinel(value) and not is_switch) or any(_backs_another(snapshot, subject, match) for match in differing):
         return []
     return differing
+
+
+def _backs_another(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
+    """Whether the defaults file's line belongs to another branch of this read, or to another place of a like name."""
+    line, evidence = match
+    for rival, its in matches_in_code(snapshot, line):
+        is_branch = rival.file == subject.file and rival.claim.name_span == subject.claim.name_span
+        is_as_good = not evidence.is_same_key and its.score >= evidence.score - TIE
+        competes = is_branch or (is_as_good and certainty_of(rival) is Certainty.SURELY and value_of(snapshot, rival))
+        if competes and (agrees(snapshot, rival, line) or its.score > evidence.score + CLEAR_LEAD):
+            return True
+    return False
 
 
 STALE_FALLBACK = ComparingRule(

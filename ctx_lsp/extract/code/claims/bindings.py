@@ -143,14 +143,6 @@ def _variable(code: CodeFile, node: Node, is_constant: bool) -> None:
         code.add(Form.INITIAL, name, value, traits=traits or Trait.STARTING)
 
 
-def read_guarded_locals(code: CodeFile) -> None:
-    """Python writes `timeout = 30` under `if timeout is None` like any other variable."""
-    for node in code.nodes("claim.variable") if code.language == "python" else ():
-        row = node.start_point[0]
-        if row and code.parsed.lines[row - 1].lstrip().startswith("if "):
-            _assignment(code, node)
-
-
 def _assignment(code: CodeFile, node: Node) -> None:
     found = parts(node)
     if found is None or not _says_something(code, found[1]) or (name := name_in(code, found[0])) is None:

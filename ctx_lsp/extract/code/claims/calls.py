@@ -1,7 +1,8 @@
 """Sorts a file's calls into reads, field defaults and setters. Most are none of these, and are dropped cheaply."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -9,7 +10,7 @@ from ctx_lsp.config import KEY_ASSIGNED, KEY_IN_CHAIN
 from ctx_lsp.extract.code.claims.arguments import Call, call_at, named_aliases, named_help
 from ctx_lsp.extract.code.claims.code_file import CodeFile
 from ctx_lsp.extract.code.claims.comments import add_stated_defaults
-from ctx_lsp.extract.code.claims.fallbacks import read_chain, read_converter
+from ctx_lsp.extract.code.claims.fallbacks import read_chain
 from ctx_lsp.extract.code.claims.idioms import idioms_of
 from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, name_in, string_content
 from ctx_lsp.extract.code.claims.reads import Suspicion, read_key
@@ -21,15 +22,14 @@ from ctx_lsp.text.words import compact
 # Matched against the text before the arguments, read backwards: type arguments, the callee, its receiver.
 _CALLEE_BACKWARDS = re.compile(rb"\s*(?:>(?:[^<>]|>[^<>]*<)*<(?:::)?)?(\w+)(?:\s*(?:\.|>-|::)\s*(?:\)\()?(\w+))?")
 _MAY_HOLD_A_KEY = re.compile(rb"""["'`]|[A-Z]|efault""")
-_MAY_HOLD_A_CLAIM = re.compile(rb"""["'`][A-Za-z-]\w*[._:-]\w|[dD]efault|env\.""")
+_MAY_HOLD_A_CLAIM = re.compile(rb"""["'`][A-Za-z-]\w*[._:-]\w|[dD]efault""")
 _TABLE_ROW = re.compile(rb"""\(\s*["'][A-Za-z][\w.-]+["']\s*,[^;]{0,200}?(?:\b\d|\b[tT]rue|\b[fF]alse)""")
 _NUMBER_FIRST = re.compile(rb"\((?:[\w&.>-]+,\s*)?(?:[\w.:]+\(|time\.\w+ ?\* ?)?\d")
-_ENVIRONMENT = re.compile(rb"[eE]nv(?:iron)?[.(\[]")
-_SECOND_IS_NO_DEFAULT = re.compile(r"(?i)^(?:parse)?u?(?:int|float)$|min|max|join|round|pow|resolve|^strto|radix|path")
 _FILLS_IN = re.compile(r"(?:^|[a-z_])Or$|(?i:(?:^|_)or$|^or|default|coalesce|else|first|fallback|unset|empty|zero)")
 _SETTER_PREFIX = re.compile(r"(?:(\w*)_)?(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))")
 _BUILDER_STEP = re.compile(r"(?i)timeout|interval|max.|size|retr|port|ttl")
 _MAX_ARGUMENT_BYTES = 2000
+_MOSTLY = 0.8
 
 
 def read_calls(code: CodeFile) -> None:
@@ -57,10 +57,22 @@ def read_calls(code: CodeFile) -> None:
         if has_number or idiom or kind in (Callee.DEFAULT, Callee.COALESCE) or gate.search(source, start, end):
             call = call_at(code, node, callee, (before[2] or b"")[::-1].decode())
             _interpret(code, call, kind, start - before.end(1), has_number)
-    # A helper of any name that is called again and again with a key and a literal builds a table of settings.
     for rows in tables.values():
-        for node, callee in rows if len(rows) >= FEWEST_ROWS else ():
-            read_key(code, call_at(code, node, callee, ""), Suspicion.ITS_TABLE)
+        if len(rows) >= FEWEST_ROWS:
+            _table(code, rows)
+
+
+def _table(code: CodeFile, rows: list[tuple[Node, str]]) -> None:
+    """A helper of any name that is called again and again with a key and a literal builds a table of settings."""
+    before = len(code.claims)
+    for node, callee in rows:
+        read_key(code, call_at(code, node, callee, ""), Suspicion.ITS_TABLE)
+    added = {slot: claim for slot, claim in islice(code.claims.items(), before, None) if claim.value}
+    if len(added) >= FEWEST_ROWS and max(Counter(claim.value for claim in added.values()).values()) > _MOSTLY * len(
+        added
+    ):
+        # What most rows pass alike is a switch of the helper's, and no default.
+        code.claims |= {slot: claim._replace(value=None, value_span=None) for slot, claim in added.items()}
 
 
 def _interpret(code: CodeFile, call: Call, kind: Callee, callee_start: int, has_number: bool) -> None:
@@ -70,17 +82,10 @@ def _interpret(code: CodeFile, call: Call, kind: Callee, callee_start: int, has_
         read_chain(code, call.node, call.positional[0], speaks_of_defaults(call.callee))
     elif kind is Callee.SETTER and not speaks_of_defaults(call.callee):
         _setter(code, call, callee_start)
-    elif not _converter(code, call) and not read_key(code, call, suspicion):
+    elif not read_key(code, call, suspicion):
         _field_default(code, call)
         if has_number and (call.receiver or code.source[callee_start - 1 : callee_start] == b"."):
             _setter(code, call, callee_start)
-
-
-def _converter(code: CodeFile, call: Call) -> bool:
-    if len(call.positional) != 2 or _SECOND_IS_NO_DEFAULT.search(call.callee):
-        return False
-    read, value = call.positional
-    return bool(_ENVIRONMENT.search(code.source, *read.byte_range)) and read_converter(code, call.node, read, value)
 
 
 def _field_default(code: CodeFile, call: Call) -> None:

@@ -48,7 +48,6 @@ def find_claims(parsed: Parsed, regions: Sequence[Region]) -> list[Claim]:
         lookups.read_commented_constants(code)
         c_options.read_options(code)
         bindings.read_initial_values(code)
-        bindings.read_guarded_locals(code)
         bindings.demote_variants(code)
         bindings.link_variables_to_keys(code)
         frameworks.read_bound_classes(code)

@@ -71,14 +71,6 @@ def read_chain(code: CodeFile, arguments: Node, value: Node, declares: bool) -> 
         _add(code, chain, [before, (arguments.end_byte, chain.end_byte)][: 1 + declares], (start, end), declares)
 
 
-def read_converter(code: CodeFile, arguments: Node, read: Node, value: Node) -> bool:
-    """A helper that is given a read and what to use instead: `to_number(env.PORT, 8080)`."""
-    keys = _keys_in(code, read.byte_range) if code.is_static(value) and arguments.parent else []
-    if keys and arguments.parent:
-        _add(code, arguments.parent, [read.byte_range], value.byte_range, False)
-    return bool(keys)
-
-
 def _add(code: CodeFile, node: Node, subject: list[Range], value: Range, declares: bool) -> None:
     if subject[0][1] - subject[0][0] > 1000 or code.text(value) in ("None", "null", "undefined", "nil", "[]"):
         return

@@ -37,7 +37,6 @@ _COMMENTED_CELLS = (
     ),
     re.compile(rb"/\* ?(?P<label>\w++) ?= ?\*/ ?(?P<value>[1-9]\w*+)(?=\s*+[,)}])"),
 )
-_MERGES = re.compile(rb"[\w.$]*(?:assign|merge|extend)\w*\(", re.IGNORECASE)
 _NUMBER = re.compile(r"\d")
 
 Fields = dict[str, tuple[Range, Node]]
@@ -160,7 +159,7 @@ def _meaning_of_values(code: CodeFile, node: Node) -> tuple[Form, int, list[str]
     variable, function = "".join(labels[:1]), owner.name if owner else ""
     if "schema" in variable.lower():
         return None  # Its fields are keywords such as `minLength`.
-    if _is_overridden_by_options(code, node):
+    if _spread_of_options(code, node):
         return Form.INITIAL, Trait.GUARDED, labels
     if speaks_of_defaults(f"{variable} {function}") or "default" in head[-2:]:
         return Form.INITIAL, Trait.STARTING, [*labels, *type]
@@ -174,19 +173,10 @@ def _meaning_of_values(code: CodeFile, node: Node) -> tuple[Form, int, list[str]
 
 
 def _spread_of_options(code: CodeFile, node: Node) -> Node | None:
-    """It replaces the fields before it, and not those after it."""
+    """As in `{retries: 3, ...options}`. It replaces the fields before it, and not those after it."""
     later = dropwhile(lambda child: child.type not in PAIRS, node.named_children)
     spreads = [child for child in later if child.type in ("spread_element", "dictionary_splat")]
     return next((spread for spread in reversed(spreads) if speaks_of_settings(code.text(spread))), None)
-
-
-def _is_overridden_by_options(code: CodeFile, node: Node) -> bool:
-    """`{retries: 3, ...options}`, and `Object.assign({retries: 3}, options)`."""
-    if _spread_of_options(code, node):
-        return True
-    call = node.parent.parent if node.parent and node.parent.type == "arguments" else None
-    later = node.next_named_sibling
-    return bool(call and later and _MERGES.match(code.source, call.start_byte) and speaks_of_settings(code.text(later)))
 
 
 def _row(code: CodeFile, node: Node, children: list[Node]) -> None:

@@ -124,6 +124,8 @@ class Trait(IntEnum):
     """Most names around it start with the same word, which then says nothing about the setting."""
     SUFFIXED = 2048
     """Several names around it end with the same word, such as `PIN`, which a doc's table gives once, in its header."""
+    OPTIONAL = 4096
+    """A build's option that depends on others, and so is undefined in some builds."""
 
 
 class Claim(NamedTuple):

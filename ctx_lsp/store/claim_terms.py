@@ -13,7 +13,7 @@ from ctx_lsp.model.files import FileInfo, FileRecord, Purpose
 from ctx_lsp.store.derived import DerivedTable
 from ctx_lsp.store.key_terms import key_terms
 from ctx_lsp.text.purposes import is_config_module
-from ctx_lsp.text.setting_names import completed_cores, setting_name
+from ctx_lsp.text.setting_names import completed_cores, context_words, gist_of, setting_name
 
 SILENT_PURPOSES = (Purpose.VENDORED, Purpose.DATA)
 ASIDE_PURPOSES = (Purpose.TEST, Purpose.EXAMPLE, Purpose.HISTORY, Purpose.TOOLING)
@@ -34,6 +34,8 @@ class Shelf(StrEnum):
     PARAMETER = "p"
     CALLEE = "f"
     """Parameters, by their function."""
+    OUTLINE = "o"
+    """Numbers in constants and config, by `outlines_of`."""
     KEY_HOLDER = "k"
     """Constants, by the key that is their value."""
     USER = "u"
@@ -44,6 +46,8 @@ _QUOTED_KEY = re.compile(r"""["']([A-Za-z][\w.:/-]{1,100})["']""")
 _KEY_TAIL = re.compile(r"""\+\s*+["']([\w.-]++)["']$""")
 _LAST_NAME = re.compile(r"(?<![\w.\"'])(?:\w+(?:\.|::))*([A-Za-z_]\w*)[\s()]*$")
 _KEYWORDS = frozenset({"true", "false", "True", "False", "None", "null", "nil", "NULL", "nullptr"})
+_NUMBER = re.compile(r"""["'(]?\d""")
+_MOST_WORDS = 6
 CODE_FORMS = (Form.CONSTANT, Form.INITIAL, Form.ARGUMENT)
 _SHOWN_FORMS = (Form.EXAMPLE, Form.LISTED)
 _SHELVES: dict[str, Shelf] = {Form.READ: Shelf.READ, Form.ROW: Shelf.ROW, Form.PARAMETER: Shelf.PARAMETER}
@@ -52,6 +56,24 @@ _SHELVES: dict[str, Shelf] = {Form.READ: Shelf.READ, Form.ROW: Shelf.ROW, Form.P
 def is_build_option(file: FileInfo, claim: Claim) -> bool:
     is_set = claim.form == Form.ENTRY and claim.name.startswith("CONFIG_")
     return is_set or (claim.form == Form.DECLARED and file.format == "kconfig")
+
+
+def outlines_of(file: FileInfo, claim: Claim) -> set[str]:
+    """A number's constant and a key that it may paraphrase share one of these: how its topic starts and ends."""
+    is_key = claim.form == Form.READ or (claim.form in (Form.ENTRY, Form.DECLARED) and file.type == ContextType.CONFIG)
+    if not (is_key or claim.form == Form.CONSTANT) or not _NUMBER.match(claim.value or ""):
+        return set()
+    name = setting_name(claim.name)
+    topic, count = gist_of(name)[0], len(name.words)
+    if count < 2 or not topic:
+        return set()
+    if not is_key:
+        # The many names of a chip's registers have none of the common words of settings.
+        is_likely = count == 2 or name.weight < count <= _MOST_WORDS
+        return {topic[0][:3] + topic[-1][-3:]} if is_likely else set()
+    head, section = topic[-1], context_words("_".join(claim.qualifiers[-1:]))
+    turned = {head[:3] + end[-3:] for end in (*topic[-2:], *section)}
+    return turned | {start[:3] + head[-3:] for start in (*topic[-_MOST_WORDS:], *section)}
 
 
 def callee_of(parameter: Claim) -> str:
@@ -88,9 +110,7 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
             terms.add(shelf + name.core[::-1])
         if len(name.words) > 1 and shelf is not Shelf.ASIDE:
             terms.add(shelf + name.plain[::-1])
-    if is_build_option(file, claim) and (claim.value or "")[:1].isdigit() and shelf is Shelf.STATED:
-        words = setting_name(claim.name).words
-        terms.update([shelf + (words[0] + words[-1])[::-1]] if len(words) > 3 else [])
+    terms.update([Shelf.OUTLINE + each[::-1] for each in outlines_of(file, claim)] if shelf is not Shelf.ASIDE else ())
     if claim.value and file.type == ContextType.SOURCE_CODE:
         if claim.form == Form.CONSTANT and (key := _QUOTED_KEY.fullmatch(claim.value)):
             terms.add(Shelf.KEY_HOLDER + setting_name(key[1]).core[::-1])

@@ -75,7 +75,7 @@ _NAMES = (
     ),
     (Purpose.DEFAULTS, r"(?:.*[_.-])?defaults?(?:[_.-].*)?\.\w+|\.env\.defaults?|reference\.conf|kconfig(?:\..*)?"),
 )
-_DEPLOYMENT_FOLDER = re.compile(
+DEPLOYMENT_FOLDER = re.compile(
     r"(?:^|/)(?:docker|\.docker|docker-compose|compose|deploy(?:ments?)?|k8s|kubernetes|helm|charts?|kustomize"
     r"|manifests|packaging|debian|snap|ansible|terraform)/|^contrib/"
 )
@@ -132,7 +132,7 @@ def _folder_purpose(folder: str) -> Purpose:
     for purpose, pattern in _FOLDER_PATTERNS:
         if any(pattern.fullmatch(step) for step in steps):
             return purpose
-    return Purpose.DEPLOYMENT if _DEPLOYMENT_FOLDER.search(folder + "/") else Purpose.MAIN
+    return Purpose.DEPLOYMENT if DEPLOYMENT_FOLDER.search(folder + "/") else Purpose.MAIN
 
 
 @lru_cache(maxsize=4096)

@@ -30,6 +30,9 @@ _SIZE_WORDS = re.compile(r"size|mem|buf|limit|len|capacity|quota")
 DISTINCTIVE = 1.5
 """The `SettingName.weight` from which a name needs no second signal."""
 
+TELLING = 2.0
+"""The weight from which a name may lack words of a key, and still mean it."""
+
 UNMISTAKABLE = 2.5
 """The weight from which a name is taken to mean one thing in a whole workspace."""
 
@@ -60,6 +63,8 @@ FILLER_WORDS = frozenset(
     " parse c h v1 v2 resource environment".split()
 )
 """Words of paths, types and headings that say nothing about which component is meant."""
+_ASPECTS = {"max": "max", "limit": "max", "min": "min", "size": "size", "len": "size", "count": "count", "num": "count"}
+_ASPECTS |= dict.fromkeys(("in", "of"), "")
 _SILENT_NEAR_WORDS = frozenset({"application", "appsetting", "test"})
 
 
@@ -106,6 +111,12 @@ def setting_name(written: str) -> SettingName:
     return SettingName(
         written, stems, "".join(stems), "".join(all_words), plain, unit, says_default, weight, is_generic
     )
+
+
+def gist_of(name: SettingName) -> tuple[tuple[str, ...], frozenset[str]]:
+    """What it is about, and what it says of that. People put the latter anywhere: `MAX_BODY_SIZE`, `body_limit`."""
+    topic = tuple([word for word in name.words if word not in _ASPECTS and not unit_of_suffix(f"{word}s")])
+    return topic, frozenset(filter(None, map(_ASPECTS.get, name.words)))
 
 
 @lru_cache(maxsize=32768)

@@ -7,16 +7,14 @@ from ctx_lsp.analysis.conflicts.certainty import OWN_PROGRAM, is_plain_read
 from ctx_lsp.analysis.conflicts.verdicts import all_differ
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in, resolve, role_of
 from ctx_lsp.analysis.settings.evidence import Evidence
-from ctx_lsp.analysis.settings.matches import Match
-from ctx_lsp.analysis.settings.name_matching import is_global
+from ctx_lsp.analysis.settings.matches import Match, paraphrased
+from ctx_lsp.analysis.settings.name_matching import is_global, paraphrase
 from ctx_lsp.model.facts import Form, Trait
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.model.settings import Role
-from ctx_lsp.store.claim_lookup import claims_named
-from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import UNMISTAKABLE
+from ctx_lsp.text.setting_names import TELLING, UNMISTAKABLE
 
 
 @remembered
@@ -26,21 +24,33 @@ def bypassed_by(snapshot: Snapshot, subject: Assertion) -> list[Match]:
     if not (claim.value or "")[:1].isdigit() or claim.form not in (Form.CONSTANT, Form.ARGUMENT):
         return []
     if claim.form == Form.CONSTANT:
-        named = claims_named(snapshot, Shelf.READ, subject.key.core, file) if is_global(subject.key) else []
-        found = [resolve(snapshot, each) for each in named if each.claim.name == claim.name and each.file != file]
+        found = [resolve(snapshot, each) for each in _under_one_key(snapshot, subject) if each.file != file]
         reads = [read for read in found if read and read.file.scope == file.scope and is_plain_read(snapshot, read)]
         if reads and (role_of(snapshot, subject) is not Role.FIXED or OWN_PROGRAM.search(file.path)):
             return []
     else:
         reads = [each for each in _declared_in(snapshot, file).get(claim.name, ()) if _has_read_it(snapshot, subject)]
-    evidence = Evidence(0, f"the code also reads {claim.name} as a setting", UNMISTAKABLE, True, True, True, True)
+    if len({read.key.core for read in reads}) > 1:
+        return []
+    reason = f"the code also reads {reads[0].key.written} as a setting" if reads else ""
+    evidence = Evidence(0, reason, UNMISTAKABLE, True, True, True, True)
     return all_differ(snapshot, subject, [Match(read, evidence) for read in reads])
 
 
 def bypassing(snapshot: Snapshot, read: Assertion) -> list[Assertion]:
     """The constants of other files that `bypassed_by` may set against a read."""
-    named = claims_named(snapshot, Shelf.CODE, read.key.core, read.file) if is_global(read.key) else []
-    return [found for each in named if each.claim.name == read.claim.name and (found := resolve(snapshot, each))]
+    return [found for each in _under_one_key(snapshot, read) if (found := resolve(snapshot, each))]
+
+
+def _under_one_key(snapshot: Snapshot, place: Assertion) -> list[PlacedClaim]:
+    """The reads of a global key for a constant that spells or paraphrases it, and the other way round."""
+    pairs = ((each, paraphrase(place.placed, each)) for each in paraphrased(snapshot, place))
+    return [
+        each
+        for each, match in pairs
+        if match and is_global(match.key) and (match.own == match.key or match.weight >= TELLING)
+        if Form.READ in (each.claim.form, place.claim.form)
+    ]
 
 
 @remembered

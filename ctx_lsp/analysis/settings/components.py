@@ -9,7 +9,7 @@ from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.claim_lookup import holds_code
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.purposes import is_config_module
+from ctx_lsp.text.purposes import DEPLOYMENT_FOLDER, is_config_module
 from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
 
 _DOCS_FOLDER = re.compile(
@@ -28,6 +28,8 @@ def home_of(snapshot: Snapshot, file: FileInfo) -> str:
     if is_code(file):
         return file.scope + "/" if file.path.startswith(file.scope + "/") else ""
     shared = _DOCS_FOLDER.search(file.path) or _SHARED_FOLDER.search(file.path)
+    if file.format == "dotenv":  # It is for the program, and not for the scripts that deploy that.
+        shared = shared or DEPLOYMENT_FOLDER.search(file.path)
     folder = file.path[: shared.start()] if shared else file.path.rpartition("/")[0]
     while folder and not _is_component(snapshot, folder):
         folder = folder.rpartition("/")[0]

@@ -8,11 +8,11 @@ from ctx_lsp.analysis.platforms.charts import reads_a_chart
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for
 from ctx_lsp.analysis.settings.idioms import taught_files, taught_in
-from ctx_lsp.analysis.settings.name_matching import abridgements, is_called
+from ctx_lsp.analysis.settings.name_matching import is_called, paraphrase
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_lookup import claims_ending_in, claims_named
-from ctx_lsp.store.claim_terms import Shelf, is_build_option
+from ctx_lsp.store.claim_terms import Shelf, outlines_of, shelf_of
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, SettingName, completed_cores, setting_name
@@ -70,18 +70,20 @@ def namesakes(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[As
         for name in (*assertion.names, *joined)
         for placed in candidates(snapshot, name, shelf, assertion.file, assertion.claim.qualifiers, is_keyed)
     }
-    file, words = assertion.file, assertion.key.words
-    if (
-        shelf is Shelf.STATED
-        and assertion.claim.form == Form.CONSTANT
-        and file.format in ("c", "cpp")
-        and len(words) > 2
-    ):
-        found.update(claims_named(snapshot, shelf, words[0] + words[-1], file))
-    for core in abridgements(assertion.key) if is_build_option(*assertion.placed) else ():
-        found.update(each for each in claims_named(snapshot, shelf, core, file) if each.claim.form == Form.CONSTANT)
+    if shelf is Shelf.STATED or (shelf is Shelf.CODE and assertion.is_stated):
+        found.update(each for each in paraphrased(snapshot, assertion) if shelf_of(*each) is shelf)
     others = (resolve(snapshot, placed) for placed in found if not reads_a_chart(placed.claim))
     return [other for other in others if other and other != assertion]
+
+
+def paraphrased(snapshot: Snapshot, place: Assertion) -> list[PlacedClaim]:
+    """The keys that a constant paraphrases, or the constants that paraphrase a key."""
+    alike = (
+        each
+        for outline in sorted(outlines_of(*place.placed))
+        for each in claims_named(snapshot, Shelf.OUTLINE, outline, place.file)
+    )
+    return [each for each in dict.fromkeys(alike) if paraphrase(place.placed, each)]
 
 
 def candidates(

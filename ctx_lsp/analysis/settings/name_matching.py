@@ -1,17 +1,22 @@
 """Whether two names have the same words, given what stands around each."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.model.facts import Form, Trait
-from ctx_lsp.store.claim_terms import is_build_option
+from ctx_lsp.model.files import PlacedClaim
+from ctx_lsp.store.claim_terms import outlines_of
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import (
     CHANGES_THE_MEANING,
     FILLER_WORDS,
+    TELLING,
     SettingName,
+    context_words,
     folder_words,
+    gist_of,
     near_words,
     setting_name,
 )
@@ -20,6 +25,7 @@ from ctx_lsp.text.words import compact
 _GLOBAL_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*$]+)+|[\w-]+(?:[.:][\w-]+)+")
 KEY_STEP = re.compile(r"[.:/]|__")
 _EXPLAINED_WEIGHT = 0.75
+_MOST_LOST = 2
 
 
 class NameMatch(NamedTuple):
@@ -63,24 +69,42 @@ def _match(code: Assertion, own: SettingName, stated: Assertion, key: SettingNam
         return None
     if own.core == key.core or own.plain == key.plain:
         return _equal_names(own, key)
+    longer = None
     if own.core.endswith(key.core):
-        return _longer_name(own, key, code, own, stated, key)
-    if key.core.endswith(own.core):
-        return _longer_name(own, key, stated, key, code, own)
-    is_abridged = (
-        is_build_option(stated.file, stated.claim)
-        and code.claim.form == Form.CONSTANT
-        and code.file.format in ("c", "cpp")
-    )
-    inner = abridgements(key).get(own.core) if is_abridged else None
-    return NameMatch(own, key, own.weight, (), (inner,)) if inner else None
+        longer = _longer_name(own, key, code, own, stated, key)
+    elif key.core.endswith(own.core):
+        longer = _longer_name(own, key, stated, key, code, own)
+    return longer or (paraphrase(code.placed, stated.placed) if (own, key) == (code.key, stated.key) else None)
 
 
-def abridgements(option: SettingName) -> dict[str, str]:
-    """How code may shorten a build's option, as in `SPI_[DRIVER_]RX_TIMEOUT`, with the lost word."""
-    words = option.words
-    inner = [at for at in range(1, len(words) - 1) if words[at] not in CHANGES_THE_MEANING] if len(words) > 3 else []
-    return {"".join(words[:at] + words[at + 1 :]): words[at] for at in inner}
+def paraphrase(first: PlacedClaim, second: PlacedClaim) -> NameMatch | None:
+    """A number's constant that has only words of a key and its section, though fewer or in another order."""
+    constant, entry = (first, second) if first.claim.form == Form.CONSTANT else (second, first)
+    if constant.claim.form != Form.CONSTANT or entry.claim.form == Form.CONSTANT:
+        return None
+    own, key = setting_name(constant.claim.name), setting_name(entry.claim.name)
+    (topic, aspects), (its_topic, its_aspects) = gist_of(own), gist_of(key)
+    # A limit is of a size or a count, and a count is what a plural says.
+    if aspects ^ its_aspects not in ([set(), {"count"}, {"size"}] if aspects & {"max", "min"} else [set(), {"count"}]):
+        return None
+    added = _missing_from(its_topic, topic)
+    if not context_words("_".join(entry.claim.qualifiers[-1:])).issuperset(added) or not topic or not its_topic:
+        return None
+    lost = [word for word in _missing_from(topic, its_topic) if word not in own.exact]
+    in_last_step = set(lost).intersection(setting_name(KEY_STEP.split(key.written)[-1]).words)
+    if its_topic[-1] in lost or in_last_step & CHANGES_THE_MEANING or len(in_last_step) > _MOST_LOST:
+        return None
+    weight = own.weight - len(set(own.words) - {*topic, *key.words}) / 2
+    if weight < (TELLING if lost or added else 1) or outlines_of(*constant).isdisjoint(outlines_of(*entry)):
+        return None
+    return NameMatch(own, key, weight, (), tuple(lost))
+
+
+def _missing_from(words: tuple[str, ...], wanted: tuple[str, ...]) -> list[str]:
+    """Either side may write two words as one."""
+    known = {*words, *map("".join, pairwise(words))}
+    known.update([word for pair in pairwise(wanted) if "".join(pair) in known for word in pair])
+    return [word for word in wanted if word not in known]
 
 
 def _equal_names(own: SettingName, key: SettingName) -> NameMatch | None:

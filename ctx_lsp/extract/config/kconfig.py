@@ -24,6 +24,7 @@ def read_kconfig(text: str) -> Facts:
     outline = Outline(text)
     menus = [outline.root]
     option: Node | None = None
+    dependent: set[Node] = set()
     position = conditions = 0
     while line := _LINE.match(text, position):
         position = line.end()
@@ -36,6 +37,7 @@ def read_kconfig(text: str) -> Facts:
             option = menus[-1].add(Node(rest, form=Form.DECLARED))
             # Under an `if`, an entry with no type only gives some builds another default for an option.
             option.traits = Trait.SECONDARY if conditions and not _TYPE_FOLLOWS.match(text, position) else 0
+            dependent.update([option] if conditions or not dependent.isdisjoint(menus) else [])
             if not re.fullmatch(r"[\w$()-]+", rest.text):
                 outline.report(start, "an option needs one name; it was not read")
                 menus[-1].children.pop()
@@ -59,9 +61,14 @@ def read_kconfig(text: str) -> Facts:
                 prompt = option.description
                 option.description, option.end = help, help.end
                 option.unit = stated_unit(prompt.text) if prompt else ""
+        elif keyword == "depends" and (option or (len(menus) > 1 and not menus[-1].children)):
+            dependent.add(node := option or menus[-1])
+            node.end = rest.end
         elif option:
             option.end = rest.end
             _read_attribute(option, keyword, rest)
+    for node in dependent:
+        node.traits |= 0 if node.children else Trait.OPTIONAL
     return build_facts(outline)
 
 

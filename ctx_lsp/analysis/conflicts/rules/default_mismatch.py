@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from ctx_lsp.analysis.conflicts.build_options import defaults_of_optional
 from ctx_lsp.analysis.conflicts.certainty import (
     CLEAR_LEAD,
     TIE,
@@ -54,7 +55,8 @@ Commented-out lines count where the file's header says that it shows the default
 
 A function's docstring or comment (Sphinx, Google, NumPy, JSDoc, Doxygen, C# XML) is compared with that function's
 parameters alone. A Helm chart's values are compared only with docs in the chart or about it. A Kconfig default is
-compared unless it holds only under an `if`.
+compared unless it holds only under an `if`. Where the option depends on another, its default is also compared with the
+number, above 1, that code uses in builds without it.
 
 It cannot see a default that a library supplies or that is computed at run time. Where code or doc gives several
 alternatives, one that agrees is enough. Two readers are compared only for a number or a switch under an environment
@@ -92,6 +94,7 @@ def _other_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Match])
             found[match.other] = match
     yield from found.values()
     yield from _differing_readers(snapshot, subject, stated)
+    yield from defaults_of_optional(snapshot, subject, stated)
 
 
 def _is_a_doc(snapshot: Snapshot, place: Assertion) -> bool:

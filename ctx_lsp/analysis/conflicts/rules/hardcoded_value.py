@@ -3,7 +3,7 @@
 import re
 
 from ctx_lsp.analysis.conflicts.bypasses import bypassed_by
-from ctx_lsp.analysis.conflicts.certainty import OWN_PROGRAM, is_shipped_default
+from ctx_lsp.analysis.conflicts.certainty import CLEAR_LEAD, OWN_PROGRAM, is_shipped_default
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
 from ctx_lsp.analysis.conflicts.suppression import is_suppressed
@@ -18,7 +18,7 @@ from ctx_lsp.model.settings import Role, Rule, Severity
 from ctx_lsp.store.claim_terms import is_build_option
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
-from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
+from ctx_lsp.text.setting_names import DISTINCTIVE, TELLING, context_words
 from ctx_lsp.text.values.compare import agree, is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Number, Text
 
@@ -33,8 +33,11 @@ _MANUAL = """
 The fixed value is a constant, a macro, or a number given to a setter, a named argument or a struct's field. A number
 that is passed by position takes its name from a comment beside it, or from the function's parameter if that is a
 quantity. The other end is live config, a defaults file, or a constant of a module that is the configuration
-(`config.py`, `config.h`). Where there is none, it is a build's options (`sdkconfig.defaults`, `prj.conf`), a sample
-`.env`, or code that reads the same key.
+(`config.py`, `config.h`), or a build's options (`sdkconfig.defaults`, `prj.conf`). Where there is none, it is a sample
+`.env`, a deployment's variable, or code that reads the key.
+
+A number's constant may paraphrase the key. `MAX_BODY_SIZE` is `body_limit`, `RETRY_COUNT_MAX` is `max_retries`, and a
+name with enough rare words may leave out two of the key's. If several keys fit and differ, none is compared.
 
 It cannot know that the program replaces a value after it starts. An argument may differ from a schema's default. It
 stays silent where:
@@ -55,42 +58,62 @@ _QUANTITIES = frozenset(
 def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> list[Match]:
     if not _is_fixed(snapshot, subject):
         return []
-    configuring = [match for match in stated if match.evidence.is_firm and _configures(snapshot, match.other, subject)]
-    presets = [match for match in stated if match.evidence.is_firm and _is_preset(match, subject)]
+    is_number = subject.claim.form == Form.CONSTANT and isinstance(value_of(snapshot, subject), Number)
+    named = [match for match in stated if match.evidence.is_firm or (is_number and _is_the_end_of(match))]
+    live = [match for match in named if _configures(snapshot, match.other, subject)]
+    presets = [match for match in named if _is_preset(snapshot, match, subject, is_number)]
     # Whoever accepted that a constant differs from its doc has accepted that it differs from a sample of that default.
-    is_only_sampled = not configuring and (presets or bypassed_by(snapshot, subject))
+    is_only_sampled = not live and (presets or bypassed_by(snapshot, subject))
     if is_only_sampled and is_suppressed(snapshot, subject.placed, Rule.DEFAULT_MISMATCH):
         return []
-    nearest = best_of(configuring, _PROFILE_MARGIN)
-    # A build's option overrides its default in Kconfig. A sample counts only where nothing else does.
-    nearest += [
-        each for each in best_of(presets, _PROFILE_MARGIN) if not nearest or nearest[0].other.file.format == "kconfig"
-    ]
+    # A build's options count beside live config, and the environment of a sample or a deployment only without it.
+    presets = [match for match in presets if not live or is_build_option(*match.other.placed)]
+    nearest = best_of(live, _PROFILE_MARGIN) + best_of(presets, 2 * CLEAR_LEAD)
     first = judged(Pair(snapshot, subject, *nearest[0], stated), _DOUBTS) if nearest else None
-    sections = {other.claim.qualifiers[-1:] for other, _ in nearest}
-    # Where many parts have a key of this name, the subject must be in one of them.
-    if not first or (len(sections) > 1 and not any(_shares_the_section(subject, other) for other, _ in nearest)):
+    if not first or _may_be_any_of(snapshot, subject, nearest):
         return bypassed_by(snapshot, subject)
-    return all_differ(
-        snapshot, subject, [match for match in nearest if not is_sentinel(value_of(snapshot, match.other))]
-    )
+    valued = [match for match in nearest if not is_sentinel(value_of(snapshot, match.other))]
+    return [Match(other, its._replace(is_firm=True)) for other, its in all_differ(snapshot, subject, valued)]
 
 
-def _is_preset(match: Match, subject: Assertion) -> bool:
-    """Whether a build's option, or a sample of the environment, sets the number."""
+def _is_the_end_of(match: Match) -> bool:
+    """Code seldom repeats a framework's sections. Where it stands in some of a key's, the others name another part.
+
+    A library's defaults have so many keys that it takes a rarer name.
+    """
+    least = TELLING if match.other.file.purpose == Purpose.DEFAULTS else DISTINCTIVE
+    return match.other.is_stated and match.evidence.weight >= least and not match.evidence.is_backed
+
+
+def _is_preset(snapshot: Snapshot, match: Match, subject: Assertion, is_number: bool) -> bool:
+    """Whether a build's option, a deployment or a sample of the environment sets the number."""
     entry, evidence = match
-    if entry.claim.form != Form.ENTRY or not (subject.claim.value or "")[:1].isdigit() or subject.key.says_default:
+    if entry.claim.form != Form.ENTRY or entry.file.purpose not in (Purpose.DEPLOYMENT, Purpose.EXAMPLE):
         return False
-    is_constant = subject.claim.form == Form.CONSTANT
-    if entry.file.purpose == Purpose.DEPLOYMENT:
-        return entry.file.format != "shell" and is_build_option(*entry.placed) and (evidence.is_whole or is_constant)
-    is_named_alike = evidence.is_whole or evidence.weight >= UNMISTAKABLE
-    return (
-        entry.file.purpose == Purpose.EXAMPLE
-        and is_named_alike
-        and is_constant
-        and not is_config_module(subject.file.path)
-    )
+    if entry.file.format == "shell" or not isinstance(value_of(snapshot, entry), Number) or _may_differ(subject, entry):
+        return False
+    if is_build_option(*entry.placed):
+        return is_number or evidence.is_whole
+    # Each container has a `PORT`, and a manifest's other keys are the platform's.
+    is_variable = entry.file.purpose == Purpose.EXAMPLE or (entry.claim.name.isupper() and not entry.key.is_generic)
+    is_named_alike = evidence.is_whole or evidence.weight >= DISTINCTIVE
+    return is_number and is_variable and is_named_alike and not is_config_module(subject.file.path)
+
+
+def _may_differ(subject: Assertion, entry: Assertion) -> bool:
+    """Config may differ from `DEFAULT_X`, unless its own key is `default_x`."""
+    return subject.key.says_default and not entry.key.says_default
+
+
+def _may_be_any_of(snapshot: Snapshot, subject: Assertion, matches: list[Match]) -> bool:
+    """Where several keys fit, the subject must be in the section of one, unless it makes no difference which."""
+    keys = [other for other, _ in matches]
+    if len({value_of(snapshot, key) for key in keys}) == 1 and matches[0].evidence.weight >= TELLING:
+        return False
+    if len({other.key.core for other, evidence in matches if not evidence.is_whole}) > 1:
+        return True
+    sections = {key.claim.qualifiers[-1:] for key in keys if not key.key.written.isupper()}
+    return len(sections) > 1 and not any(_shares_the_section(subject, key) for key in keys)
 
 
 def _is_another_kind(pair: Pair) -> bool:
@@ -164,9 +187,7 @@ def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> boo
             subject.claim.form != Form.ARGUMENT or other.claim.form != Form.DECLARED or other.file.format == "kconfig"
         )
     is_live = role_of(snapshot, other) is Role.CONFIGURED or (other.is_stated and other.claim.form == Form.READ)
-    # Live config may differ from `DEFAULT_X`, unless its own key is `default_x`.
-    is_override = subject.key.says_default and not other.key.says_default
-    return is_live and other.file.purpose == Purpose.MAIN and not is_override
+    return is_live and other.file.purpose == Purpose.MAIN and not _may_differ(subject, other)
 
 
 def _shares_the_section(subject: Assertion, entry: Assertion) -> bool:

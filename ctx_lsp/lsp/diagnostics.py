@@ -46,5 +46,6 @@ def _others(finding: Finding, here: Statement) -> Iterator[Statement]:
 
 
 def _other_place(view: View, statement: Statement) -> types.DiagnosticRelatedInformation:
-    message = f"{statement.role}: {statement.name} = {statement.meaning or statement.value}"
+    value = statement.meaning or statement.value
+    message = f"{statement.role}: {statement.name}" + ("" if value is None else f" = {value}")
     return types.DiagnosticRelatedInformation(view.location(statement.path, statement.span), one_line(message, _WIDTH))

@@ -35,6 +35,11 @@ class Rule(StrEnum):
     DEFAULT_MISMATCH = "default-mismatch"
     STALE_FALLBACK = "stale-fallback"
     MUST_MATCH = "must-match"
+    UNREAD_KEY = "unread-key"
+    UNDEFINED_SYMBOL = "undefined-symbol"
+    INVALID_VALUE = "invalid-value"
+    MISREAD_VALUE = "misread-value"
+    UNIT_MISMATCH = "unit-mismatch"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +80,7 @@ class Finding:
     severity: Severity
     setting: str
     locations: tuple[Statement, ...]
-    """The statements that were compared; each has a value."""
+    """The statements that were compared. One has no value where the finding is about its key."""
     messages: tuple[str, ...]
     """One for each location, worded from where it stands."""
     reason: str

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from ctx_lsp.analysis.conflicts.rules import RULES
+from ctx_lsp.analysis.conflicts.rules.listing import RULES
 from ctx_lsp.cli.main import COMMANDS, build_parser, main
 from tests.cli.calls import call
 from tests.support import Project

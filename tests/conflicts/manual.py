@@ -1,6 +1,6 @@
 """Makes the rules' part of docs/rules.md. After changing a rule's entry, run `python -m tests.conflicts.manual`."""
 
-from ctx_lsp.analysis.conflicts.rules import RULES
+from ctx_lsp.analysis.conflicts.rules.listing import RULES
 from tests.support import REPOSITORY
 
 PAGE = REPOSITORY / "docs/rules.md"

@@ -1,6 +1,6 @@
 import json
 
-from ctx_lsp.analysis.conflicts.rules import RULES
+from ctx_lsp.analysis.conflicts.rules.listing import RULES
 from ctx_lsp.model.settings import Rule
 from tests.conflicts.manual import PAGE, START, current_page
 from tests.support import REPOSITORY

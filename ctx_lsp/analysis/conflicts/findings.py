@@ -49,7 +49,13 @@ def with_edit_findings(snapshot: Snapshot, clashes: Iterable[Clash], path: str |
         if sum((at.path, at.span.line) in covering for at in each.locations) < 2
     ]
     compared = findings_of(snapshot, [clash for clash in clashes if not (edited and is_covered(clash))])
-    return _in_order(edited + paired + compared)
+    return _in_order(edited + paired + compared + _findings_about_keys(snapshot, path))
+
+
+def _findings_about_keys(snapshot: Snapshot, path: str | None) -> list[Finding]:
+    from ctx_lsp.analysis.conflicts.rules.listing import KEY_RULES  # A hover needs none of them.
+
+    return [finding for rule in KEY_RULES for finding in rule.findings(snapshot, path)]
 
 
 def findings_of(snapshot: Snapshot, clashes: Iterable[Clash]) -> list[Finding]:

@@ -65,6 +65,11 @@ class _ValueFix(Fix):
     """The edit of the value, then that of its gloss. The fix reaches from one to the other."""
 
 
+def vouched_fix(title: str, path: str, span: Span, new_text: str) -> Fix:
+    """One that is meant to change a key or an expression, which no trial would let pass."""
+    return _ValueFix(title, path, span, new_text, parts=())
+
+
 def _edits(fix: Fix) -> tuple[Edit, ...]:
     return fix.parts if isinstance(fix, _ValueFix) else (Edit(fix.span, fix.new_text),)
 

@@ -1,14 +1,16 @@
 """What a project declares of a key's values: a type, bounds and choices."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ctx_lsp.analysis.keys.entries import as_entry
 from ctx_lsp.analysis.keys.enums import members_of_type
 from ctx_lsp.analysis.keys.kconfig import Option, options_in
+from ctx_lsp.analysis.keys.schemas import schema_at
 from ctx_lsp.analysis.keys.uses import Binding, Use, uses_like, uses_of
 from ctx_lsp.analysis.settings.constants import evaluate, is_code
 from ctx_lsp.model.facts import Trait
@@ -44,6 +46,9 @@ class Declaration:
     """Of the choices, and their separators too."""
 
 
+INTEGER = re.compile(r"[-+]?(?:\d[\d_]*(?:\.0*)?|0[xX][\da-fA-F]+)")
+NUMBER = re.compile(r"(?i)[-+]?(?:(?:\d[\d_]*\.?\d*|\.\d+)(?:e[-+]?\d+)?[fd]?|0x[\da-f]+|\.?inf(?:inity)?|\.?nan)")
+_SWITCHES = dict.fromkeys("true t yes y on 1".split(), True) | dict.fromkeys("false f no n off 0".split(), False)
 _TYPES = {
     Type.INTEGER: r"u?int\d*|integer|u?long|short|[iu](?:\d+|size)|conint|\w+(?:tive|ict)int",
     Type.NUMBER: r"float\d*|double|f32|f64|number|(?:big)?decimal|confloat|\w+tivefloat",
@@ -107,18 +112,24 @@ class Member(NamedTuple):
     """Its whole declaration."""
 
 
+def switch_of(text: str) -> bool | None:
+    return _SWITCHES.get(text.lower())
+
+
 def declaration_at(snapshot: Snapshot, placed: PlacedClaim) -> Declaration | None:
     """For a line of config, or for a read."""
     entry = as_entry(snapshot, *placed)
     if entry is None:
         return declaration_named(snapshot, placed.claim.name, placed.file)
-    return next(filter(None, (declared_by(snapshot, use) for use in uses_of(snapshot, entry))), None)
+    by_schema = _of_schema(schema_at(snapshot, entry.file, (*entry.claim.qualifiers, entry.claim.name)))
+    return by_schema or next(filter(None, (declared_by(snapshot, use) for use in uses_of(snapshot, entry))), None)
 
 
 def declaration_named(snapshot: Snapshot, key: str, near: FileInfo) -> Declaration | None:
     """For a variable, a Kconfig symbol with its `CONFIG_`, or a whole dotted key."""
     uses = [use for use in uses_like(snapshot, key, near) if compact(use.key) == compact(key)]
-    return next(filter(None, (declared_by(snapshot, use) for use in uses)), None)
+    by_schema = _of_schema(schema_at(snapshot, near, tuple(key.split("."))))
+    return by_schema or next(filter(None, (declared_by(snapshot, use) for use in uses)), None)
 
 
 @remembered
@@ -141,6 +152,16 @@ def declared_by(snapshot: Snapshot, use: Use) -> Declaration | None:
         choices = members_of_type(snapshot, use.file, name) if re.fullmatch(r"[A-Z]\w+", name) or named else ()
         declaration = Declaration(choices=choices, ignores_case=not named and use.file.format != "python")
     return declaration if declaration != Declaration(ignores_case=declaration.ignores_case) else None
+
+
+def _of_schema(schema: dict[str, Any]) -> Declaration | None:
+    type = next((each for each in Type if schema.get("type") == each.replace("text", "string")), None)
+    least, most = (
+        Bound(each) if isinstance(each := schema.get(name), int) else None for name in ("minimum", "maximum")
+    )
+    listed = schema["enum"] if isinstance(schema.get("enum"), list) else []
+    choices = tuple(each if isinstance(each, str) else json.dumps(each) for each in listed)
+    return Declaration(type, least, most, choices) if type or choices else None
 
 
 def _of_option(options: list[Option]) -> Declaration | None:
@@ -193,11 +214,11 @@ def member_at(snapshot: Snapshot, use: Use) -> Member | None:
     rest = "\n".join([line[column - 1 :], *lines[number : number + _MAX_LINES]])
     if language in ("java", "kotlin", "csharp", "rust"):
         above = "\n".join([*lines[max(number - 1 - _LINES_AROUND, 0) : number - 1], line[: column - 1]])
-        is_annotation = use.binding is Binding.FIELD or use.claim.traits & Trait.FLAG or above.endswith("${")
+        is_annotation = use.binding is not Binding.LITERAL or use.claim.traits & Trait.FLAG or above.endswith("${")
         return _annotated_member(above + rest[:600], len(above)) if is_annotation else None
     if use.binding is not Binding.FIELD:
-        return Member("", "", _up_to_its_end(rest[end - column + 1 :], "")) if use.claim.traits & Trait.FLAG else None
-    text = _up_to_its_end(rest, "\n" if language == "python" else ",;")
+        return Member("", "", up_to_its_end(rest[end - column + 1 :], "")) if use.claim.traits & Trait.FLAG else None
+    text = up_to_its_end(rest, "\n" if language == "python" else ",;")
     if language != "python":
         type = re.search(r"(?:z|Joi)\s*\.(?:coerce\s*\.)?(\w+)", text)
         return Member(use.claim.name, type[1] if type else "", text)
@@ -215,7 +236,7 @@ def _annotated_member(text: str, offset: int) -> Member | None:
     return Member(found["first"] or found["second"], type.rpartition(".")[2], found[0])
 
 
-def _up_to_its_end(text: str, enders: str) -> str:
+def up_to_its_end(text: str, enders: str) -> str:
     depth = 0
     for token in _TOKEN.finditer(text):
         depth += (token[0] in "([{") - (token[0] in ")]}")

@@ -15,19 +15,27 @@ from ctx_lsp.store.records import FILE_COLUMNS, FILE_SHOWN
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
-from ctx_lsp.text.words import compact
+from ctx_lsp.text.values.strings import content_of
 
 LIVE_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
 OPTION_PREFIX = "CONFIG_"
 VARIABLE_NAME = re.compile(r"[A-Z][A-Z\d]*(?:_+[A-Z\d]+)*|[A-Za-z]\w*__\w+")
 _FORMATS = ("dotenv", "dockerfile", "yaml", "json", "toml", "ini", "properties", "xml")
-_SETS_KEYS = (
+_MOST_KEYS_OF_ANY_JSON = 60
+_SETTINGS_WORDS = "conf setting application bootstrap default param option values site".split()
+_NAMED_FOR_SETTINGS = re.compile(rf"(?i)(?:{'|'.join(_SETTINGS_WORDS)})[^/]*(?:/[^/]+)?$")
+_HAS_SUCH_A_WORD = " OR ".join(f"path LIKE '%{word}%'" for word in _SETTINGS_WORDS)
+MAY_SET_KEYS = (
     f"files.type = '{ContextType.CONFIG}' AND {FILE_SHOWN} AND format IN {_FORMATS}"
     f" AND (purpose IN {tuple(map(str, LIVE_PURPOSES))} OR purpose = '{Purpose.EXAMPLE}' AND format = 'dotenv')"
+    f" AND (format NOT IN ('json', 'xml') OR {_HAS_SUCH_A_WORD}"
+    f" OR format = 'json' AND (files.id << {ORDINAL_BITS}) + {_MOST_KEYS_OF_ANY_JSON} NOT IN (SELECT id FROM claims))"
 )
-_HOLDS_VARIABLES = re.compile(r"(?i)env(?:ironment)?(?:_?var(?:iable)?s)?|data|stringData|literals|Service|.*[-_]env.*")
+_HOLDS_VARIABLES = re.compile(r"(?i:.*env(?:ironment)?s?(?:[-_]?var.*)?|(?:string)?data|literals|x-.*)|Service")
 _VALUES_FILE = re.compile(r"(?:^|/)[^/]*values[^/]*\.ya?ml$")
+_NOT_A_LETTER = re.compile(r"[^\w.]|_")
 _BETWEEN_STEPS = re.compile(r"[.:/]|__")
+_NOT_KNOWN_YET = re.compile(r"[$•<|]|\{\{|%\w+%|@[\w.]+@|#\{|^[\[{(]|^(?:null|~|None)$|^ENC\(")
 _SET_FOR_A_PLATFORM = ("services", "spec", "metadata", "jobs")
 
 
@@ -57,49 +65,54 @@ class Entry(NamedTuple):
     def steps(self) -> tuple[str, ...]:
         return steps_of(self.key)
 
+    @property
+    def is_inherited(self) -> bool:
+        """Whether it is written elsewhere, and only brought here by an alias."""
+        return self.claim.value_span is not None and self.claim.value_span.line < self.claim.name_span.line
+
 
 @lru_cache(maxsize=8192)
 def steps_of(key: str) -> tuple[str, ...]:
     """Without case and separators, since most binders take `lock-wait` for `lockWait`."""
-    return tuple([step for step in map(compact, written_steps(key)) if step])
+    return tuple(filter(None, _NOT_A_LETTER.sub("", _BETWEEN_STEPS.sub(".", key)).lower().split(".")))
 
 
 def written_steps(key: str) -> list[str]:
     return _BETWEEN_STEPS.split(key)
 
 
-def sets_keys(file: FileInfo) -> bool:
-    """Whether a program runs with the file, or with a copy of it, as of `.env.example`."""
+def is_named_for_settings(file: FileInfo) -> bool:
+    return bool(_NAMED_FOR_SETTINGS.search(file.path))
+
+
+@remembered
+def sets_keys(snapshot: Snapshot, file: FileInfo) -> bool:
+    """Whether a program runs with the file, or with a copy of it. Other XML and long JSON are mostly data."""
     is_live = file.purpose in LIVE_PURPOSES or (file.purpose == Purpose.EXAMPLE and file.format == "dotenv")
-    return is_live and file.type == ContextType.CONFIG and file.format in _FORMATS
+    if not is_live or file.type != ContextType.CONFIG or file.format not in _FORMATS:
+        return False
+    if file.format not in ("json", "xml") or is_named_for_settings(file):
+        return True
+    return file.format == "json" and len(snapshot.claims(file.path)) <= _MOST_KEYS_OF_ANY_JSON
 
 
 @remembered
 def config_files(snapshot: Snapshot) -> list[FileInfo]:
-    """Those for which `sets_keys` holds."""
-    return sorted(map(snapshot.file_from_row, snapshot.select(f"SELECT {FILE_COLUMNS} FROM files WHERE {_SETS_KEYS}")))
+    rows = snapshot.select(f"SELECT {FILE_COLUMNS} FROM files WHERE {MAY_SET_KEYS}")
+    return sorted(file for file in map(snapshot.file_from_row, rows) if sets_keys(snapshot, file))
 
 
 @remembered
-def names_set(snapshot: Snapshot) -> list[str]:
-    """The names of the entries, one a line: those of the saved files, then those of the unsaved ones."""
-    query = (
-        "SELECT group_concat(name, char(10)) FROM files CROSS JOIN claims"
-        f" ON claims.id BETWEEN files.id << {ORDINAL_BITS} AND ((files.id + 1) << {ORDINAL_BITS}) - 1"
-        f" WHERE {_SETS_KEYS} AND form = '{Form.ENTRY}'"
-    )
-    return [names for (names,) in snapshot.select(query) if names]
-
-
 def entries_in(snapshot: Snapshot, file: FileInfo) -> list[Entry]:
-    claims = snapshot.claims(file.path) if sets_keys(file) else ()
+    claims = snapshot.claims(file.path) if sets_keys(snapshot, file) else ()
     return [entry for claim in claims if (entry := as_entry(snapshot, file, claim))]
 
 
+@remembered
 def entries_named(snapshot: Snapshot, name: str, near: FileInfo) -> list[Entry]:
     """Those whose own name, without the keys around it, has the same words."""
     found = claims_named(snapshot, Shelf.STATED, setting_name(name).core, near)
-    return [entry for file, claim in found if sets_keys(file) and (entry := as_entry(snapshot, file, claim))]
+    return [entry for file, claim in found if sets_keys(snapshot, file) and (entry := as_entry(snapshot, file, claim))]
 
 
 def as_entry(snapshot: Snapshot, file: FileInfo, claim: Claim) -> Entry | None:
@@ -107,15 +120,23 @@ def as_entry(snapshot: Snapshot, file: FileInfo, claim: Claim) -> Entry | None:
     if claim.form != Form.ENTRY or claim.traits & Trait.TEST:
         return None
     name, around = claim.name, claim.qualifiers
-    if name.startswith(OPTION_PREFIX) and not around and file.format not in ("dotenv", "dockerfile"):
+    if name.startswith(OPTION_PREFIX) and not around and not re.search(r"(?i)env|docker", file.path.rpartition("/")[2]):
         return Entry(file, claim, Family.OPTION, name)
-    is_among_variables = _HOLDS_VARIABLES.fullmatch(around[-1]) if around else True
-    if file.format in ("dotenv", "dockerfile") or (is_among_variables and VARIABLE_NAME.fullmatch(name)):
+    is_variable = VARIABLE_NAME.fullmatch(name) and (not around or _HOLDS_VARIABLES.fullmatch(around[-1]))
+    if is_variable or file.format in ("dotenv", "dockerfile"):
         return Entry(file, claim, Family.VARIABLE, name)
-    if _VALUES_FILE.search(file.path) and chart_of(snapshot, file.path) is not None:
+    if "values" in file.path and _VALUES_FILE.search(file.path) and chart_of(snapshot, file.path) is not None:
         return Entry(file, claim, Family.CHART, ".".join((*around, name)))
     if file.purpose == Purpose.DEPLOYMENT and around and around[0] in _SET_FOR_A_PLATFORM:
         return None
     if file.format == "xml":  # A property's name is whole, and the root element names no section.
         around = () if _BETWEEN_STEPS.search(name) else around[1:]
     return Entry(file, claim, Family.NESTED, ".".join((*around, name)))
+
+
+def text_of(entry: Entry) -> str | None:
+    """Its value without quotes. None where it is empty, a list, a sentence, a secret, or yet to be filled in."""
+    written = entry.claim.value or ""
+    content = content_of(written, entry.file.format)
+    text = (written if content is None else content).strip()
+    return text if text and text.count(" ") < 3 and not _NOT_KNOWN_YET.search(text) else None

@@ -9,15 +9,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES, steps_of
-from ctx_lsp.analysis.name_places import files_matching
+from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
 from ctx_lsp.model.facts import Claim, Form
-from ctx_lsp.model.files import FileInfo, PlacedClaim
-from ctx_lsp.store.remembered import remembered
+from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.positions import LineIndex
 
-_SIGNS = '"base settings" OR "base model" OR "z object" OR "joi object" OR "create env"'
 _ABOUT_SETTINGS = re.compile(r"(?i)conf|setting|(?<![a-z])env|option")
 _CLASS = re.compile(r"^class (\w+)\(([^()]*)\):.*((?:\n(?:[ \t#].*)?$)*)", re.MULTILINE)
 _ATTRIBUTE = r"^{}(?!model_config)([A-Za-z]\w*): *([\w\"'].*(?:\n{}[ \t)\]].*)*)"
@@ -47,17 +44,6 @@ def fields_in(snapshot: Snapshot, file: FileInfo) -> list[Field]:
         return read(snapshot.text(file.path), is_about_settings)
 
     return fields() if snapshot.verdict(file.path, (Field, is_about_settings), lambda: bool(fields())) else []
-
-
-@remembered
-def fields_by_last_step(snapshot: Snapshot) -> dict[str, list[tuple[PlacedClaim, str]]]:
-    """Each with one of its keys."""
-    found = defaultdict(list)
-    for file in filter(None, map(snapshot.file, sorted(files_matching(snapshot, _SIGNS)))):
-        for field in fields_in(snapshot, file):
-            for key in field.keys:
-                found["".join(steps_of(key)[-1:])].append((PlacedClaim(file, field.claim), key))
-    return found
 
 
 class _Model(NamedTuple):
@@ -151,3 +137,4 @@ def _field(lines: LineIndex, name: str, start: int, keys: list[str]) -> Field:
 
 
 _READERS = {"python": _python_fields} | dict.fromkeys(("javascript", "typescript", "tsx"), _script_fields)
+SCHEMA_LANGUAGES = tuple(_READERS)

@@ -4,15 +4,21 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from ctx_lsp.model.facts import Claim, Form
 from ctx_lsp.model.files import FileInfo
+from ctx_lsp.store.records import FILE_COLUMNS, FILE_SHOWN
+from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.positions import LineIndex
 
 _STATEMENT = re.compile(
     r"""^(?P<indent>[ \t]*+)(?:-*+help-*+[ \t]*+\n(?:[ \t]*+\n)*+(?P<help>[ \t]++).*+(?:\n(?:(?P=help).*+|[ \t]*+$))*+
-    | (?P<keyword>(?:menu)?config|(?:end)?choice|(?:def_)?(?:bool|tristate|int|hex|string)|range)\b
+    | (?P<keyword>(?:menu)?config|(?:end)?choice|(?:def_)?(?:bool|tristate|int|hex|string)|range
+      |depends[ ]on|select|imply|if)\b
       [ \t]*+(?P<rest>[^\#\n]*+))""",
     re.VERBOSE | re.MULTILINE,
 )
+_SYMBOL = re.compile(r'(?<![\w"$(])[A-Z][A-Z\d_]++(?![\w")]*")')
 _RANGE = re.compile(r"(-?(?:0[xX][\da-fA-F]+|\d+))\s+(-?(?:0[xX][\da-fA-F]+|\d+))(?!\S)")
 
 
@@ -47,6 +53,23 @@ def _options(text: str) -> list[Option]:
                 (int(each, 16 if "x" in each.lower() else base) for each in bounds.groups()) if bounds else (0, 0)
             )
             options[-1].ranges.append((low, high) if bounds else None)
-        elif keyword and is_in_option:
+        elif keyword.endswith(("bool", "tristate", "int", "hex", "string")) and is_in_option:
             options[-1] = options[-1]._replace(type=keyword.removeprefix("def_"))
     return options
+
+
+def symbols_used_in(snapshot: Snapshot, file: FileInfo) -> list[Claim]:
+    """Those that other options depend on or select."""
+    text = snapshot.text(file.path)
+    lines = LineIndex(text)
+    conditions = (
+        found for found in _STATEMENT.finditer(text) if found["keyword"] in ("depends on", "select", "imply", "if")
+    )
+    symbols = (symbol for found in conditions for symbol in _SYMBOL.finditer(text, *found.span("rest")))
+    return [Claim(symbol[0], Form.READ, lines.span(*symbol.span())) for symbol in symbols]
+
+
+@remembered
+def kconfig_files(snapshot: Snapshot) -> list[FileInfo]:
+    query = f"SELECT {FILE_COLUMNS} FROM files WHERE format = 'kconfig' AND {FILE_SHOWN}"
+    return sorted(map(snapshot.file_from_row, snapshot.select(query)))

@@ -20,9 +20,10 @@ def is_read_by_a_runtime(key: str) -> bool:
     return bool(variables.fullmatch(key) or keys.fullmatch(".".join(split_identifier(key))))
 
 
-def runtime_variables() -> list[str]:
+@cache
+def runtime_variables() -> frozenset[str]:
     """Those that are known by their whole name."""
-    return [name for name in known()["runtime"]["variables"].split() if "*" not in name]
+    return frozenset(name for name in known()["runtime"]["variables"].split() if "*" not in name)
 
 
 def is_option_of_an_sdk(symbol: str) -> bool:

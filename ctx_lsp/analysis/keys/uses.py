@@ -3,8 +3,11 @@
 Unlike the matches of a hover, which weigh likeness, these ask for the very same key.
 """
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.entries import (
@@ -13,15 +16,20 @@ from ctx_lsp.analysis.keys.entries import (
     VARIABLE_NAME,
     Entry,
     Family,
+    config_files,
+    entries_in,
     entries_named,
     steps_of,
     written_steps,
 )
-from ctx_lsp.analysis.keys.fields import fields_by_last_step, fields_in
+from ctx_lsp.analysis.keys.fields import SCHEMA_LANGUAGES, fields_in
+from ctx_lsp.analysis.keys.vocabulary import Parts, cores_read, keys_read, live_code_matching
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart
+from ctx_lsp.analysis.platforms.spring import fields_of_its_type, name_span
 from ctx_lsp.analysis.settings.assertions import resolve, users
 from ctx_lsp.analysis.settings.idioms import taught_files, taught_in
-from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
+from ctx_lsp.extract.code.claims.vocabulary import QUANTITY
+from ctx_lsp.model.facts import Claim, ContextType, Form, Span, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
@@ -29,6 +37,18 @@ from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 
+_BINDS_FIELDS = (
+    'configparser OR "configuration properties" OR "base settings" OR "base model"'
+    ' OR "z object" OR "joi object" OR "create env"'
+    " OR NEAR(validate min, 2) OR NEAR(validate max, 2) OR NEAR(validate gte, 2) OR NEAR(validate gt, 2) OR oneof"
+)
+_SIGNS_OF_BINDING = {"go": 'validate:"', "python": "configparser"} | dict.fromkeys(
+    ("java", "kotlin"), "@ConfigurationProperties"
+)
+_PLAIN_IF_TYPED = re.compile(r"(?i)-?\d+(?:\.\d+)?|true|false")
+_PLAIN_AS_TEXT = re.compile(r"-?\d+|true")
+_NUMBER_OR_SWITCH = re.compile(r"""(?i)["']?(?:[-+.]?\d|(?:true|false|yes|no|on|off)\b)""")
+_COUNTS = re.compile(rf"{QUANTITY.pattern}|size|count|limit|max|min|num|workers|threads")
 _ON_THE_JVM = ("java", "kotlin", "scala")
 _BINDS_VARIABLES_TO_KEYS = (*_ON_THE_JVM, "csharp")
 
@@ -38,6 +58,8 @@ class Binding(Enum):
     """The key is written out, or held by a constant."""
     FIELD = auto()
     """A field takes the key that is named like it."""
+    MEMBER = auto()
+    """A field of a type that a bound field has. Nothing in its own file says so."""
     OPTION = auto()
     """Kconfig declares it."""
 
@@ -87,22 +109,58 @@ def _as_uses(snapshot: Snapshot, file: FileInfo, claim: Claim) -> Iterator[Use]:
     elif reads_a_chart(claim):
         yield Use(file, claim, claim.aliases[0])
     elif claim.form == Form.READ and (read := resolve(snapshot, PlacedClaim(file, claim))):
+        if claim.value_span and _follows_a_section(snapshot, file, claim):
+            line, start, _, end = claim.value_span
+            own = Claim(
+                (claim.value or "")[1:-1], Form.READ, Span(line, start + 1, line, end - 1), qualifiers=(claim.name,)
+            )
+            yield Use(file, own, own.name)
         span = claim.name_span
         is_field = span.end_column - span.column < len(claim.name) and file.format in _ON_THE_JVM
         yield Use(file, claim, read.key.written, Binding.FIELD if is_field else Binding.LITERAL)
 
 
-@remembered
-def read_terms(snapshot: Snapshot) -> list[str]:
-    """The terms of reads and of the constants that hold keys, one a line, in a part for saved and one for unsaved."""
-    query = "SELECT group_concat(term, char(10)) FROM claim_terms WHERE term > ?1 AND term < ?1 || x'F4' AND shown(id)"
-    return [terms for shelf in (Shelf.READ, Shelf.KEY_HOLDER) for (terms,) in snapshot.select(query, shelf) if terms]
+def _follows_a_section(snapshot: Snapshot, file: FileInfo, claim: Claim) -> bool:
+    """In `parser.get("rack", "turns")`, what looks like a fallback is the key."""
+    is_a_word = (
+        file.format == "python" and claim.name.islower() and re.fullmatch(r"""["'][a-z][\w-]+["']""", claim.value or "")
+    )
+    return bool(is_a_word) and "configparser" in snapshot.text(file.path)
 
 
 @remembered
-def uses_named(snapshot: Snapshot, core: str, near: FileInfo) -> list[Use]:
-    """Those that are filed under a `SettingName.core`, apart from the fields of schemas."""
-    found = [each for shelf in (Shelf.READ, Shelf.CODE) for each in claims_named(snapshot, shelf, core, near)]
+def bound_uses(snapshot: Snapshot) -> dict[str, list[Use]]:
+    """Those that the index does not file as reads, or whose limits it does not tell. By the end of their key."""
+    found: dict[str, list[Use]] = {}
+    for file in live_code_matching(snapshot, _BINDS_FIELDS, (*_SIGNS_OF_BINDING, *SCHEMA_LANGUAGES)):
+        is_bound = file.format in _SIGNS_OF_BINDING and snapshot.verdict(
+            file.path, Binding.FIELD, partial(_is_bound, snapshot, file)
+        )
+        for use in uses_in(snapshot, file) if is_bound or fields_in(snapshot, file) else ():
+            is_field = use.binding is Binding.FIELD or (is_bound and file.format not in _ON_THE_JVM)
+            for end in {*use.steps[-1:], "".join(use.steps)} if is_field else ():
+                found.setdefault(end, []).append(use)
+    return found
+
+
+def _is_bound(snapshot: Snapshot, file: FileInfo) -> bool:
+    return _SIGNS_OF_BINDING[file.format] in snapshot.text(file.path)
+
+
+@remembered
+def all_keys_read(snapshot: Snapshot) -> Parts:
+    taught = _taught_uses(snapshot).values() if snapshot.config.idioms else ()
+    return [
+        *keys_read(snapshot),
+        frozenset(use.key for uses in (*bound_uses(snapshot).values(), *taught) for use in uses),
+    ]
+
+
+@remembered
+def uses_named(snapshot: Snapshot, core: str, near: FileInfo | None) -> list[Use]:
+    """Those that are filed under a `SettingName.core`, apart from `bound_uses`."""
+    is_read = any(core[::-1] in part for part in cores_read(snapshot))
+    found = list(claims_named(snapshot, Shelf.READ, core, near)) if is_read else []
     for holder in claims_named(snapshot, Shelf.KEY_HOLDER, core, near):
         if constant := resolve(snapshot, holder):
             found += [user.placed for user in users(snapshot, constant) if user.has(Trait.INDIRECT)]
@@ -130,15 +188,16 @@ def uses_like(snapshot: Snapshot, key: str, near: FileInfo) -> list[Use]:
             return options
     steps = written_steps(key)
     cores = dict.fromkeys(setting_name(".".join(steps[start:])).core for start in range(len(steps)))
-    fields = fields_by_last_step(snapshot).get("".join(steps_of(key)[-1:]), ())
+    ends = dict.fromkeys((*steps_of(key)[-1:], "".join(steps_of(key))))
     found = [use for core in cores if core for use in uses_named(snapshot, core, near)]
-    return list(dict.fromkeys(found + [Use(*placed, key, Binding.FIELD) for placed, key in fields]))
+    return list(dict.fromkeys(found + [use for end in ends for use in bound_uses(snapshot).get(end, ())]))
 
 
 @remembered
 def uses_of(snapshot: Snapshot, entry: Entry) -> list[Use]:
     """Those that get the entry's value: of several, those that spell most of its key, in its own component."""
-    found = [use for use in uses_like(snapshot, entry.key, entry.file) if takes(snapshot, use, entry)]
+    alike = (*uses_like(snapshot, entry.key, entry.file), *members_beside(snapshot, entry))
+    found = [use for use in alike if takes(snapshot, use, entry)]
 
     def closeness(use: Use) -> tuple[int, bool]:
         return len("".join(use.steps)), use.file.scope == entry.file.scope
@@ -147,12 +206,90 @@ def uses_of(snapshot: Snapshot, entry: Entry) -> list[Use]:
     return sorted((use for use in found if closeness(use) == best), key=lambda use: (use.file, use.claim.name_span))
 
 
-def entries_of(snapshot: Snapshot, use: Use) -> list[Entry]:
+def members_beside(snapshot: Snapshot, entry: Entry) -> list[Use]:
+    """Where Spring binds the entry's table to a type in another file, the fields of that type."""
+    is_for_spring = (
+        entry.family is Family.NESTED and entry.file.format in ("yaml", "properties") and len(entry.steps) > 2
+    )
+    return _members(snapshot, entry.steps[:-1]) if is_for_spring and bound_uses(snapshot) else []
+
+
+@remembered
+def _members(snapshot: Snapshot, table: tuple[str, ...]) -> list[Use]:
+    around = bound_uses(snapshot).get(table[-1], []) + (_members(snapshot, table[:-1]) if len(table) > 2 else [])
+    owner = next((use for use in around if use.steps == table and use.file.format in _ON_THE_JVM), None)
+    return [
+        Use(file, Claim(field.name, Form.READ, name_span(field)), f"{owner.key}.{field.name}", Binding.MEMBER)
+        for file, field in (fields_of_its_type(snapshot, owner.placed) if owner else ())
+        if owner and (file != owner.file or owner.binding is Binding.MEMBER)
+    ]
+
+
+def sure_uses(snapshot: Snapshot, entry: Entry) -> list[Use]:
+    """Without those that spell only the end of the key, in a file that never names the section around it."""
+
+    def is_sure(use: Use) -> bool:
+        outside = entry.steps[: -len(use.steps)] if entry.family is Family.NESTED else ()
+        return not outside or outside[-1] in re.sub(r"[_-]", "", snapshot.text(use.file.path).lower())
+
+    return list(filter(is_sure, uses_of(snapshot, entry)))
+
+
+def entries_of(snapshot: Snapshot, use: Use, counts: Callable[[Snapshot, Entry], bool] | None = None) -> list[Entry]:
     """The reverse of `uses_of`."""
     steps = written_steps(use.key)
     names = dict.fromkeys(".".join(steps[start:]) for start in range(len(steps)))
     found = dict.fromkeys(entry for name in names for entry in entries_named(snapshot, name, use.file))
-    return [entry for entry in found if takes(snapshot, use, entry) and use in uses_of(snapshot, entry)]
+    wanted = (entry for entry in found if counts is None or counts(snapshot, entry))
+    return [entry for entry in wanted if takes(snapshot, use, entry) and use in uses_of(snapshot, entry)]
+
+
+def entries_to_judge(
+    snapshot: Snapshot, file: FileInfo | None, counts: Callable[[Snapshot, Use], object]
+) -> list[Entry]:
+    """Those of the file or of all whose value may be wrong; and those that the file's uses take, where they count."""
+    own = [entry for each in ([file] if file else config_files(snapshot)) for entry in _worth_judging(snapshot, each)]
+    uses = [use for use in uses_in(snapshot, file) if counts(snapshot, use)] if file else []
+    taken = [entry for use in uses for entry in entries_of(snapshot, use, _is_worth_judging)]
+    return list(dict.fromkeys(own + taken))
+
+
+@remembered
+def _worth_judging(snapshot: Snapshot, file: FileInfo) -> list[Entry]:
+    return [entry for entry in entries_in(snapshot, file) if _is_worth_judging(snapshot, entry)]
+
+
+def _is_worth_judging(snapshot: Snapshot, entry: Entry) -> bool:
+    """Finding the uses is dear. A plain number or switch can only be wrong for a field that declares more of it."""
+    value = entry.claim.value
+    if not value or entry.family is Family.OPTION:
+        return bool(value)
+    if entry.family is Family.VARIABLE:
+        return not entry.is_inherited and is_perhaps_taken(snapshot, entry)
+    if "".join(entry.steps[-1:]) in bound_uses(snapshot) or members_beside(snapshot, entry):
+        return True
+    is_typed = entry.file.format in ("yaml", "json", "toml")
+    if (_PLAIN_IF_TYPED if is_typed else _PLAIN_AS_TEXT).fullmatch(value):
+        return "application" in entry.file.path and is_perhaps_taken(snapshot, entry)
+    is_doubtful = _NUMBER_OR_SWITCH.match(value) or _COUNTS.search(entry.claim.name) or "application" in entry.file.path
+    return bool(is_doubtful) and is_perhaps_taken(snapshot, entry)
+
+
+def is_perhaps_taken(snapshot: Snapshot, entry: Entry) -> bool:
+    """A test that needs no lookup."""
+    last, whole = "".join(entry.steps[-1:]), "".join(entry.steps)
+    return any(last in ends or whole in ends for ends in map(keys_by_end, all_keys_read(snapshot)))
+
+
+@lru_cache(maxsize=8)
+def keys_by_end(keys: frozenset[str]) -> dict[str, list[str]]:
+    """By the letters of their last step, and by all their letters."""
+    found = defaultdict(list)
+    for key in keys:
+        steps = steps_of(key)
+        for end in (steps[-1], "".join(steps)) if len(steps) > 1 else steps:
+            found[end].append(key)
+    return found
 
 
 def takes(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
@@ -164,6 +301,9 @@ def takes(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
         is_relaxed = len(use.steps) > 1 and use.file.format in _BINDS_VARIABLES_TO_KEYS
         is_alike = use.key == (entry.key.upper() if use.file.format == "python" else entry.key)
         return "".join(use.steps) == "".join(entry.steps) if is_relaxed else is_alike
+    is_any_style = use.binding is Binding.FIELD or use.file.format in _ON_THE_JVM or use.claim.traits & Trait.LOOSE
+    if not is_any_style and written_steps(use.key)[-1].lower() != written_steps(entry.key)[-1].lower():
+        return False
     if use.steps == entry.steps:
         return len(use.steps) > 1 or use.binding is Binding.FIELD or not setting_name(use.key).is_generic
     is_its_end = not use.is_whole and use.steps == entry.steps[-len(use.steps) :]

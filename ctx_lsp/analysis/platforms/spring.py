@@ -23,7 +23,7 @@ _MAX_STEPS, _MAX_NAMESAKES = 10, 20
 
 def fields_bound_to(snapshot: Snapshot, entry: PlacedClaim) -> Iterator[PlacedClaim]:
     for file, field in _bound(snapshot, _steps(entry)) if entry.file.format in _FORMATS else ():
-        span = _name_span(field)
+        span = name_span(field)
         own = (claim for claim in snapshot.claims(file.path) if claim.name_span == span)
         yield PlacedClaim(file, next(own, None) or Claim(".".join(_steps(entry)), Form.READ, span))
 
@@ -31,12 +31,22 @@ def fields_bound_to(snapshot: Snapshot, entry: PlacedClaim) -> Iterator[PlacedCl
 def entries_bound_by(snapshot: Snapshot, file: FileInfo, name: Span) -> Iterator[PlacedClaim]:
     """Those that set the field whose name stands there, if one does."""
     fields = _fields(snapshot, file) if file.format in _LANGUAGES else ()
-    for field in (each for each in fields if _name_span(each).holds(name.line, name.column)):
+    for field in (each for each in fields if name_span(each).holds(name.line, name.column)):
         core = setting_name(field.name).core
         named = claims_named(snapshot, Shelf.STATED, core, file) + claims_ending_in(snapshot, Shelf.STATED, core, file)
         for entry in dict.fromkeys(named):
             if entry.file.format in _FORMATS and (file, field) in _bound(snapshot, _steps(entry)):
                 yield entry
+
+
+def fields_of_its_type(snapshot: Snapshot, bound: PlacedClaim) -> list[Place]:
+    """For a field that is no map, whose keys would stand between."""
+    owners = [
+        Place(bound.file, each) for each in _fields(snapshot, bound.file) if name_span(each) == bound.claim.name_span
+    ]
+    return [
+        member for each in owners if "Map<" not in _declaration(snapshot, each) for member in _members(snapshot, each)
+    ]
 
 
 def _steps(entry: PlacedClaim) -> tuple[str, ...]:
@@ -55,21 +65,26 @@ def _bound(snapshot: Snapshot, steps: tuple[str, ...]) -> list[Place]:
         for file, claim in claims_named(snapshot, shelf, key.core, None)
         if file.format in _LANGUAGES and key.exact in map(compact, (claim.name, *claim.aliases))
         for field in _fields(snapshot, file)
-        if _name_span(field) == claim.name_span
+        if name_span(field) == claim.name_span
     ]
     # The step before the last may be the key of a map.
     owners = [each for each in _bound(snapshot, steps[:-1]) if "Map<" not in _declaration(snapshot, each)]
     owners += [each for each in _bound(snapshot, steps[:-2]) if "Map<" in _declaration(snapshot, each)]
-    return roots or [member for owner in owners for member in _members(snapshot, owner, steps[-1])]
+    return roots or [
+        member
+        for owner in owners
+        for member in _members(snapshot, owner)
+        if compact(member.region.name) == compact(steps[-1])
+    ]
 
 
-def _members(snapshot: Snapshot, owner: Place, step: str) -> Iterator[Place]:
+def _members(snapshot: Snapshot, owner: Place) -> Iterator[Place]:
     for name in dict.fromkeys(_TYPE.findall(_declaration(snapshot, owner))):
         types = [each for each in places_named(snapshot, name, _MAX_NAMESAKES) if each.region.kind == Kind.TYPE]
         if type := max(types, key=lambda each: _likelihood(snapshot, owner, each), default=None):
             for field in _fields(snapshot, type.file):
                 is_member = field.qualified_name == f"{type.region.qualified_name}.{field.name}"
-                yield from [Place(type.file, field)] if is_member and compact(field.name) == compact(step) else ()
+                yield from [Place(type.file, field)] if is_member else ()
 
 
 def _likelihood(snapshot: Snapshot, user: Place, type: Place) -> tuple[bool, bool, int]:
@@ -86,5 +101,5 @@ def _fields(snapshot: Snapshot, file: FileInfo) -> Iterator[Region]:
     return (region for region in snapshot.regions(file.path) if region.kind == Kind.FIELD)
 
 
-def _name_span(region: Region) -> Span:
+def name_span(region: Region) -> Span:
     return Span(region.name_line, region.name_column, region.name_line, region.name_column + len(region.name))

@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ctx_lsp.analysis.conflicts.rules import RULES
+    from ctx_lsp.analysis.conflicts.rules.listing import RULES
     from ctx_lsp.cli.views.rules import print_entry, rule_lines
     from ctx_lsp.cli.views.terminal import print_lines
 

@@ -56,7 +56,10 @@ def _finding_lines(finding: FindingJson) -> Iterator[Text]:
     yield from _source_lines(first, _STYLES[finding["severity"]])
     for other in others[: _MAX_PLACES - 1]:
         value = one_line(other["meaning"] or other["value"] or "", 80)
-        yield line(_place(other), ("note", _OTHER_END), f": {other['name']} is {value} here ({other['role']})")
+        note = (
+            f"{other['name']} is {value} here ({other['role']})" if value else one_line(other.get("message", ""), 400)
+        )
+        yield line(_place(other), ("note", _OTHER_END), f": {note}")
         yield from _source_lines(other, _OTHER_END)
     if left_out := len(others[_MAX_PLACES - 1 :]):
         yield line(("      = ", FAINT), f"and {counted(left_out, 'more place')}; `--format json` lists all")

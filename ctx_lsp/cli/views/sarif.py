@@ -5,7 +5,7 @@ import json
 from typing import Any
 from urllib.parse import quote
 
-from ctx_lsp.analysis.conflicts.rules import RULES
+from ctx_lsp.analysis.conflicts.rules.listing import RULES
 from ctx_lsp.version import __version__
 from ctx_lsp.wire.shapes import CheckJson, FindingJson, LocationJson
 

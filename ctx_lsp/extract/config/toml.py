@@ -25,6 +25,10 @@ _STEPS = re.compile(_STEP)
 
 
 def read_toml(text: str) -> Facts:
+    return build_facts(toml_outline(text))
+
+
+def toml_outline(text: str) -> Outline:
     outline = Outline(text)
     outline.spacing_marks_examples = True
     plain = without_templates(text)
@@ -61,7 +65,7 @@ def read_toml(text: str) -> Facts:
         outline.problems.clear()
     else:
         _report_repeated_keys(outline)
-    return build_facts(outline)
+    return outline
 
 
 def _report_repeated_keys(outline: Outline) -> None:

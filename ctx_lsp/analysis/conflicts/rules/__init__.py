@@ -9,4 +9,3 @@ from ctx_lsp.analysis.conflicts.rules.stale_fallback import STALE_FALLBACK
 COMPARING_RULES = {rule.name: rule for rule in (HARDCODED_VALUE, DEFAULT_MISMATCH, STALE_FALLBACK)}
 EDIT_RULES = (LEFT_BEHIND,)
 PLATFORM_RULES = (MUST_MATCH,)
-RULES = (*EDIT_RULES, *COMPARING_RULES.values(), *PLATFORM_RULES)

@@ -1,0 +1,165 @@
+"""`unit-mismatch`: a setting is stated in one unit, and passed unconverted where another is taken."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ctx_lsp.analysis.conflicts.fixes import vouched_fix
+from ctx_lsp.analysis.keys.conversions import variable_of
+from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
+from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark
+from ctx_lsp.analysis.keys.stated_units import Stated, unit_of_name, unit_of_use
+from ctx_lsp.analysis.keys.units import TICKS, Sink, files_with_sinks, respelled, sinks_in, unit_in_name
+from ctx_lsp.analysis.keys.uses import uses_in
+from ctx_lsp.analysis.settings.constants import is_code
+from ctx_lsp.model.facts import Claim, Form, Kind
+from ctx_lsp.model.files import FileInfo, PlacedClaim
+from ctx_lsp.model.settings import Rule, Severity
+from ctx_lsp.store.claim_lookup import claims_named
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.positions import LineIndex
+from ctx_lsp.text.secrets import MASK
+from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.values.units import UNITS, Unit
+
+_MANUAL = """
+```python
+POLL = int(os.getenv("POLL_MS", "500"))
+time.sleep(POLL)                           # takes seconds
+```
+
+The setting's name, its comment or its docs state the unit, and they must agree. What takes another is a well-known
+call, a `TimeUnit`, or a function, parameter or variable whose name ends in a unit. Any arithmetic counts as a
+conversion.
+"""
+_WRAPPED = re.compile(
+    r"""(?:int|float|long|Number|parse(?:Int|Long|Float)|\w+\.(?:parse\w+|valueOf)|time\.Duration|static_cast<[\w :]+>
+    |u?int\d+|)\((?P<inner>.*?)(?:,[ ]10)?\)|\([a-z_ \d]+\)[ ]?(?P<cast>.*)
+    |(?P<own>.*?)(?:[ ]as[ ]\w+|\.(?:into|to(?:Long|Int)|longValue|intValue)\(\)|\.to_[if])""",
+    re.VERBOSE,
+)
+_CHAIN = re.compile(
+    r"[$@]?(?P<owners>(?:\w+(?:\(\))?(?:\??\.|->|::))*)(?:[gG]et_?(?=\w+\())?(?P<name>[A-Za-z_]\w*)(?:\(\))?"
+)
+_NOT_ARITHMETIC = re.compile(r""""[^"]*"|'[^']*'|->|(?:::|_cast)<[\w :]+>""")
+_MAY_BE_A_SETTING = re.compile(r"""[A-Za-z_($@]|"\\?\$\{""")
+_READS = re.compile(r"""(?![\w.]*(?i:duration|convert|_to_))[\w.:]+(?:<\w+>)?[(\[]["']|"\\?\$\{|process\.env""")
+_IN_WORDS = {
+    "ns": "nanoseconds",
+    "µs": "microseconds",
+    "ms": "milliseconds",
+    "s": "seconds",
+    "min": "minutes",
+    "h": "hours",
+}
+_DIVIDES_EXACTLY = ("python", "javascript", "typescript", "tsx", "vue", "php", "lua")
+
+
+def _faults(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Fault]:
+    for each in [file] if file else files_with_sinks(snapshot):
+        text = snapshot.text(each.path) if each.purpose in LIVE_PURPOSES and is_code(each) else ""
+        wrong: dict[Stated, list[Sink]] = {}
+        for sink in sinks_in(text, each.format) if text else ():
+            if stated := _in_another_unit(snapshot, each, text, sink):
+                wrong.setdefault(stated, []).append(sink)
+        yield from (_fault(each, text, sinks, stated) for stated, sinks in wrong.items())
+
+
+def _in_another_unit(snapshot: Snapshot, file: FileInfo, text: str, sink: Sink) -> Stated | None:
+    argument = text[sink.start : sink.end]
+    if not _MAY_BE_A_SETTING.match(argument) or re.search(r"[-+*/%<\n]", _NOT_ARITHMETIC.sub("", argument)):
+        return None
+    while wrapped := _WRAPPED.fullmatch(argument):
+        argument = wrapped[wrapped.lastgroup or 0]
+    chain = _CHAIN.fullmatch(argument)
+    if (chain and unit_in_name(chain["name"]) == sink.unit) or not (chain or _READS.match(argument)):
+        return None
+    is_a_read = chain is None or chain["name"].startswith("CONFIG_") or chain["owners"].endswith("env.")
+    key = re.search(r"""[\w.:-]+(?=["'}])""", argument.replace(":", "}") if "${" in argument else argument)
+    name = chain["name"] if chain else key[0] if key else ""
+    read = next((use for use in uses_in(snapshot, file) if use.claim.name == name), None) if is_a_read else None
+    if read or chain is None:
+        stated = unit_of_use(snapshot, read) if read else None
+    else:
+        owners = "" if chain["owners"] in ("self.", "this.", "this->") else chain["owners"]
+        stated = unit_of_name(snapshot, file, owners, chain["name"])
+    if stated is None or not _differs(snapshot, file, stated.unit, sink.unit):
+        return None
+    return (
+        None if chain and _holds_something_else(snapshot, file, chain, text.count("\n", 0, sink.start) + 1) else stated
+    )
+
+
+def _differs(snapshot: Snapshot, file: FileInfo, stated: Unit, taken: Unit) -> bool:
+    if taken is TICKS and stated == UNITS["ms"]:
+        cores = [setting_name(name).core for name in ("CONFIG_FREERTOS_HZ", "configTICK_RATE_HZ")]
+        rates = (
+            each
+            for core in cores
+            for shelf in (Shelf.STATED, Shelf.CODE)
+            for each in claims_named(snapshot, shelf, core, file)
+        )
+        ticks_each_ms = "Arduino" in snapshot.text(file.path) or any(
+            "1000" in (claim.value or "") for _, claim in rates
+        )
+        return not ticks_each_ms
+    return stated.dimension == taken.dimension and not set(stated.factors) & set(taken.factors)
+
+
+def _holds_something_else(snapshot: Snapshot, file: FileInfo, chain: re.Match[str], line: int) -> bool:
+    """The variable is converted in place, or is a parameter that only shares its name with the setting."""
+    name = chain["name"]
+    if re.search(rf"\b{name} ?(?:[*/]+=|= [^\n;]*\b{name}\b[^\n;]*[*/])", snapshot.text(file.path)):
+        return True
+    functions = [each for each in snapshot.regions(file.path) if each.kind in (Kind.FUNCTION, Kind.METHOD)]
+    around = next((each for each in reversed(functions) if each.line <= line <= each.end_line), None)
+    if around is None or chain["owners"]:
+        return False
+    inside = (use for use in uses_in(snapshot, file) if around.line <= use.claim.name_span.line <= line)
+    if any(variable_of(snapshot, use) == name for use in inside):
+        return False
+    body = "\n".join(snapshot.lines(file.path)[around.name_line - 1 : line - 1])
+    heading = re.split(r"\{|:\n", f"{body}\n")[0]
+    return bool(re.search(rf"(?s)\(.*(?<![.\w]){name}\b", heading) or re.search(rf"(?<![.\w]){name} :?= ", body))
+
+
+def _fault(file: FileInfo, text: str, sinks: list[Sink], stated: Stated) -> Fault:
+    lines, (unit, key, how) = LineIndex(text), stated
+    remarks, fixes = [], []
+    for sink in sinks:
+        placed = PlacedClaim(file, Claim(key, Form.READ, lines.span(sink.start, sink.end)))
+        remarks.append(
+            Remark(placed, f"{key} is in {_spelled(unit)}, but is taken as {_spelled(sink.unit)} by {sink.taker}")
+        )
+        for start, end, new in _conversions(file, text, sink, unit):
+            span = lines.span(start, end)
+            fixes.append(
+                vouched_fix(f"Change {text[start:end]} to {new} in {file.path}:{span.line}", file.path, span, new)
+            )
+    return Fault(key, remarks, f"it is in {_spelled(unit)}: {how}", fixes)
+
+
+def _spelled(unit: Unit) -> str:
+    return _IN_WORDS.get(unit.symbol, unit.symbol)
+
+
+def _conversions(file: FileInfo, text: str, sink: Sink, unit: Unit) -> Iterator[tuple[int, int, str]]:
+    argument = text[sink.start : sink.end]
+    if sink.named_at is not None and (taker := respelled(sink.taker, unit)):
+        yield sink.named_at, sink.named_at + len(sink.taker), taker
+    elif sink.unit is TICKS:
+        yield from [(sink.start, sink.end, f"pdMS_TO_TICKS({argument})")] if unit == UNITS["ms"] else ()
+    elif argument[0] != '"' and MASK not in argument and text[sink.end : sink.end + 1] != ".":
+        factor = Fraction(unit.factor) / sink.unit.factor
+        if factor.denominator == 1 or file.format in _DIVIDES_EXACTLY:
+            yield sink.start, sink.end, f"{argument} * {factor}" if factor > 1 else f"{argument} / {1 / factor}"
+
+
+UNIT_MISMATCH = KeyRule(
+    name=Rule.UNIT_MISMATCH,
+    severity=Severity.WARNING,
+    summary="A setting in one unit is passed where another is taken",
+    manual=_MANUAL,
+    faults=_faults,
+)

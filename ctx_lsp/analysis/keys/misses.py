@@ -1,0 +1,198 @@
+"""The key that a line of config may have been meant to set, where no read is known to take the one that it has."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from ctx_lsp.analysis.keys.conversions import read_at
+from ctx_lsp.analysis.keys.entries import (
+    Entry,
+    Family,
+    entries_in,
+    entries_named,
+    is_named_for_settings,
+    steps_of,
+    written_steps,
+)
+from ctx_lsp.analysis.keys.known import runtime_variables
+from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_between, index_of, keys_near
+from ctx_lsp.analysis.keys.renamings import renamed_reads
+from ctx_lsp.analysis.keys.uses import (
+    Binding,
+    Use,
+    all_keys_read,
+    can_reach,
+    is_perhaps_taken,
+    keys_by_end,
+    members_beside,
+    takes,
+    uses_in,
+    uses_like,
+    uses_named,
+    uses_of,
+)
+from ctx_lsp.analysis.keys.vocabulary import cores_read, names_set, variables_documented
+from ctx_lsp.model.facts import Trait
+from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.store.remembered import remembered
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.words import compact, split_identifier
+
+_MAX_NEIGHBOURS = 12
+
+
+class Miss(NamedTuple):
+    gap: Gap | None
+    """None where an edit shows that the key was renamed."""
+    key: str
+    use: Use | None
+
+
+def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
+    """The cheap tests come first: few keys are near another, and most of those are read."""
+    if entry.family is Family.OPTION or entry.is_inherited:
+        return None
+    names = [] if entry.family is Family.CHART else [entry.key, entry.claim.name]
+    read = [name for name in names if any(name in part for part in all_keys_read(snapshot))]
+    if read and (read[0] == entry.key or not setting_name(read[0]).is_generic):
+        return None
+    if entry.family is Family.NESTED and not (_is_the_projects(entry.file) or _neighbours(snapshot, entry.file)):
+        return None
+    members = members_beside(snapshot, entry)
+    keys = _keys_near(snapshot, entry).union(use.key for use in members)
+    gaps = sorted((NEAREST_FIRST.index(gap), key, gap) for key in keys if (gap := _gap(entry, key)))
+    renamed = [use for old, use in renamed_reads(snapshot) if takes(snapshot, use._replace(key=old), entry)]
+    listed = list(_listed_variables(snapshot, entry))
+    if not (gaps or renamed or listed) or uses_of(snapshot, entry):
+        return None
+    misses = [Miss(None, use.key, use) for use in renamed]
+    for _, key, gap in gaps:
+        uses = (use for use in (*members, *uses_like(snapshot, key, entry.file)) if use.key == key)
+        able = [use for use in uses if _could_take(snapshot, use, entry, gap)]
+        able.sort(key=lambda use: (use.file.scope != entry.file.scope, use.file, use.claim.name_span))
+        misses += [Miss(gap, key, use) for use in able[:1]]
+    return next((miss for miss in (*misses, *listed) if not _is_set_beside(snapshot, entry, miss.key)), None)
+
+
+def entries_near(snapshot: Snapshot, file: FileInfo) -> Iterator[Entry]:
+    """Those whose likeliest miss may be a use in the file."""
+    keys = {use.key for use in uses_in(snapshot, file) if _is_certain(use)}
+    for key in sorted(keys):
+        *around, last = written_steps(key)
+        steps = {last, f"{around[-1]}_{last}", *split_identifier(last)[-1:]} if around else {last}
+        names = {name for step in steps for name in keys_near(names_set(snapshot), step, by_words=True)}
+        for name in sorted(names):
+            if (around and name != key) or gap_between(written_steps(name)[-1], last):
+                yield from (entry for entry in entries_named(snapshot, name, file) if _gap(entry, key))
+    for old, use in renamed_reads(snapshot) if keys else ():
+        for name in {old, written_steps(old)[-1]} if use.file == file else ():
+            yield from entries_named(snapshot, name, file)
+
+
+def _keys_near(snapshot: Snapshot, entry: Entry) -> set[str]:
+    steps, parts = entry.steps, all_keys_read(snapshot)
+    near = _keys_ending_nearly_in(snapshot, written_steps(entry.key)[-1])
+    if len(steps) < 2 and entry.family is Family.VARIABLE:
+        return near
+    beside = [key for part in parts for key in index_of(part, False).inside(steps[:-1])] if len(steps) > 1 else []
+    ends = ("".join(steps[-1:]), "".join(steps))
+    alike = (key for part in parts for end in ends for key in keys_by_end(part).get(end, ()))
+    return near.union(beside, (key for key in alike if len(set(steps).symmetric_difference(steps_of(key))) < 4))
+
+
+@remembered
+def _keys_ending_nearly_in(snapshot: Snapshot, step: str) -> set[str]:
+    near, core = keys_near(all_keys_read(snapshot), step), setting_name(step).core
+    if any(core[::-1] in part for part in cores_read(snapshot)) and step not in near:
+        near.update(use.key for use in uses_named(snapshot, core, None))
+    return {key for key in near if gap_between(step, written_steps(key)[-1])}
+
+
+def _gap(entry: Entry, key: str) -> Gap | None:
+    if entry.family is Family.VARIABLE:
+        return gap_between(entry.key, key) if key.isupper() or "__" in key else None
+    if key.isupper() or entry.claim.name.isupper():
+        return None
+    own, other = written_steps(entry.key), written_steps(key)
+    if len(other) == 1 and entry.family is Family.NESTED:
+        gap = None if own[-1] == key or setting_name(own[-1]).is_generic else gap_between(own[-1], key)
+        return None if gap in (Gap.EXTRA_WORD, Gap.OTHER_WORD) else gap
+    first, second = (tuple(own), tuple(other)) if entry.family is Family.CHART else (entry.steps, steps_of(key))
+    if len(own) == len(other) == len(first) == len(second):
+        differing = [at for at in range(len(own)) if first[at] != second[at]] or [len(own) - 1]
+        gap = gap_between(own[differing[0]], other[differing[0]]) if len(differing) == 1 else None
+        return gap if differing[0] == len(own) - 1 or gap in SURE_GAPS else None
+    short, long = sorted((first, second), key=len)
+    if len(long) != len(short) + 1:
+        return None
+    is_moved = any(long[:at] + long[at + 1 :] == short for at in range(len(short)))
+    return Gap.LEVEL if is_moved or compact(entry.key) == compact(key) else None
+
+
+def _is_certain(use: Use) -> bool:
+    return use.binding is not Binding.OPTION and not use.claim.traits & Trait.PARTIAL and "*" not in use.key
+
+
+def _could_take(snapshot: Snapshot, use: Use, entry: Entry, gap: Gap) -> bool:
+    if not (_is_certain(use) and can_reach(snapshot, use, entry)):
+        return False
+    if entry.family is Family.VARIABLE and gap is Gap.EXTRA_WORD and entry.key.endswith(use.key):
+        # A helper may put the prefix before the name itself.
+        read = read_at(snapshot, use)
+        return use.binding is Binding.FIELD or bool(read and read.is_of_the_environment)
+    if entry.family is not Family.NESTED:
+        return True
+    if gap is Gap.LEVEL and not (use.is_whole or _has_the_section(snapshot, entry, use)):
+        return False
+    # A read does not say which file it reads from, but the file's name and its other keys do.
+    beside = [other for each in _neighbours(snapshot, entry.file) for other in uses_of(snapshot, each)]
+    if any(other.file == use.file or (use.is_whole and other.is_whole) for other in beside):
+        return True
+    is_a_guess = use.claim.traits & Trait.LOOSE and not use.is_whole
+    return _is_the_projects(entry.file) and not is_a_guess and (use.is_whole or gap is Gap.SLIP or not beside)
+
+
+def _is_the_projects(file: FileInfo) -> bool:
+    """XML is mostly a library's, and what deploys a project mostly another program's."""
+    return is_named_for_settings(file) and file.format != "xml" and file.purpose != Purpose.DEPLOYMENT
+
+
+def _has_the_section(snapshot: Snapshot, entry: Entry, use: Use) -> bool:
+    return any(each.steps[:1] == use.steps[:1] for each in entries_in(snapshot, entry.file))
+
+
+@remembered
+def _neighbours(snapshot: Snapshot, file: FileInfo) -> list[Entry]:
+    """Some entries of the file that may show who reads it."""
+    taken = (each for each in entries_in(snapshot, file) if is_perhaps_taken(snapshot, each))
+    telling = (each for each in taken if file.format != "xml" or not setting_name(each.claim.name).is_generic)
+    return list(islice(telling, _MAX_NEIGHBOURS))
+
+
+def _listed_variables(snapshot: Snapshot, entry: Entry) -> Iterator[Miss]:
+    """A library may do the reading. Then a doc's list of variables tells which there are."""
+    if entry.family is Family.VARIABLE:
+        parts = [runtime_variables(), *variables_documented(snapshot)]
+        near = (
+            () if any(entry.key in part for part in parts) else keys_near(map(_in_lower_case, parts), entry.key.lower())
+        )
+        gaps = [(key.upper(), gap_between(entry.key, key.upper())) for key in sorted(near)]
+        yield from (Miss(gap, key, None) for key, gap in gaps if gap in SURE_GAPS)
+
+
+@lru_cache(maxsize=4)
+def _in_lower_case(names: frozenset[str]) -> frozenset[str]:
+    """So they are indexed by their letters alone."""
+    return frozenset(map(str.lower, filter(str.isupper, names)))
+
+
+def _is_set_beside(snapshot: Snapshot, entry: Entry, key: str) -> bool:
+    """Then they are two keys."""
+    steps, others = steps_of(key), (each for each in entries_in(snapshot, entry.file) if each != entry)
+    if entry.family is Family.VARIABLE or (entry.family is Family.NESTED and len(steps) == 1):
+        return any(
+            each.claim.qualifiers == entry.claim.qualifiers and each.steps[-len(steps) :] == steps for each in others
+        )
+    return any(each.steps[: len(steps)] == steps for each in others)

@@ -1,0 +1,171 @@
+"""The places in code that take a quantity in a certain unit."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ctx_lsp.analysis.keys.declared import up_to_its_end
+from ctx_lsp.analysis.keys.known import known
+from ctx_lsp.analysis.keys.vocabulary import live_code_matching
+from ctx_lsp.extract.code.rows import is_commented_out
+from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.languages import LANGUAGES
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.tokens import words
+from ctx_lsp.text.values.units import TIME, UNITS, Unit, unit_named, unit_of_suffix
+from ctx_lsp.text.words import split_identifier
+
+TICKS = Unit("ticks", TIME, (0,))
+_SHARES_THE_CALLS_OF = {"typescript": "javascript", "tsx": "javascript", "vue": "javascript", "cpp": "c"}
+_SHARES_THE_CALLS_OF |= {"kotlin": "java", "scala": "java"}
+_UNIT_WORDS = (
+    *"second sec secs milli millisecond ms msec microsecond usec minute hour kb mb megabytes kilobytes".split(),
+    *('"delay us"', '"sleep us"', '"from micros"', '"delay micros"', '"max bytes"'),
+)
+_STEMS = (b"sec", b"milli", b"micro", b"minute", b"hour", b"ms", b"_us", b"bytes", b"kb", b"mb")
+_AFTER_A_STEM = re.compile(
+    r"\w{0,7}+(?:(?P<call> ?[({])|(?P<set>[\"']?(?:: \w+)? ?(?::=|=(?!=)|(?<! ):(?!:)) ?)|(?P<rest>\W|\Z))"
+)
+_NAME_BEFORE = re.compile(r"\w{0,80}\Z")
+_OPERAND = r"(?:time\.Duration\((?:[^()]|\([^()]*\))*\)|(?<![\w.])[A-Za-z_][\w.]*(?:\(\))?)"
+_OPERAND_BEFORE = re.compile(rf"(?:[(,=:]|\breturn) *({_OPERAND})(?: ?\* ?time\.|\.)\Z")
+_ARGUMENT_BEFORE = re.compile(rf"[(,]\s*({_OPERAND}),\s*(?:\w+Unit\.)?\Z")
+_OPERAND_AFTER = re.compile(rf" ?\* ?({_OPERAND})(?=[,)\n])")
+_GIVES_A_DURATION = frozenset("of from set with plus minus add delay sleep wait k timeout".split())
+_LABEL = re.compile(r"\s*+(?:(\w+) ?(?:=(?![=>])|:(?!:)) ?)?(?=[^)])")
+_LONGEST_CALLBACK, _MOST_ARGUMENTS = 3000, 12
+_IN_ORDER = [UNITS[symbol] for symbol in ("ns", "µs", "ms", "s", "min", "h")]
+
+
+class Sink(NamedTuple):
+    start: int
+    end: int
+    """Of the argument."""
+    unit: Unit
+    taker: str
+    named_at: int | None = None
+    """Where `taker` starts, if its name says the unit."""
+
+
+@lru_cache(maxsize=16)
+def sinks_in(text: str, language: str) -> list[Sink]:
+    found = {sink[:2]: sink for sink in (*_by_name(text), *_by_call(text, language))}
+    return sorted(sink for sink in found.values() if not is_commented_out(text, sink.start))
+
+
+def files_with_sinks(snapshot: Snapshot) -> list[FileInfo]:
+    """And some without."""
+    found = set(live_code_matching(snapshot, " OR ".join(_UNIT_WORDS), LANGUAGES))
+    for language in LANGUAGES:
+        if signs := sorted({_sign_of(name, label) for name, _, label, _ in _calls(language)}):
+            found.update(live_code_matching(snapshot, " OR ".join(signs), [language]))
+    return sorted(found)
+
+
+def _sign_of(call: str, label: str) -> str:
+    phrase = f'"{" ".join(words(call))}"'
+    return phrase if label.isdigit() else f'NEAR({phrase} "{" ".join(words(label))}", 30)'
+
+
+def respelled(taker: str, unit: Unit) -> str | None:
+    """`ofMillis` for `ofSeconds`."""
+    row = next((row.split() for row in known()["unit_names"]["rows"] if taker in row.split()), None)
+    name = row[_IN_ORDER.index(unit)] if row and unit in _IN_ORDER else "-"
+    return None if name == "-" else name
+
+
+def unit_in_name(name: str) -> Unit | None:
+    """None where it has two, as `MILLIS_IN_HOUR` does."""
+    return setting_name(name).unit if sum(map(bool, map(unit_of_suffix, split_identifier(name)))) == 1 else None
+
+
+def _by_call(text: str, language: str) -> Iterator[Sink]:
+    for name, pattern, label, unit in _calls(language):
+        for call in pattern.finditer(text) if name in text else ():
+            if re.search(r"\w\Z|\b(?:def|fun|function|void|int) \Z", text[max(call.start() - 10, 0) : call.start()]):
+                continue
+            arguments = _arguments(text, call.end())
+            if label not in arguments or "timeUnit" in arguments:
+                continue
+            start, end = arguments[label]
+            if ticks := re.search(r" ?/ ?portTICK_\w+_MS$", text[start:end]):
+                yield Sink(start, start + ticks.start(), UNITS["ms"], "a division by the tick's period")
+            elif language != "go" or text.startswith("time.Duration(", start):  # Anything else there is a duration.
+                yield Sink(start, end, unit, call[0].rstrip("( "))
+
+
+def _arguments(text: str, start: int) -> dict[str, tuple[int, int]]:
+    """Of the bracket that opens just before `start`, by name or by position from 1."""
+    found: dict[str, tuple[int, int]] = {}
+    while head := _LABEL.match(text, start):
+        argument = up_to_its_end(text[head.end() : head.end() + _LONGEST_CALLBACK], ",")
+        found[head[1] or str(len(found) + 1)] = head.end(), head.end() + len(argument.rstrip())
+        start = head.end() + len(argument) + 1
+        if text[start - 1 : start] != "," or len(found) > _MOST_ARGUMENTS:
+            break
+    return found
+
+
+@cache
+def _calls(language: str) -> list[tuple[str, re.Pattern[str], str, Unit]]:
+    rows = [
+        row.split() for each in {language, _SHARES_THE_CALLS_OF.get(language)} for row in known()["units"].get(each, ())
+    ]
+    return [
+        (
+            call.rstrip("*"),
+            re.compile(re.escape(call).replace(r"\*", r"\w+") + r" ?\("),
+            label,
+            unit_named(unit) or TICKS,
+        )
+        for call, label, unit in sorted(rows)
+    ]
+
+
+def _by_name(text: str) -> Iterator[Sink]:
+    """One byte for each character keeps the offsets, and is searched many times faster than by a pattern."""
+    lower, ends = text.encode("ascii", "replace").lower(), set()
+    for stem in _STEMS:
+        at = 0
+        while (at := lower.find(stem, at) + 1) > 0:
+            if len(stem) == 2 and (
+                lower[at + 1 : at + 2].isalnum() or not (text[at - 1].isupper() or text[at - 2] == "_")
+            ):
+                continue
+            if (after := _AFTER_A_STEM.match(text, at)) and (end := after.start(after.lastgroup or 0)) not in ends:
+                ends.add(end)
+                before = _NAME_BEFORE.search(text, max(end - 80, 0), end)
+                yield from _at_name(text, before.start(), end, after) if before else ()
+
+
+def _at_name(text: str, start: int, end: int, after: re.Match[str]) -> Iterator[Sink]:
+    name = text[start:end]
+    parts = split_identifier(name)
+    if not parts or (unit := unit_of_suffix(parts[-1])) is None:
+        return
+    before = text[max(start - 120, 0) : start].rpartition("\n")[2]
+    if after["call"]:
+        is_taker = len(parts) == 1 or (_GIVES_A_DURATION.intersection(parts[:-1]) and "to" not in parts)
+        if is_taker and len(arguments := _arguments(text, after.end())) == 1:
+            yield from (Sink(*each, unit, name, start) for each in arguments.values())
+    elif after["set"]:
+        if unit_in_name(name) or (len(parts) == 1 and before.rstrip()[-1:] in ("(", ",")):
+            value = up_to_its_end(text[after.end() : after.end() + 200], ",;\n").partition(" #")[0].partition(" //")[0]
+            yield Sink(after.end(), after.end() + len(value.rstrip()), unit, name, start)
+    elif name.isupper() and len(parts) == 1:
+        if call := re.compile(r"\.(?:sleep|to[A-Z]\w+)\(").match(text, end):
+            yield from (Sink(*each, unit, name, start) for each in _arguments(text, call.end()).values())
+        elif found := _ARGUMENT_BEFORE.search(text, max(start - 160, 0), start):
+            yield Sink(*found.span(1), unit, name, start)
+    elif len(parts) == 1 and not text[end : end + 1].strip(" ,;)}\n"):
+        if re.search(r"[(,=:] *time\.\Z", before):
+            found = _OPERAND_AFTER.match(text, end)
+        else:
+            found = (
+                None
+                if re.match(r" ?[*/]", text[end : end + 2])
+                else _OPERAND_BEFORE.search(text, start - len(before), start)
+            )
+        yield from [Sink(*found.span(1), unit, name, start)] if found else ()

@@ -1,0 +1,76 @@
+"""All names of one kind, in one query. The saved and the unsaved come in parts of their own."""
+
+import json
+from collections.abc import Collection
+
+from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES, MAY_SET_KEYS
+from ctx_lsp.model.facts import ContextType, Form, Trait
+from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.derived import ORDINAL_BITS
+from ctx_lsp.store.records import AMONG, FILE_COLUMNS, FILE_SHOWN
+from ctx_lsp.store.remembered import remembered
+from ctx_lsp.store.snapshot import Snapshot
+
+Parts = list[frozenset[str]]
+# The `+` before a column keeps SQLite from building an index of all claims by it.
+_IN_FILES = (
+    "SELECT group_concat(name, char(10)) FROM files CROSS JOIN claims"
+    f" ON claims.id BETWEEN files.id << {ORDINAL_BITS} AND ((files.id + 1) << {ORDINAL_BITS}) - 1 WHERE "
+)
+_ON_A_SHELF = (
+    "SELECT group_concat({}, char(10)) FROM claim_terms CROSS JOIN claims USING (id)"
+    " WHERE term > ?1 AND term < ?1 || char(1114111) AND shown(claims.id)"
+)
+
+_LIVE_CODE = f"""SELECT {FILE_COLUMNS} FROM files
+    WHERE id IN (SELECT rowid >> {ORDINAL_BITS} FROM contexts_fts WHERE contexts_fts MATCH ? AND shown(rowid))
+    AND format {AMONG} AND purpose IN {tuple(map(str, LIVE_PURPOSES))}"""
+
+
+def _parts(snapshot: Snapshot, query: str, *arguments: str) -> Parts:
+    return [frozenset(names.split("\n")) for (names,) in snapshot.select(query, *arguments) if names]
+
+
+@remembered
+def names_set(snapshot: Snapshot) -> Parts:
+    """Without the keys around them."""
+    return _parts(snapshot, f"{_IN_FILES} {MAY_SET_KEYS} AND +form = '{Form.ENTRY}'")
+
+
+@remembered
+def keys_read(snapshot: Snapshot) -> Parts:
+    """Also those that a constant holds. Of a chart's values, the whole key."""
+    key = """iif(qualifiers LIKE '[".Values"%', json_extract(aliases, '$[0]'), name)"""
+    reads = _ON_A_SHELF.format(key) + f" AND traits & {Trait.INDIRECT} = 0"
+    held = _ON_A_SHELF.format("trim(value, '\"''')") + " AND value NOT LIKE '% %'"
+    return _parts(snapshot, reads, Shelf.READ) + _parts(snapshot, held, Shelf.KEY_HOLDER)
+
+
+@remembered
+def variables_documented(snapshot: Snapshot) -> Parts:
+    docs = f"files.type = '{ContextType.DOCUMENTATION}' AND purpose = '{Purpose.MAIN}' AND {FILE_SHOWN}"
+    return _parts(snapshot, f"{_IN_FILES} {docs} AND +form = '{Form.DOCUMENTED}' AND name NOT GLOB '*[^A-Z0-9_]*'")
+
+
+@remembered
+def options_declared(snapshot: Snapshot) -> Parts:
+    """The project's own Kconfig symbols, without `CONFIG_`."""
+    own = f"format = 'kconfig' AND purpose IN {tuple(map(str, LIVE_PURPOSES))} AND {FILE_SHOWN}"
+    return _parts(snapshot, f"{_IN_FILES} {own} AND +form = '{Form.DECLARED}'")
+
+
+@remembered
+def cores_read(snapshot: Snapshot) -> Parts:
+    """The `SettingName.core` of each read, backwards."""
+    terms = (
+        "SELECT group_concat(substr(term, 2), char(10)) FROM claim_terms WHERE term > ?1 AND term < ?1 || char(1114111)"
+    )
+    return _parts(snapshot, f"{terms} AND shown(id)", Shelf.READ)
+
+
+def live_code_matching(snapshot: Snapshot, expression: str, languages: Collection[str]) -> list[FileInfo]:
+    """The files that may match an FTS5 expression: each unsaved one does. Without tests, samples and vendored code."""
+    rows = snapshot.select_saved(_LIVE_CODE, expression, json.dumps(list(languages)))
+    unsaved = (file for file in map(snapshot.file, snapshot.unsaved_paths) if file and file.format in languages)
+    return sorted({*map(snapshot.file_from_row, rows), *(file for file in unsaved if file.purpose in LIVE_PURPOSES)})

@@ -257,3 +257,30 @@ def test_listed_files_override_in_their_order(project):
         barge.length @ south = ?.ctx-lsp.toml
         """,
     )
+
+
+def test_a_dotenv_file_beside_compose_fills_its_placeholders_or_is_a_services_own(project):
+    check(
+        project,
+        """
+        //- .env
+        LANES=2
+        //- .env.race
+        LANES=8
+        //- .env.lesson
+        POOL_FLOATS=20
+        POOL_LANES=1
+        //- compose.yaml
+        services:
+          pool:
+            image: pool
+            env_file: .env.lesson
+            environment: {POOL_LANES: "${LANES}"}
+        """,
+        """
+        POOL_LANES @ race = 8
+        POOL_LANES @ default = 2
+        POOL_LANES @ lesson = 2
+        POOL_FLOATS @ lesson = 20
+        """,
+    )

@@ -258,6 +258,7 @@ def test_django_modules(project):
         STORES = {"default": {"AGE": 0, "HOST": "here"}}
         EXTRAS = ["a"]
         COPY = SACK_LIMIT
+        CELLS = {"kept": 1}
         //- mill/settings/live.py
         from .base import *
         SACK_LIMIT = 75
@@ -273,6 +274,7 @@ def test_django_modules(project):
         //- mill/settings/trial.py
         from mill.settings.live import *
         STORES = {"default": {"HOST": "there"}}
+        CELLS = {**CELLS, "more": 2}
         //- compose.night.yaml
         services:
           mill:
@@ -292,6 +294,8 @@ def test_django_modules(project):
         STORES.default.AGE @ live = 600
         STORES.default.AGE @ trial = -
         EXTRAS @ live = ?live.py
+        CELLS.kept @ trial = ?trial.py
+        CELLS.more @ trial = 2
         OWNER @ live = ?live.py
         GRAIN @ live = ?live.py
         """,
@@ -327,5 +331,42 @@ def test_settings_classes(project):
         OVEN_SLOTS @ production = 9
         OVEN_SLOTS @ staging = 6
         SHELVES @ staging = ?config.py
+        """,
+    )
+
+
+def test_a_container_chooses_profiles_through_placeholders_and_arguments(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.properties
+        spring.profiles.active=${KILN_STAGE:calm}
+        spring.profiles.include=${KILN_EXTRAS:}
+        kiln.fan=1
+        //- src/main/resources/application-calm.properties
+        kiln.fan=2
+        //- src/main/resources/application-hot.properties
+        kiln.fan=3
+        kiln.vents=3
+        //- src/main/resources/application-lit.properties
+        kiln.lamp=on
+        //- src/main/resources/application-boxed.properties
+        kiln.box=yes
+        //- Dockerfile
+        FROM scratch
+        ENTRYPOINT ["java", "-Dspring.profiles.include=boxed"]
+        //- compose.yaml
+        services:
+          kiln:
+            image: kiln
+            environment: {KILN_STAGE: hot, KILN_EXTRAS: lit, KILN_VENTS: 6}
+        """,
+        """
+        kiln.fan @ default = 3
+        kiln.lamp @ default = on
+        kiln.box @ default = yes
+        kiln.vents @ hot = 6
+        kiln.fan @ calm = 2
+        kiln.lamp @ calm = -
         """,
     )

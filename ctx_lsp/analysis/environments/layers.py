@@ -14,6 +14,7 @@ T = TypeVar("T")
 Chain = Sequence[Source]
 """The lines that set one name, weakest first. The last one wins."""
 Lookup = Callable[[str], Chain]
+IS_A_TABLE = "ask for one of its keys"
 _MAX_FILLED_LENGTH = 10_000
 
 
@@ -143,6 +144,14 @@ class Unit:
 
     def lay_out(self, environment: str) -> Sequence[Stack]:
         raise NotImplementedError
+
+    def started(self, environment: str, given: Lookup) -> Sequence[Stack]:
+        """`stacks`, for a program whose files may depend on the variables and arguments that it is given."""
+        return self.stacks(environment)
+
+    @property
+    def selectors(self) -> tuple[str, ...]:
+        return self.platform.selectors
 
     def owners(self, path: str, line: int) -> list[str]:
         """The environments whose own line this is."""

@@ -55,10 +55,8 @@ SPRING = Platform(
         "SPRING_CONFIG_ADDITIONAL_LOCATION",
         "SPRING_CONFIG_ADDITIONALLOCATION",
         "SPRING_CONFIG_IMPORT",
-        "SPRING_PROFILES_INCLUDE",
         "spring.config.location",
         "spring.config.additional-location",
-        "spring.profiles.include",
     ),
     languages=("java", "kotlin", "scala"),
     fills_from_itself=True,
@@ -99,6 +97,6 @@ def _symbol(name: str) -> str:
     return name.removeprefix("CONFIG_")
 
 
-ZEPHYR = Platform("Zephyr", ("board defconfig", "prj.conf", "SoC file", "board file", "listed file"), _symbol)
-ESP_IDF = Platform("ESP-IDF", ("sdkconfig.defaults", "target file", "sdkconfig", "listed file"), _symbol)
+ZEPHYR = Platform("Zephyr", ("board defconfig", "prj.conf", "SoC file", "board file", "fragment"), _symbol)
+ESP_IDF = Platform("ESP-IDF", ("sdkconfig.defaults", "target file", "sdkconfig", "fragment"), _symbol)
 PLATFORMIO = Platform("PlatformIO", ("option", "build_flags", "build_src_flags", "build_unflags"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ctx_lsp.analysis.environments.layers import IS_A_TABLE
 from ctx_lsp.analysis.environments.resolver import resolve
 from ctx_lsp.analysis.environments.setups import Setup, setup_of
 from ctx_lsp.model.environments import DEFAULT, Environment, InForce, Source, Values
@@ -78,7 +79,7 @@ def table_of(snapshot: Snapshot, environments: Sequence[str], containing: str = 
     for name in names_in(setup, environments):
         if containing.lower() in name.lower():
             found = resolve(setup, name, environments)
-            if any(each.winner.doubt != "ask for one of its keys" for each in found):
+            if found and not any(each.winner.doubt == IS_A_TABLE or each.winner.layer == "board" for each in found):
                 yield Values(name, tuple(found))
 
 

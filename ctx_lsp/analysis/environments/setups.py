@@ -6,13 +6,15 @@ from typing import NamedTuple
 from ctx_lsp.analysis.environments import listed
 from ctx_lsp.analysis.environments.builds import boards, platformio
 from ctx_lsp.analysis.environments.deployments import compose, dotenv, helm, kustomize
+from ctx_lsp.analysis.environments.deployments.starting import started_with
 from ctx_lsp.analysis.environments.files import Files, folder_of, folders_above, name_of
 from ctx_lsp.analysis.environments.layers import Chain, Container, Layer, Stack, Unit, chain_in, layer_of, lazy
-from ctx_lsp.analysis.environments.platforms import COMPOSE, HELM, KUSTOMIZE
+from ctx_lsp.analysis.environments.platforms import COMPOSE
 from ctx_lsp.analysis.environments.programs import django, dotnet, rails, spring
 from ctx_lsp.analysis.environments.reading.variables import image_variables
 from ctx_lsp.model.environments import DEFAULT, Environment, Source
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.secrets import MASK
 from ctx_lsp.text.words import compact
 
 _FINDERS = (spring, dotnet, rails, django, dotenv, compose, helm, kustomize, boards, platformio)
@@ -30,7 +32,7 @@ class Process(NamedTuple):
 
     @property
     def started_with(self) -> list[Layer]:
-        return self.container.started_with if self.container else []
+        return [layer for stack in self.stacks if isinstance(stack, Container) for layer in stack.started_with]
 
     @property
     def is_certain(self) -> bool:
@@ -40,11 +42,16 @@ class Process(NamedTuple):
     def variable(self, name: str) -> Chain:
         return [source for stack in self.stacks for source in stack.chain(name)]
 
+    def given(self, name: str) -> Chain:
+        """An argument or a variable."""
+        return [*self.variable(name), *(each for each in chain_in(self.started_with, name) if each.name)]
+
     def selector(self, program: Unit) -> Source | None:
         """The line that chooses the program's profile."""
-        names = program.platform.selectors if self.container else ()
+        names = program.selectors if self.container else ()
         chains = [*(chain_in(self.started_with, name) for name in names), *map(self.variable, names)]
-        return next((source for chain in chains for source in chain[::-1] if source.name), None)
+        found = next((source for chain in chains for source in chain[::-1] if source.name), None)
+        return found.doubted("it is masked") if found and MASK in (found.value or "") else found
 
     def is_named_for(self, program: Unit) -> bool:
         if not self.container or not program.folder:
@@ -90,18 +97,26 @@ class Setup:
         return [stack for unit in units if unit.spelling(environment) for stack in unit.stacks(environment)]
 
     def containers(self, environment: str) -> list[Container]:
-        """Those of its own deployments, or else those of the base files that start a program in it."""
+        """Those of its own deployments, or else those of the base files that start its profile or load its file."""
         if own := [stack for stack in self.deployed(environment) if isinstance(stack, Container)]:
             return own
         programs = [unit for unit in self.programs if unit.spelling(environment)]
+        modes = {
+            f"{unit.folder}.env.{unit.spelling(environment)}"
+            for unit in self.dotenvs.values()
+            if unit.spelling(environment)
+        }
 
         def starts(container: Container, unit: Unit) -> bool:
             chosen = Process(container).selector(unit)
-            profiles = (chosen.value or "").replace(" ", "").split(",") if chosen else ()
-            return unit.spelling(environment) in map(unit.spelling, profiles)
+            is_its_image = container.built_from is not None and _overlap(container.built_from, unit.folder)
+            profiles = chosen.value if chosen else unit.platform.unselected if is_its_image else ""
+            return unit.spelling(environment) in map(unit.spelling, (profiles or "").replace(" ", "").split(","))
 
-        base = (stack for stack in (self.deployed(DEFAULT) if programs else ()) if isinstance(stack, Container))
-        return [container for container in base if any(starts(container, unit) for unit in programs)]
+        base = (
+            stack for stack in (self.deployed(DEFAULT) if programs or modes else ()) if isinstance(stack, Container)
+        )
+        return [each for each in base if modes & each.paths or any(starts(each, unit) for unit in programs)]
 
     def running(self, code: Unit | str, environment: str) -> list[Process]:
         """The processes that may run a program, or the code in a folder. None where it has no part there."""
@@ -133,15 +148,15 @@ class Setup:
         """Several where it is not known which of them runs."""
         chosen = process.selector(program)
         if chosen and chosen.value:
-            return program.stacks(chosen.value) or all_stacks(program)
+            return program.started(chosen.value, process.given) or all_stacks(program)
         is_namesake = environment != DEFAULT and (program.spelling(environment) or not process.container)
-        if is_namesake and (stacks := program.stacks(environment)):
+        if is_namesake and (stacks := program.started(environment, process.given)):
             return stacks
         if not process.container:
-            return program.stacks(DEFAULT)
+            return program.started(DEFAULT, process.given)
         if (chosen and chosen.doubt) or program.platform.unselected is None:
             return all_stacks(program)
-        return program.stacks(program.platform.unselected or DEFAULT)
+        return program.started(program.platform.unselected or DEFAULT, process.given)
 
     def _dotenv_above(self, folder: str) -> dotenv.Folder | None:
         return next((self.dotenvs[each] for each in folders_above(folder) if each in self.dotenvs), None)
@@ -156,14 +171,17 @@ class Setup:
         return tuple(unit.stacks(environment)) if is_read else ()
 
     def _image(self, folder: str, container: Container) -> tuple[Stack, ...]:
-        """No manifest says which Dockerfile makes its image. The only one that is nearest above the code does."""
-        paths = self._dockerfiles if container.platform in (HELM, KUSTOMIZE) else []
+        """Where no file says which Dockerfile makes an image, the only one that is nearest above the code does."""
+        paths = self._dockerfiles if container.built_from is None else []
         nearest = ([path for path in paths if folder_of(path) == each] for each in folders_above(folder))
         paths = next(filter(None, nearest), paths)
-        sources = [source for path in paths for source in image_variables(path, self.files.text(path), "", {})[0]]
+        images = [image_variables(path, self.files.text(path), "", {}) for path in paths]
+        sources = [source for variables, _ in images for source in variables]
         if len(paths) > 1:
             sources = [each.doubted("it is not known which Dockerfile makes the image") for each in sources]
-        return (Stack(COMPOSE, "", [layer_of("image", sources)]),) if sources else ()
+        layers = [layer_of("image", sources)]
+        started = started_with(images[0][1], layers, ()) if len(images) == 1 else []
+        return (Container(COMPOSE, "", layers, started_with=started),) if images else ()
 
     @lazy
     def _dockerfiles(self) -> list[str]:

@@ -13,7 +13,7 @@ _OF_AN_ENVIRONMENT = re.compile(
         | \.env\.(?!example|sample|dist|template)[^/]+ | (?:docker-)?compose[._-][^/]+\.ya?ml
         | (?:values[._-][^/]+|[^/]+[._-]values)\.ya?ml
         | (?:values|envs?|environments|overlays|templates)/.+\.(?:ya?ml|env)
-        | kustomization\.ya?ml | Kconfig[^/]* | (?:boards|socs)/.+(?:\.conf|_defconfig) | prj[_-][^/]+\.conf
+        | kustomization\.ya?ml | Kconfig[^/]* | (?:boards|socs)/.+(?:\.conf|_defconfig) | (?:prj|overlay)[_-][^/]+\.conf
         | sdkconfig\.(?!defaults$)[^/]+ | platformio\.ini
     )$""",
     re.VERBOSE,

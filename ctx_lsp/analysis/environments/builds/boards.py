@@ -31,7 +31,7 @@ class Firmware(Unit):
     def __init__(self, files: Files, platform: Platform, folder: str) -> None:
         super().__init__(files, platform, folder)
         self.listed: dict[str, list[str]] = {}
-        """The fragments of the environments that the user describes."""
+        """The fragments of the environments that are no board or target."""
 
     def roots(self) -> Iterable[str]:
         raise NotImplementedError
@@ -83,7 +83,7 @@ class Firmware(Unit):
 
     def lay_out(self, environment: str) -> Sequence[Stack]:
         if environment in self.listed:
-            layers = [self.fragment("listed file", path) for path in self.listed[environment]]
+            layers = [self.fragment("fragment", path) for path in self.listed[environment]]
             return [Configuration(self.platform, self.label, layers, [self.menu])]
         return [self.configuration(environment)]
 
@@ -95,7 +95,6 @@ class Zephyr(Firmware):
     def __init__(self, files: Files, folder: str) -> None:
         super().__init__(files, ZEPHYR, folder)
         self.add(DEFAULT, f"{folder}prj.conf")
-        self._variants: set[str] = set()
         self._socs: dict[str, str] = {}
         """Of the boards that the workspace defines with a single SoC."""
         for path in files.matching(r"board\.yml"):
@@ -109,9 +108,10 @@ class Zephyr(Firmware):
                     self.add(self._short(name_of(path).removesuffix("_defconfig")), path)
             elif folder_of(path) == f"{folder}boards/":
                 self.add(self._short(name_of(path).rpartition(".")[0]), path)
-        for path in files.matching(r"prj[_-][\w-]+\.conf", folder):
-            if folder_of(path) == folder and not self.spelling(name := name_of(path)[4:-5]):
-                self._variants.add(name)
+        for path in files.matching(r"(?:prj|overlay)[_-][\w-]+\.conf", folder):
+            kind, name = re.split("[_-]", name_of(path).removesuffix(".conf"), maxsplit=1)
+            if folder_of(path) == folder and not self.spelling(name):
+                self.listed[name] = [f"{folder}prj.conf", path] if kind == "overlay" else [path]
                 self.add(name, path)
 
     def _short(self, target: str) -> str:
@@ -128,10 +128,6 @@ class Zephyr(Firmware):
         return [f"{self.folder}Kconfig", *filter(None, found)]
 
     def configuration(self, environment: str) -> Configuration:
-        if environment in self._variants:
-            return Configuration(
-                ZEPHYR, self.label, [self.fragment("prj.conf", self.environments[environment][0])], [self.menu]
-            )
         layers, menus = [self._base], [self.menu]
         if environment == DEFAULT:
             return Configuration(ZEPHYR, self.label, layers, menus)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ctx_lsp.analysis.environments.deployments.dotenv import NO_MODES
 from ctx_lsp.analysis.environments.deployments.starting import started_with
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, joined, joined_folder, name_of
 from ctx_lsp.analysis.environments.layers import Chain, Container, Layer, Stack, Unit, filled, layer_of
@@ -34,7 +35,9 @@ def find(files: Files) -> list[Unit]:
         for path, mode in modes.items():
             if mode != "override" and path not in shared and not SAMPLE.search(mode):
                 layouts[mode] = [*base, path]
-        units.append(Project(files, folder, layouts))
+        units.append(project := Project(files, folder, layouts))
+        if base:
+            project.add_variable_files()
     return units
 
 
@@ -47,8 +50,24 @@ class Project(Unit):
         for name, paths in layouts.items():
             self.add(name, *(paths if name == DEFAULT else paths[-1:]))
 
+    def add_variable_files(self) -> None:
+        """A `.env.NAME` that fills in the base's placeholders is there for `--env-file`."""
+        text = "".join(map(self.files.text, self._layouts[DEFAULT]))
+        wanted = set(re.findall(r"\$\{?(\w+)", text))
+        for path in self.files.matching(r"\.env\.[\w-]+", self.folder) if wanted else ():
+            name = path.removeprefix(f"{self.folder}.env.")
+            is_free = name != path and name_of(path) not in text and not self.spelling(name)
+            is_mode = is_free and name not in (*NO_MODES, "local") and not SAMPLE.search(name)
+            if is_mode and any(each.name in wanted for each in dotenv_entries(path, self.files.text(path))):
+                self.add(name, path)
+
     def lay_out(self, environment: str) -> Sequence[Stack]:
-        return _Merge(self.files, self.folder, environment, self._layouts[environment]).containers()
+        is_own = environment in self._layouts
+        paths, variables = (
+            self._layouts[environment if is_own else DEFAULT],
+            ".env" if is_own else f".env.{environment}",
+        )
+        return _Merge(self.files, self.folder, environment, paths, variables).containers()
 
 
 @dataclass
@@ -63,15 +82,16 @@ class _Service:
 
 
 class _Merge:
-    def __init__(self, files: Files, folder: str, environment: str, paths: list[str]) -> None:
+    def __init__(self, files: Files, folder: str, environment: str, paths: list[str], variables: str) -> None:
         self._files = files
         self._folder = folder
         self._services: dict[str, _Service] = {}
         self._gaps: list[Source] = []
         self._dotenv: dict[str, Chain] = {}
-        list(filled_in_turn(self._entries(f"{folder}.env"), self._dotenv, lambda _: ()))
+        list(filled_in_turn(self._entries(folder + variables), self._dotenv, lambda _: ()))
         own = f".env.{environment}"
-        for entry in () if any(own in files.text(path) for path in paths) else self._entries(folder + own):
+        is_placed = own == variables or any(own in files.text(path) for path in paths)
+        for entry in () if is_placed else self._entries(folder + own):
             if entry.value != (self._lookup(entry.name) or [entry._replace(value=None)])[-1].value:
                 self._dotenv[entry.name] = [entry.doubted("this line counts only if --env-file names its file")]
         for path in paths:
@@ -183,6 +203,10 @@ class _Merge:
                 Layer("environment", kept),
                 layer_of("environment", self._gaps),
             ]
+            replaced = (
+                ("ENTRYPOINT", "CMD") if "entrypoint" in service.single else ("CMD",) * ("command" in service.single)
+            )
+            commands = [each for each in commands if each.name not in replaced]
             commands += [service.single[key] for key in ("entrypoint", "command") if key in service.single]
             context = builder.single["context"].value if builder else None
             found.append(

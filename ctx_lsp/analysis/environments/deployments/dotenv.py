@@ -19,7 +19,7 @@ _LOADERS = (
 )
 _CONFIG_FILES = ((NEXT, "next.config"), (VITE, "vite.config"), (VITE, "vue.config"))
 _ANY_LOADER = re.compile(r"dotenv|django-environ|decouple|pydantic-settings")
-_NO_MODES = ("defaults", "default", "vault", "keys", "secrets", "enc")
+NO_MODES = ("defaults", "default", "vault", "keys", "secrets", "enc")
 
 
 def find(files: Files) -> list[Unit]:
@@ -27,7 +27,7 @@ def find(files: Files) -> list[Unit]:
     for path in files.live(_FILE):
         named, folder = re.fullmatch(_FILE, name_of(path)), folder_of(path)
         mode = named[1] if named and named[1] else DEFAULT
-        if not SAMPLE.search(mode) and (named and named[1]) not in _NO_MODES:
+        if not SAMPLE.search(mode) and (named and named[1]) not in NO_MODES:
             folders[folder] = folders.get(folder) or Folder(files, folder)
             folders[folder].add(mode, path)
     return list(folders.values())

@@ -63,6 +63,8 @@ class Overlay(Unit):
             if text_at(each.tree, "kind") in ("ConfigMap", "Secret"):
                 manifests += [_renamed(each.tree, name) for name in each.names[1:]]
         containers = containers_of(KUSTOMIZE, manifests, path)
+        if not any(at(each, "spec", "template") for each in manifests):
+            build.gaps += build.remote
         if build.gaps:
             containers = containers or [Container(KUSTOMIZE, self.label, [])]
         replicas = [
@@ -86,6 +88,7 @@ class _Build:
         self._budget = _MAX_KUSTOMIZATIONS
         self.gaps: list[Source] = []
         """What may have changed any value."""
+        self.remote: list[Source] = []
 
     def _trees(self, path: str, place: Source) -> list[Tree]:
         found = (
@@ -110,7 +113,7 @@ class _Build:
             if inner := self._kustomization(entry, folder, (*around, path)):
                 resources += self.run(inner, [], (*around, path))
             elif "://" in entry.text or entry.text.startswith(("github.com", "git@")):
-                self._files.missing(path, entry.source.line, entry.text)
+                self.remote.append(self._files.missing(path, entry.source.line, entry.text))
             elif inner is None:
                 found = self._trees(joined(folder, entry.text), entry.source)
                 resources += [_Resource(tree, [text_at(tree, "metadata", "name")]) for tree in found]

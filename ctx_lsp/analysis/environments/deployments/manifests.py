@@ -78,7 +78,13 @@ def _env_from(item: Tree, stores: dict[tuple[str, str], Tree], path: str) -> Ite
             sources = [each.doubted(place.doubt) for each in sources]
         yield layer_of("envFrom", sources)
     else:
-        yield Layer("envFrom", {}, place.doubted(place.doubt or f"a {kind} outside the workspace may set it"))
+        yield Layer(
+            "envFrom",
+            {},
+            place.doubted(
+                f"a {kind} outside the workspace may set it" if reference else place.doubt or "this is not understood"
+            ),
+        )
 
 
 def _env(container: Tree, stores: dict[tuple[str, str], Tree], below: list[Layer], path: str) -> list[Layer]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, folders_above, joined, name_of
 from ctx_lsp.analysis.environments.layers import Layer, Stack, Unit, unknown_at
 from ctx_lsp.analysis.environments.platforms import DJANGO
-from ctx_lsp.analysis.environments.reading.python import Assigner, Namespace, parsed
+from ctx_lsp.analysis.environments.reading.python import Assigner, Namespace, doubt_about_items, parsed
 from ctx_lsp.model.environments import DEFAULT, Source
 
 _FILE = r"(?:settings|config|conf)/\w+\.py|(?:\w+_)?settings(?:_\w+)?\.py|config\.py"
@@ -155,8 +155,7 @@ def _class_layer(path: str, text: str, name: str) -> Layer:
         own = bodies[each][1] if each in bodies else {}
         for key in [key for key in names if "." in key and key not in own and key.partition(".")[0] in own]:
             whole = own[key.partition(".")[0]][-1]
-            is_replaced = whole.doubt in ("", "ask for one of its keys")
-            names[key] = [*names[key], Source(key, None, path, whole.line, "" if is_replaced else whole.doubt)]
+            names[key] = [*names[key], Source(key, None, path, whole.line, doubt_about_items(whole))]
         for key, chain in own.items():
             names[key] = [*names.get(key, ()), *chain]
     return _layer("settings class", names)

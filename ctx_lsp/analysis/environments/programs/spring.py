@@ -4,18 +4,31 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, joined, name_of
-from ctx_lsp.analysis.environments.layers import Layer, Stack, Unit, chain_in, filled, layer_of, lazy, unknown_at
+from ctx_lsp.analysis.environments.layers import (
+    Chain,
+    Layer,
+    Lookup,
+    Stack,
+    Unit,
+    chain_in,
+    filled,
+    layer_of,
+    lazy,
+    unknown_at,
+)
 from ctx_lsp.analysis.environments.platforms import BASE, PROFILE, SPRING
 from ctx_lsp.analysis.environments.reading.conditions import parse_condition, truth
 from ctx_lsp.analysis.environments.reading.entries import indexed_entries, yaml_entries
 from ctx_lsp.analysis.environments.reading.placeholders import with_spring_placeholders
 from ctx_lsp.model.environments import DEFAULT, Source
+from ctx_lsp.text.secrets import MASK
 
 _FILE = r"(application|bootstrap)(?:-([^/]+))?\.(?:ya?ml|properties)"
 _SUFFIXES = (".yaml", ".yml", ".properties")
 """Weakest first."""
 _ACTIVATION = ("spring.config.activate.onprofile", "spring.profiles")
 _REMOTE = ("spring.cloud.config.uri", "spring.cloud.nacos.config.serveraddr", "spring.cloud.consul.config.enabled")
+_ACTIVE, _INCLUDE = "spring.profiles.active", "spring.profiles.include"
 _MAVEN_PROPERTY = re.compile(r"(?m)(?<=[:-] )@[\w.-]+@.*$")
 
 
@@ -40,6 +53,7 @@ class Application(Unit):
         super().__init__(files, SPRING, re.sub(r"src/\w+/resources/$", "", root))
         self._root = root
         self._read: dict[str, list[Layer]] = {}
+        self._started: dict[tuple[str | Source, ...], list[Stack]] = {}
         for path in paths:
             named = re.fullmatch(_FILE, name_of(path))
             if not (named and named[2] and SAMPLE.search(named[2])):
@@ -91,35 +105,49 @@ class Application(Unit):
         )
         return [each for each in documents if not any(key in each.sets for key in _ACTIVATION)]
 
-    def _setting(self, key: str) -> Source | None:
-        chain = filled(chain_in(self._unconditional, SPRING.key(key)), lambda name: ())
-        return chain[-1] if chain and chain[-1].name else None
+    @property
+    def selectors(self) -> tuple[str, ...]:
+        """Also the variable of `spring.profiles.active=${NAME:dev}`."""
+        parts = [part for source in chain_in(self._unconditional, _ACTIVE)[-1:] for part in source.parts]
+        return (*SPRING.selectors, *(part.name for part in parts if len(parts) == 1 and not isinstance(part, str)))
 
     def lay_out(self, environment: str) -> Sequence[Stack]:
+        return self.started(environment, lambda name: ())
+
+    def started(self, environment: str, given: Lookup) -> Sequence[Stack]:
         """`environment` may be several profiles, with commas between."""
         doubts: list[Source] = []
 
-        def listed(key: str) -> list[str]:
-            source = self._setting(key)
-            doubts.extend([source] if source and source.doubt else [])
-            return re.findall(r"[^\s,\[\]]+", source.value or "") if source else []
+        def names_in(chain: Chain) -> list[str]:
+            last = next((source for source in chain[::-1] if source.name), None)
+            if last and (last.doubt or MASK in (last.value or "")):
+                doubts.append(last)
+            return re.findall(r"[^\s,\[\]]+", last.value or "") if last else []
 
-        chosen = listed("spring.profiles.active") if environment in ("", DEFAULT) else re.split(r"\s*,\s*", environment)
-        pending = (listed("spring.profiles.include") + chosen or listed("spring.profiles.default") or [DEFAULT])[::-1]
+        def listed(key: str) -> list[str]:
+            return names_in(filled(chain_in(self._unconditional, SPRING.key(key)), given))
+
+        environment = self.spelling(environment) or environment
+        chosen = listed(_ACTIVE) if environment == DEFAULT else re.split(r"\s*,\s*", environment)
+        included = names_in([*given("SPRING_PROFILES_INCLUDE"), *given(_INCLUDE)]) + listed(_INCLUDE)
+        pending = (included + chosen or listed("spring.profiles.default") or [DEFAULT])[::-1]
         profiles: list[str] = []
         while pending:
             if (profile := pending.pop()) not in profiles:
                 profiles.append(profile)
                 pending += listed(f"spring.profiles.group.{profile}")[::-1]
-        layers = list(self._layers(profiles))
-        return [Stack(SPRING, self.label, layers + [self._any_profile(doubt) for doubt in doubts[:1]])]
+        key = (*profiles, *doubts[:1])
+        if key not in self._started:
+            layers = [*self._layers(profiles), *map(self._any_profile, doubts[:1])]
+            self._started[key] = [Stack(SPRING, self.label, layers)]
+        return self._started[key]
 
     def _any_profile(self, cause: Source) -> Layer:
         """Where the profiles are not known, neither is what any of them sets."""
         paths = {path for paths in self.environments.values() for path in paths}
         documents = [each for path in sorted(paths) for each in self._documents(path)]
         conditional = [each for each in documents if not any(each is other for other in self._unconditional)]
-        doubt = f"the active profiles are not known: {cause.doubt}"
+        doubt = f"the active profiles are not known: {cause.doubt or 'they are masked'}"
         names = {key: chain[-1].name for each in conditional for key, chain in each.sets.items()}
         return Layer(PROFILE, {key: [unknown_at(cause.path, cause.line, doubt, name)] for key, name in names.items()})
 
@@ -142,15 +170,14 @@ class Application(Unit):
             for key in _REMOTE if kind == "bootstrap file" else ():
                 for source in document.sets.get(key, ())[-1:]:
                     yield Layer("config server", {}, unknown_at(path, source.line, "a config server may set it"))
-            late = document.sets.get("spring.profiles.include") if conditions or kind == PROFILE else None
+            late = document.sets.get(_INCLUDE) if conditions or kind == PROFILE else None
             if late:  # Only before Spring Boot 2.4, and then in another order.
                 yield self._any_profile(late[-1].doubted("a profile includes others"))
             for source in document.sets.get("spring.config.import", ())[-1:]:
                 yield from self._imported(kind, source, profiles, (*importers, path))
 
     def _imported(self, kind: str, source: Source, profiles: list[str], importers: tuple[str, ...]) -> Iterator[Layer]:
-        source = filled([source], lambda name: ())[-1]
-        written = source.value or "?:"
+        written = "unknown:" if source.parts or source.doubt else source.value or "optional:"
         for location in re.split(r"\s*,\s*", written[1:-1] if written.startswith("[") else written):
             scheme, _, name = location.removeprefix("optional:").rpartition(":")
             name = re.sub(r"\[\.\w+\]$", "", name)

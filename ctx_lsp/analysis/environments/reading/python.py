@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from ctx_lsp.analysis.environments.layers import unknown_at
+from ctx_lsp.analysis.environments.layers import IS_A_TABLE, unknown_at
 from ctx_lsp.model.environments import Parts, Placeholder, Source
 from ctx_lsp.text.secrets import MASK
 
@@ -29,6 +29,12 @@ def parsed(text: str) -> ast.Module | int:
         return error.lineno or 1
     except (ValueError, RecursionError, MemoryError):
         return 1
+
+
+def doubt_about_items(whole: Source) -> str:
+    """Empty where an item that a new value doesn't list is surely gone."""
+    is_plain = whole.doubt == IS_A_TABLE or not (whole.doubt or whole.parts or ":" in (whole.value or ""))
+    return "" if is_plain else whole.doubt or "its dictionary is replaced here"
 
 
 class Assigner:
@@ -72,8 +78,7 @@ class Assigner:
                 self._change(each)
         elif name := _name_of(target):
             sources = list(self._sources(name, value, target.lineno))
-            if sources[0].name == name:
-                self._forget(name, target.lineno, doubt, {each.name for each in sources})
+            self._forget(name, target.lineno, doubt or doubt_about_items(sources[0]), {each.name for each in sources})
             for source in sources:
                 self._set(source.doubted(doubt) if doubt else source)
         elif isinstance(target, ast.Subscript):
@@ -86,7 +91,7 @@ class Assigner:
                 self._set(Source(item, None, self._path, line, doubt))
         while "." in name:
             name = name.rpartition(".")[0]
-            self._set(unknown_at(self._path, line, "ask for one of its keys", name))
+            self._set(unknown_at(self._path, line, IS_A_TABLE, name))
 
     def _change(self, target: ast.expr) -> None:
         if name := _name_of(target):
@@ -99,8 +104,10 @@ class Assigner:
     def _sources(self, name: str, value: ast.expr, line: int) -> Iterator[Source]:
         source = Source(name, None, self._path, line)
         if isinstance(value, ast.Dict) and value.keys:
-            yield source.doubted("ask for one of its keys")
-            for key, item in zip(value.keys, value.values, strict=True):
+            # What is unpacked, or has a computed key, may replace any item before it.
+            computed = [index + 1 for index, key in enumerate(value.keys) if not isinstance(key, ast.Constant)]
+            yield source.doubted("Python works it out" if computed else IS_A_TABLE)
+            for key, item in [*zip(value.keys, value.values, strict=True)][max(computed, default=0) :]:
                 if isinstance(key, ast.Constant):
                     yield from self._sources(f"{name}.{key.value!s}", item, key.lineno)
         elif (parts := self._parts(value, name.rpartition(".")[2])) is None:

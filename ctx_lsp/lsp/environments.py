@@ -1,6 +1,7 @@
 """What hover, hints and diagnostics say of environments. The platforms are loaded only where one may matter."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -21,7 +22,7 @@ from ctx_lsp.model.facts import ContextType, Form, Span, Trait
 from ctx_lsp.model.settings import Role, Setting
 from ctx_lsp.store.snapshot import Snapshot
 
-_VALUE_WIDTH, _HINT_VALUE_WIDTH, _HINT_WIDTH, _LINE_WIDTH = 32, 24, 64, 400
+_VALUE_WIDTH, _NAME_WIDTH, _HINT_VALUE_WIDTH, _HINT_WIDTH, _LINE_WIDTH = 32, 60, 24, 64, 400
 _ASIDE = (Role.TEST, Role.HISTORY, Role.DOCUMENTED, Role.EXAMPLE, Role.BOUND)
 
 
@@ -64,13 +65,8 @@ def values_line(snapshot: Snapshot, setting: Setting, path: str, line: int, chos
     values = values_at(snapshot, [(each.path, each.name_span.line, each.name) for each in (*here[:1], *others)], path)
     if values is None:
         return ""
-    # The names of environments and services are the workspace's text too.
-    in_force = [
-        each._replace(environment=markup.prose(each.environment, 60), target=markup.prose(each.target, 60))
-        for each in values.in_force
-    ]
-    current = markup.prose(current_in(snapshot, chosen), 60)
-    return summary(in_force, current, lambda value: markup.code(value, _VALUE_WIDTH) or '""')
+    as_code, as_name = partial(markup.code, width=_VALUE_WIDTH), partial(markup.prose, width=_NAME_WIDTH)
+    return summary(values.in_force, current_in(snapshot, chosen), as_code, as_name)
 
 
 def hints_in(snapshot: Snapshot, path: str, lines: range, chosen: str) -> Iterator[Hint]:

@@ -3,12 +3,20 @@
 import textwrap
 
 from ctx_lsp.analysis.environments.queries import values_named
+from ctx_lsp.store.remembered import remembered
 
 
 def outcomes(snapshot, name, environment):
-    """By target."""
-    found = values_named(snapshot, name, environment)
-    return {each.target: shown(each.winner) for each in (found.in_force if found else ())}
+    """By target. Asking for all environments at once must give the same."""
+    found, everywhere = values_named(snapshot, name, environment), _everywhere(snapshot, name)
+    own = found.in_force if found else ()
+    assert set(own) <= set(everywhere.in_force if everywhere else ())
+    return {each.target: shown(each.winner) for each in own}
+
+
+@remembered
+def _everywhere(snapshot, name):
+    return values_named(snapshot, name)
 
 
 def shown(source):

@@ -1,3 +1,4 @@
+from ctx_lsp.analysis.environments.queries import values_named
 from tests.environments.asking import check
 
 
@@ -172,3 +173,30 @@ def test_platformio(project):
         monitor_speed @ plain = 9600
         """,
     )
+
+
+def test_boards_that_share_an_answer_have_their_own_lines_and_follow_edits(project):
+    project.write("""
+        //- Kconfig
+        config VANE_FAST
+        \tbool "Fast"
+        config VANE_PERIOD
+        \tint "Period"
+        \tdefault 20 if VANE_FAST
+        \tdefault 100
+        //- prj.conf
+        CONFIG_VANE_FAST=y
+        //- main.c
+        int period = CONFIG_VANE_PERIOD;
+    """)
+    texts = ["", "CONFIG_VANE_FAST=n\n", "CONFIG_VANE_FAST=y\n", "CONFIG_VANE_PERIOD=7\n", "\nCONFIG_VANE_PERIOD=7\n"]
+    for number, text in enumerate(texts * 2):
+        project.write_file(f"boards/b{number}.conf", text)
+    workspace = project.workspace()
+    for path, text, first in (("main.c", "", "20"), ("main.c", "\n", "20"), ("boards/b0.conf", texts[1], "100")):
+        workspace.set_buffer(path, text)
+        with workspace.snapshot() as snapshot:
+            together = values_named(snapshot, "CONFIG_VANE_PERIOD").in_force
+            alone = [values_named(snapshot, "CONFIG_VANE_PERIOD", each.environment).in_force[0] for each in together]
+        assert list(together) == alone
+        assert [each.winner.value for each in together[:5]] == [first, "100", "20", "7", "7"]

@@ -5,6 +5,7 @@ import re
 import threading
 import weakref
 from functools import lru_cache
+from typing import NamedTuple
 
 from ctx_lsp.model.environments import Source
 from ctx_lsp.model.files import Problem, Purpose
@@ -14,20 +15,39 @@ from ctx_lsp.text.purposes import purpose_of
 
 _LIVE = (Purpose.MAIN, Purpose.DEPLOYMENT, Purpose.DEFAULTS)
 _FOLDER_OF_AN_ENVIRONMENT = re.compile(r"(?<![^/])(?:overlays|envs?|env\.d|environments|clusters|boards)/.*")
-_NEVER_CONFIG = "'markdown', 'rst', 'asciidoc', 'man', 'docbook', 'log', 'commit', 'c', 'cpp', 'java', 'go', 'rust'"
-_PATHS = f"SELECT group_concat(path, char(10)) FROM files WHERE format NOT IN ({_NEVER_CONFIG}) AND {FILE_SHOWN}"
+_NEVER_READ = "'markdown', 'rst', 'asciidoc', 'log', 'commit', 'c', 'cpp', 'java', 'kotlin', 'csharp', 'go', 'rust'"
+_ONLY_NAMED = "'javascript', 'typescript', 'php'"
+_CONTENTS = f"""SELECT group_concat(path, char(10)), group_concat(hash) FILTER (WHERE format NOT IN ({_ONLY_NAMED}))
+  FROM files WHERE format NOT IN ({_NEVER_READ}) AND {FILE_SHOWN}"""
 SAMPLE = re.compile(r"(?i)(?:^|[._-])(?:examples?|samples?|templates?|tmpl|dist|schema|bak|backup|old|orig)(?:$|[._-])")
 """Names that look like an environment's, on files that nothing loads."""
 
 
-class Files:
-    """It serves all snapshots of one content, in any thread. Each question first calls `use` with its own."""
+class Contents(NamedTuple):
+    """All that a platform's layers follow from. An edit of most source code leaves it as it is."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    listing: str
+    hashes: str
+    listed: tuple[tuple[str, tuple[str, ...], tuple[str, ...]], ...]
+
+
+def contents_of(snapshot: Snapshot) -> Contents:
+    parts = [(paths, hashes or "") for paths, hashes in snapshot.select(_CONTENTS) if paths]
+    listed = tuple(
+        (name, each.files, tuple(snapshot.text(joined("", path)) for path in each.files))
+        for name, each in snapshot.config.environments.items()
+    )
+    return Contents("\n".join(paths for paths, _ in parts), "".join(hashes for _, hashes in parts), listed)
+
+
+class Files:
+    """It serves all snapshots of equal `Contents`, in any thread. Each question first calls `use` with its own."""
+
+    def __init__(self, snapshot: Snapshot, listing: str) -> None:
         self._current = threading.local()
         self.use(snapshot)
         self.problems: dict[Problem, None] = {}
-        self._listing = "\n".join(paths for (paths,) in snapshot.select(_PATHS) if paths)
+        self._listing = listing
 
     def use(self, snapshot: Snapshot) -> None:
         self._current.snapshot = weakref.ref(snapshot)

@@ -145,6 +145,11 @@ class Unit:
     def lay_out(self, environment: str) -> Sequence[Stack]:
         raise NotImplementedError
 
+    def chains(self, name: str, environments: Iterable[str]) -> Iterator[tuple[str, Chain]]:
+        """For a build, which has one stack in each of its own environments."""
+        for environment in filter(self.spelling, environments):
+            yield from ((environment, stack.chain(name)) for stack in self.stacks(environment))
+
     def started(self, environment: str, given: Lookup) -> Sequence[Stack]:
         """`stacks`, for a program whose files may depend on the variables and arguments that it is given."""
         return self.stacks(environment)

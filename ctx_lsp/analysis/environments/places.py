@@ -22,7 +22,8 @@ def values_everywhere(snapshot: Snapshot, name: str, near: str) -> Values:
 def values_at(snapshot: Snapshot, places: Sequence[tuple[str, int, str]], near: str) -> Values | None:
     """Of the setting that has these places, each a path, a line and a name. The first that a platform knows counts."""
     for path, line, written in places[:_MOST_PLACES_TRIED]:
-        whole = [each for each in names_in_file(snapshot, path).get(line, ()) if each.endswith(written)]
+        own = () if written.startswith("CONFIG_") else names_in_file(snapshot, path).get(line, ())
+        whole = [each for each in own if each.endswith(written)]
         for name in dict.fromkeys((*whole[-1:], written)):
             if (values := values_everywhere(snapshot, name, near)).in_force:
                 return values

@@ -1,13 +1,14 @@
 """What a workspace has of each platform, and which of it runs together in an environment."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from ctx_lsp.analysis.environments import listed
 from ctx_lsp.analysis.environments.builds import boards, platformio
 from ctx_lsp.analysis.environments.deployments import compose, dotenv, helm, kustomize
 from ctx_lsp.analysis.environments.deployments.starting import started_with
-from ctx_lsp.analysis.environments.files import Files, folder_of, folders_above, name_of
+from ctx_lsp.analysis.environments.files import Contents, Files, contents_of, folder_of, folders_above, name_of
 from ctx_lsp.analysis.environments.layers import Chain, Container, Layer, Stack, Unit, chain_in, layer_of, lazy
 from ctx_lsp.analysis.environments.platforms import COMPOSE
 from ctx_lsp.analysis.environments.programs import django, dotnet, rails, spring
@@ -18,6 +19,8 @@ from ctx_lsp.text.secrets import MASK
 from ctx_lsp.text.words import compact
 
 _FINDERS = (spring, dotnet, rails, django, dotenv, compose, helm, kustomize, boards, platformio)
+_latest: dict[Path, "Setup"] = {}
+"""One at most, so that the first hover after an edit need not read 200 boards again."""
 
 
 class Process(NamedTuple):
@@ -62,14 +65,19 @@ class Process(NamedTuple):
 
 def setup_of(snapshot: Snapshot) -> "Setup":
     if (setup := snapshot.memo.get(Setup)) is None:
-        setup = snapshot.memo[Setup] = Setup(Files(snapshot))
+        contents, setup = contents_of(snapshot), _latest.get(snapshot.root)
+        if setup is None or setup.contents != contents:
+            _latest.clear()
+            setup = _latest[snapshot.root] = Setup(snapshot, contents)
+        snapshot.memo[Setup] = setup
     setup.files.use(snapshot)
     return setup
 
 
 class Setup:
-    def __init__(self, files: Files) -> None:
-        self.files = files
+    def __init__(self, snapshot: Snapshot, contents: Contents) -> None:
+        self.contents = contents
+        self.files = files = Files(snapshot, contents.listing)
         found = [unit for finder in _FINDERS for unit in finder.find(files)]
         self._listed = list(listed.find(files, found))
         self.units = [*found, *self._listed]
@@ -79,7 +87,14 @@ class Setup:
         self._deployments = [unit for unit in found if unit.role == "deployment"]
         self.environments = _joined_by_name(self.units)
         """By their names in lower case."""
+        self._running_names = {
+            name.lower() for unit in self.units if unit.role != "build" for name in unit.environments
+        }
         self._processes: dict[tuple[Unit | str, str], list[Process]] = {}
+
+    def without_boards(self, environments: Iterable[str]) -> list[str]:
+        """Those in which something runs, as opposed to being built."""
+        return [name for name in environments if name == DEFAULT or name.lower() in self._running_names]
 
     def stacks(self, environment: str) -> list[Stack]:
         """All that hold names in an environment."""

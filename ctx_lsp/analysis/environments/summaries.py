@@ -1,6 +1,5 @@
 """A setting's values in a few words: "70 in prod · 55 in staging · 40 elsewhere"."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from ctx_lsp.model.environments import DEFAULT, InForce, Source
@@ -12,32 +11,37 @@ def shown(winner: Source, as_code: Callable[[str], str] = str) -> str:
     return "unknown" if winner.doubt else "not set" if winner.value is None else as_code(winner.value or '""')
 
 
-def summary(in_force: Sequence[InForce], current: str = "", as_code: Callable[[str], str] = str) -> str:
+def summary(
+    in_force: Sequence[InForce],
+    current: str = "",
+    as_code: Callable[[str], str] = str,
+    as_name: Callable[[str], str] = str,
+) -> str:
     """Empty where they are all the same. The current environment comes first, and then the commonest value."""
-    groups: dict[str, dict[str, None]] = {}
-    outcomes = dict.fromkeys((each.environment, shown(each.winner, as_code)) for each in in_force)
-    counts = Counter(environment for environment, _ in outcomes)
+    groups: dict[tuple[str | None, bool], dict[str, InForce]] = {}
     for each in in_force:
-        name = f"{each.environment} ({each.target})" if counts[each.environment] > 1 else each.environment
-        groups.setdefault(shown(each.winner, as_code), {})[name] = None
-    if len(groups) < 2 and (DEFAULT in counts or len(counts) > _MOST_NAMES or "unknown" in groups):
+        groups.setdefault((each.winner.value, bool(each.winner.doubt)), {}).setdefault(each.environment, each)
+
+    def place(group: dict[str, InForce]) -> tuple[bool, bool, int]:
+        return current not in group, DEFAULT in group and len(group) <= _MOST_NAMES + 1, -len(group)
+
+    ordered = sorted(groups.values(), key=place)
+    if len(ordered) < 2 and all(DEFAULT in each or len(each) > _MOST_NAMES for each in ordered):
         return ""
 
-    def place(value: str) -> tuple[bool, bool, int]:
-        names = groups[value]
-        return current not in names, DEFAULT in names and len(names) <= _MOST_NAMES + 1, -len(names)
+    def named(each: InForce) -> str:
+        has_others = sum(each.environment in group for group in ordered) > 1
+        return as_name(f"{each.environment} ({each.target})" if has_others else each.environment)
 
-    ordered = sorted(groups, key=place)
     is_whole = len(ordered) <= _MOST_VALUES + 1
-    parts = [
-        f"{value} elsewhere"
-        if value == ordered[-1] and DEFAULT in groups[value] and current not in groups[value]
-        else f"{value} in {_named(groups[value], current)}"
-        for value in ordered[: None if is_whole else _MOST_VALUES]
-    ]
+    parts = []
+    for group in ordered[: None if is_whole else _MOST_VALUES]:
+        members = sorted(group.values(), key=lambda each: (each.environment != current, each.environment != DEFAULT))
+        if group is ordered[-1] and DEFAULT in group and current not in group:
+            where = "elsewhere"
+        elif len(members) <= _MOST_NAMES:
+            where = f"in {', '.join(map(named, members))}"
+        else:
+            where = f"in {named(members[0])} and {len(members) - 1:,} more"
+        parts.append(f"{shown(members[0].winner, as_code)} {where}")
     return " · ".join(parts + [f"{len(ordered) - _MOST_VALUES} more values"] * (not is_whole))
-
-
-def _named(environments: dict[str, None], current: str) -> str:
-    names = sorted(environments, key=lambda name: (name != current, name != DEFAULT))
-    return ", ".join(names) if len(names) <= _MOST_NAMES else f"{names[0]} and {len(names) - 1:,} more"

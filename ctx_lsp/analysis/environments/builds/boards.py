@@ -1,12 +1,13 @@
 """Zephyr's boards and ESP-IDF's targets: which Kconfig files and fragments make each build."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from ctx_lsp.analysis.environments.builds.sharing import Boards
 from ctx_lsp.analysis.environments.builds.symbols import Configuration, Definition, Menu
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, joined, name_of
-from ctx_lsp.analysis.environments.layers import Layer, Stack, Unit, lazy
+from ctx_lsp.analysis.environments.layers import Chain, Layer, Stack, Unit, lazy
 from ctx_lsp.analysis.environments.platforms import ESP_IDF, ZEPHYR, Platform
 from ctx_lsp.analysis.environments.reading.kconfig import Entry, assignments, kconfig_entries
 from ctx_lsp.model.environments import DEFAULT, Source
@@ -32,6 +33,21 @@ class Firmware(Unit):
         super().__init__(files, platform, folder)
         self.listed: dict[str, list[str]] = {}
         """The fragments of the environments that are no board or target."""
+
+    def chains(self, name: str, environments: Iterable[str]) -> Iterator[tuple[str, Chain]]:
+        own = {spelling: each for each in environments if (spelling := self.spelling(each))}
+        if len(own) < 2:
+            return super().chains(name, own.values())
+        return ((own[board], chain) for board, chain in self._boards.chains(name, list(own)))
+
+    @lazy
+    def _boards(self) -> Boards:
+        stacks = {name: self.stacks(name)[0] for name in self.environments}
+        return Boards({name: each for name, each in stacks.items() if isinstance(each, Configuration)}, self.base())
+
+    def base(self) -> Layer | None:
+        """The fragment that all boards share."""
+        return None
 
     def roots(self) -> Iterable[str]:
         raise NotImplementedError
@@ -116,7 +132,7 @@ class Zephyr(Firmware):
 
     def _short(self, target: str) -> str:
         """A board with one SoC may be named with it or without."""
-        steps = target.split("_")
+        steps = target.split("_") if self._socs else []
         for count in range(1, len(steps)):
             if self._socs.get("_".join(steps[:count])) == steps[count]:
                 return "_".join(steps[:count] + steps[count + 1 :])
@@ -153,6 +169,9 @@ class Zephyr(Firmware):
             if not path.endswith(".sysbuild"):
                 found.setdefault(folder_of(path), []).append(path)
         return found
+
+    def base(self) -> Layer | None:
+        return self._base
 
     def _board_menu(self, folder: str) -> Menu:
         return self.read_menu(self._board_kconfigs.get(folder, ()), 0)

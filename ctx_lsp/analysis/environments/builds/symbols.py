@@ -73,13 +73,13 @@ class Configuration(Stack):
         return (*own, *super().names())
 
     def chain(self, name: str) -> Chain:
-        symbol = self.platform.key(name)
-        if not (name.startswith("CONFIG_") or any(symbol in menu.definitions for menu in self.menus)):
-            return ()
-        return self.settled(symbol, set())
+        return self.settled(name, set())
 
-    def settled(self, symbol: str, asked: set[str]) -> Chain:
+    def settled(self, name: str, asked: set[str]) -> Chain:
         """`asked` collects the symbols that the answer rests on."""
+        asked.add(symbol := self.platform.key(name))
+        if symbol == name and not any(symbol in menu.definitions for menu in self.menus):
+            return ()
         evaluation = _Evaluation(self, asked)
         winner = evaluation.value(symbol)
         if winner is None:

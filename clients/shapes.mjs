@@ -5,7 +5,7 @@ import process from "node:process";
 import { URL } from "node:url";
 import { compile } from "json-schema-to-typescript";
 
-const TOPS = { search: "SearchResult", related: "Surroundings" };
+const TOPS = { search: "SearchResult", related: "Surroundings", environments: "Environments" };
 const target = new URL("shapes.ts", import.meta.url);
 
 const $defs = {};

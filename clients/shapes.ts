@@ -2,7 +2,7 @@
 
 import type { ContextType } from "./wire";
 
-export type Answer = SearchResult | Surroundings;
+export type Answer = SearchResult | Surroundings | Environments;
 
 /**
  * Ranked contexts, best first.
@@ -239,4 +239,113 @@ export interface Link {
   type: string;
   reason: string;
   conflicting: boolean;
+}
+/**
+ * The environments of a workspace, or those that were compared.
+ */
+export interface Environments {
+  environments: Environment[];
+  /**
+   * In a comparison: the settings that differ, by name.
+   */
+  settings: Row[];
+  /**
+   * Cycles, and files that are missing or broken.
+   */
+  problems: Problem[];
+}
+export interface Environment {
+  name: string;
+  platforms: string[];
+  /**
+   * Those that make it differ from the others.
+   */
+  files: string[];
+}
+/**
+ * One setting across the compared environments.
+ */
+export interface Row {
+  name: string;
+  differs: boolean;
+  /**
+   * An environment in which nothing sets it has no entry.
+   */
+  values: InForce[];
+}
+/**
+ * What a setting is in one environment. There is one for each service, container or application that has it.
+ */
+export interface InForce {
+  environment: string;
+  /**
+   * The service, the container or the application's folder. It may be empty.
+   */
+  target: string;
+  /**
+   * known, unknown or unset.
+   */
+  state: string;
+  /**
+   * Null unless it is known.
+   */
+  value: string | null;
+  /**
+   * Why it is unknown.
+   */
+  reason: string;
+  source: Source;
+  /**
+   * The strongest first.
+   */
+  overridden: Source1[];
+}
+/**
+ * The line that wins, or that makes it unknown.
+ */
+export interface Source {
+  path: string;
+  line: number;
+  /**
+   * As written, without quotes. Null where it is unknown or there is none.
+   */
+  value: string | null;
+  /**
+   * What the line is to its platform, such as "profile file" or "env_file".
+   */
+  layer: string;
+  /**
+   * The other lines that the value passes through or is made of.
+   */
+  via: Line[];
+}
+export interface Line {
+  path: string;
+  line: number;
+}
+/**
+ * A line that gives a setting a value, takes it away, or makes it unknown.
+ */
+export interface Source1 {
+  path: string;
+  line: number;
+  /**
+   * As written, without quotes. Null where it is unknown or there is none.
+   */
+  value: string | null;
+  /**
+   * What the line is to its platform, such as "profile file" or "env_file".
+   */
+  layer: string;
+  /**
+   * The other lines that the value passes through or is made of.
+   */
+  via: Line[];
+}
+/**
+ * A file that was not read in full.
+ */
+export interface Problem {
+  path: string;
+  message: string;
 }

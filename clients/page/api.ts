@@ -1,5 +1,6 @@
 /** The routes of ctx_lsp/web/app.py. */
 
+import type { Environments } from "../shapes";
 import type { Context, ContextType, Finding, Graph, Overview, Related, SearchResult, Setting } from "../wire";
 
 export interface Answers {
@@ -17,6 +18,13 @@ export interface Answers {
   };
   "/api/graph": Graph;
   "/api/settings": { settings: Setting[]; total: number; conflicting: number; page: number; pages: number };
+  "/api/environments": Environments & {
+    compared: string[];
+    total: number;
+    differing: number;
+    page: number;
+    pages: number;
+  };
   "/api/state": {
     project: string;
     is_built: boolean;

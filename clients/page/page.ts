@@ -4,6 +4,7 @@ import { element } from "../dom";
 import { currentAddress, type View } from "./address";
 import { ask, keepToken, Refused } from "./api";
 import { detailsView } from "./details";
+import { environmentsView } from "./environments";
 import { leavePlace, takePlace } from "./scrolling";
 import { searchView } from "./search";
 import { settingsView } from "./settings";
@@ -18,6 +19,7 @@ const search = searchView();
 const views = new Map([
   ["search", search],
   ["settings", settingsView()],
+  ["environments", environmentsView()],
   ["context", detailsView()],
 ]);
 let loading = new AbortController();

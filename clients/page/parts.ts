@@ -32,6 +32,21 @@ export function addressOf(context: Context | Hit): string {
   return address("context", { id: context.id, line: lineOf(context) });
 }
 
+export function pageTurns(
+  view: string,
+  { page, pages }: { page: number; pages: number },
+  parameters: URLSearchParams,
+): HTMLElement {
+  const turn = (label: string, to: number) =>
+    element("a", { className: "chip", href: address(view, { page: to }, parameters) }, label);
+  const turns = [
+    page > 1 && turn("Previous", page - 1),
+    `Page ${page} of ${pages}`,
+    page < pages && turn("Next", page + 1),
+  ];
+  return element("div", { className: "pages", hidden: pages === 1 }, ...turns);
+}
+
 export function hitList(hits: Hit[], terms: string[] = []): HTMLElement {
   const items = hits.map((hit) => {
     const title = element(

@@ -77,8 +77,7 @@ def settings(snapshot: Snapshot, parameters: QueryParams) -> object:
     conflicting = [setting for setting in matching if setting.findings]
     others = [] if parameters.get("conflicts") else [setting for setting in matching if not setting.findings]
     listed = conflicting + others
-    pages = max(1, -(-len(listed) // SETTINGS_PER_PAGE))
-    page = min(_number(parameters, "page", 1, MAX_LINE), pages)
+    page, pages = page_of(parameters, len(listed))
     shown = listed[(page - 1) * SETTINGS_PER_PAGE : page * SETTINGS_PER_PAGE]
     return {
         "settings": [wire.setting_json(setting) for setting in shown],
@@ -87,6 +86,12 @@ def settings(snapshot: Snapshot, parameters: QueryParams) -> object:
         "page": page,
         "pages": pages,
     }
+
+
+def page_of(parameters: QueryParams, count: int) -> tuple[int, int]:
+    """The page that is asked for, and how many there are."""
+    pages = max(1, -(-count // SETTINGS_PER_PAGE))
+    return min(_number(parameters, "page", 1, MAX_LINE), pages), pages
 
 
 def _holds(setting: Setting, words: list[str]) -> bool:

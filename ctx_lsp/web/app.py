@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.web import answers
+from ctx_lsp.web import answers, environments
 from ctx_lsp.web.state import IndexState
 from ctx_lsp.workspace import Workspace
 
@@ -75,6 +75,7 @@ def create_app(workspace: Workspace, state: IndexState, token: str) -> Starlette
             route("/api/context", on_snapshot(answers.details)),
             route("/api/graph", on_snapshot(answers.graph)),
             route("/api/settings", on_snapshot(answers.settings)),
+            route("/api/environments", on_snapshot(environments.table)),
             Route("/api/state", report_state),
             Mount("/", StaticFiles(directory=STATIC_DIR, html=True)),
         ],

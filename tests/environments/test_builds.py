@@ -75,6 +75,7 @@ def test_zephyr(project):
         CONFIG_VANE_BEACON @ mast = -
         CONFIG_VANE_BEACON @ default = ?Kconfig
         CONFIG_VANE_LOOP @ buoy = ?Kconfig
+        CONFIG_BT @ default = ?Kconfig
         CONFIG_MAIN_STACK_SIZE @ mast = 2048
         """,
     )
@@ -163,6 +164,7 @@ def test_platformio(project):
         DIAL_STEPS @ scripted = ?platformio.ini
         DIAL_STEPS @ loop = ?platformio.ini
         DIAL_NAME @ large = big
+        DIAL_NAME @ scripted = ?platformio.ini
         DIAL_NAME @ plain = -
         DIAL_RADIUS @ large = 90
         DIAL_RADIUS @ plain = 30

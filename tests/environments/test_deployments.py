@@ -69,7 +69,7 @@ def test_compose(project):
         //- compose.gala.yaml
         services:
           pool:
-            environment: {POOL_LANES: 8}
+            environment: {POOL_LANES: 8, POOL_MUSIC: on}
         //- compose.closed.yaml
         services:
           pool: {env_file: absent.env}
@@ -86,6 +86,7 @@ def test_compose(project):
         ONLY_FOR_FILLING @ default = 1
         POOL_SLIDES @ closed = ?compose.closed.yaml
         POOL_HEAT @ closed = ?compose.closed.yaml
+        POOL_MUSIC @ closed = ?compose.closed.yaml
         POOL_OPEN @ closed = 9
         """,
     )

@@ -1,5 +1,6 @@
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { pickConflict } from "./conflicts";
+import { createEnvironmentItem } from "./environmentItem";
 import { GraphPanel } from "./graphPanel";
 import { installCommand } from "./install/command";
 import { OwnServer } from "./install/ownServer";
@@ -23,6 +24,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     log,
     graph,
     createStatusItem(server),
+    createEnvironmentItem(server),
     createSidebar(server),
     commands.registerCommand("ctxLsp.search", () => showSearch(server)),
     commands.registerCommand("ctxLsp.showGraph", () => graph.reveal()),

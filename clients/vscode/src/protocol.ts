@@ -1,7 +1,7 @@
 /** The server's own requests, as docs/protocol.md describes them. */
 
 import type { Location, TextDocumentIdentifier, TextDocumentPositionParams } from "vscode-languageclient";
-import type { Finding, Graph, Hit, Overview, Related } from "../../wire";
+import type { Environment, Finding, Graph, Hit, Overview, Related } from "../../wire";
 
 export type Rooted<T> = T & { rootUri: string };
 export type Cursor = TextDocumentPositionParams;
@@ -22,6 +22,7 @@ export interface Requests {
   related: [Cursor, Rooted<Related> & { places: RelatedPlace[] }];
   search: [{ query: string; limit: number }, { results: Rooted<Hit>[]; terms: string[] }];
   graph: [{ textDocument: TextDocumentIdentifier; depth: number }, Rooted<Graph>];
+  environments: [Record<string, never>, { environments: Rooted<Environment>[] }];
   conflicts: [Record<string, never>, { findings: Rooted<Finding>[]; problems: Rooted<Problem>[]; unchecked: string[] }];
 }
 

@@ -154,7 +154,10 @@ export function identify(uri: Uri): Cursor["textDocument"] {
 function options(): Record<string, unknown> {
   const settings = workspace.getConfiguration("ctxLsp");
   return Object.fromEntries(
-    ["codeLens", "completion", "inlayHints", "navigation", "severity"].map((key) => [key, settings.get(key)]),
+    ["codeLens", "environment", "completion", "inlayHints", "navigation", "severity"].map((key) => [
+      key,
+      settings.get(key),
+    ]),
   );
 }
 

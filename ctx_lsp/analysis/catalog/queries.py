@@ -22,7 +22,7 @@ from ctx_lsp.text.words import compact
 _MAX_HINT_LENGTH = 30
 _MAX_COPIES = 20
 _IDENTIFIER = re.compile(r"\w+")
-_CLOSERS = re.compile(r"""["'`]?[)\]]*""")
+_CLOSERS = re.compile(r"""(?:\}(?=["']))?["'`]?[)\]]*""")
 
 
 def setting_at(snapshot: Snapshot, path: str, line: int, column: int) -> tuple[Span, Setting] | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 FALLBACK, VARIABLE, ARGUMENT, MOUNTED = "fallback in code", "variable", "argument", "mounted file"
+SDK = "SDK"
 BASE, PROFILE, LOCAL, LOCAL_PROFILE = "base file", "profile file", "local file", "local profile file"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ctx_lsp.analysis.environments.deployments.resolving import as_variable
 from ctx_lsp.analysis.environments.layers import Chain, Container, Unit, is_set
+from ctx_lsp.analysis.environments.platforms import SDK
 from ctx_lsp.analysis.environments.programs.resolving import has_setting, in_program
 from ctx_lsp.analysis.environments.setups import Setup
 from ctx_lsp.model.environments import InForce, Source
@@ -25,12 +26,17 @@ def resolve(setup: Setup, name: str, environments: Sequence[str], near: str | No
     for environment in setup.without_boards(environments) if has_more else ():
         setup.files.snapshot.checkpoint()
         chains = [each for unit in programs for each in in_program(setup, unit, name, environment)]
-        if not programs and not found[environment]:
+        if not programs and all(each.winner.layer == SDK for each in found[environment]):
             chains = as_variable(setup, name, environment) or _as_value(setup, name, environment)
         found[environment] += dict.fromkeys(
             InForce(environment, target, *_outcome(name, chain)) for target, chain in chains if chain
         )
-    return [each for values in found.values() for each in values]
+    return [each for values in found.values() for each in (_without_the_sdks(values) if values[1:] else values)]
+
+
+def _without_the_sdks(values: list[InForce]) -> list[InForce]:
+    """What one application defines is not another's unknown symbol."""
+    return [each for each in values if each.winner.layer != SDK] or values[:1]
 
 
 def _as_value(setup: Setup, name: str, environment: str) -> list[tuple[str, Chain]]:

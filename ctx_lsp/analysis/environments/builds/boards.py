@@ -57,7 +57,7 @@ class Firmware(Unit):
         return self.read_menu(self.roots(), _BEFORE_THE_SDK)
 
     def read_menu(self, paths: Iterable[str], order: float) -> Menu:
-        menu, seen = Menu(), set()
+        menu, seen = Menu(sdk=(next(iter(self.environments.values()))[0], 1)), set()
 
         def read(path: str, outer: tuple[Entry, ...], including: tuple[str, ...]) -> None:
             nonlocal order
@@ -71,7 +71,8 @@ class Firmware(Unit):
                     menu.add(Definition(entry, (*around, *outer), order))
                 elif entry.keyword.endswith("source"):
                     found = self._sourced(entry)
-                    order = 1 if not found and order < 0 else order
+                    if not found and order < 0:
+                        order, menu.sdk = 1, (path, entry.line)
                     for other in found:
                         if other in (*including, path):
                             self.files.report(path, entry.line, f"{other} sources itself")

@@ -171,7 +171,9 @@ class Project(Unit):
         ]
 
         def macros(name: str) -> Chain:
-            return Macros(self.files, self.folder, lambda each: chain_in(flags, each), self._is_switch).chain(name)
+            chain = Macros(self.files, self.folder, lambda each: chain_in(flags, each), self._is_switch).chain(name)
+            is_hidden = chain and not is_set(chain) and self._is_switch(name)
+            return [chain[-1]._replace(name=name)] if is_hidden else chain
 
         return [Build(PLATFORMIO, self.label, [layers[0], *flags], macros, scripts)]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ctx_lsp.analysis.environments.layers import Chain, Stack, chain_in, unknown_at
+from ctx_lsp.analysis.environments.platforms import SDK
 from ctx_lsp.analysis.environments.reading.conditions import (
     Condition,
     Truth,
@@ -41,6 +42,8 @@ class Menu:
     """By symbol; those of a choice by `choice_key`."""
     selectors: dict[str, list[tuple[str, Definition, Clause]]] = field(default_factory=dict)
     members: dict[str, list[str]] = field(default_factory=dict)
+    sdk: tuple[str, int] = ("", 1)
+    """The line that brings in the SDK's own files."""
 
     def add(self, definition: Definition) -> None:
         entry = definition.entry
@@ -82,9 +85,10 @@ class Configuration(Stack):
             return ()
         evaluation = _Evaluation(self, asked)
         winner = evaluation.value(symbol)
-        if winner is None:
-            return ()
         name = f"CONFIG_{symbol}"
+        if winner is None:
+            doubt = f"{symbol} is neither defined nor assigned in the workspace; the SDK may give it a value"
+            return [Source(name, None, *self.menus[0].sdk, doubt, SDK)]
         defaults = [
             Source(name, _unquoted(clause.argument), clause.path, clause.line, layer="default")
             for definition in evaluation.definitions(symbol)[::-1]

@@ -34,6 +34,9 @@ def as_variable(setup: Setup, name: str, environment: str) -> list[tuple[str, Ch
     if found or possible:
         doubted = [chain for chain in possible if chain and chain[-1].doubt]
         return list(found.values()) or [("", (doubted or possible)[0])]
+    hidden = [(each.target, chain_there) for each in containers if (chain_there := each.chain(name))]
+    if hidden and any(is_set(each.chain(name)) for other in setup.environments for each in setup.containers(other)):
+        return hidden[:1]
     return [
         (stack.target, chain_there)
         for folder, unit in setup.dotenvs.items()

@@ -7,7 +7,7 @@ import sqlite3
 import sys
 from pathlib import Path
 
-from benchmarks import changing, growing, searching, serving
+from benchmarks import changing, completing, growing, searching, serving
 from benchmarks.generated import write_components
 from benchmarks.harness import copy_of, scratch
 
@@ -16,6 +16,7 @@ ON_ONE_WORKSPACE = {
     "start": serving.start,
     "check": changing.full_check,
     "queries": serving.queries,
+    "completion": completing.completion,
     "busy": serving.during_a_build,
     "keystroke": changing.keystroke,
     "left-behind": changing.left_behind,

@@ -6,10 +6,11 @@ A term is a shelf, the key's letters, a space, its source, and the key as it is 
 import re
 from collections.abc import Collection, Iterator
 from enum import StrEnum
+from functools import lru_cache
 
 from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, FileRecord, Purpose
-from ctx_lsp.text.key_paths import is_variable, letters_of, own_sections
+from ctx_lsp.text.key_paths import below_a_node, is_variable, letters_of, own_sections
 
 VARIABLES, OTHER_KEYS = "E", "K"
 
@@ -35,6 +36,11 @@ _HOLDER = re.compile(r"(?i)key|env|prop|conf|setting")
 _UNSURE = Trait.INDIRECT | Trait.PARTIAL | Trait.TEST
 
 
+@lru_cache(maxsize=8192)
+def term_start(written: str) -> str:
+    return (VARIABLES if is_variable(written) else OTHER_KEYS) + letters_of(written)
+
+
 def key_terms(record: FileRecord) -> Iterator[tuple[int, str]]:
     """One for each key and source in a file, at the claim that says most."""
     file, _, facts = record
@@ -48,7 +54,7 @@ def key_terms(record: FileRecord) -> Iterator[tuple[int, str]]:
                 best[key] = ordinal
     for (source, written), ordinal in best.items():
         if _KEY.fullmatch(written):
-            yield ordinal, f"{VARIABLES if is_variable(written) else OTHER_KEYS}{letters_of(written)} {source}{written}"
+            yield ordinal, f"{term_start(written)} {source}{written}"
 
 
 def _keys(file: FileInfo, claim: Claim, owners: Collection[str]) -> Iterator[tuple[Source, str]]:
@@ -62,7 +68,7 @@ def _keys(file: FileInfo, claim: Claim, owners: Collection[str]) -> Iterator[tup
     elif form == Form.DECLARED and file.format == "kconfig":
         yield Source.DECLARED, f"CONFIG_{name}"
     elif form in (Form.ENTRY, Form.DECLARED, Form.COMMENTED):
-        sections = list(own_sections(claim.qualifiers, name, file.format))
+        sections = list(own_sections(below_a_node(claim.qualifiers), name, file.format))
         if file.format == "php":  # Laravel's `config/mail.php` holds `mail.*`.
             sections.insert(0, file_name.partition(".")[0])
         if file.purpose != Purpose.DEPLOYMENT or not sections or "values" in file_name:

@@ -238,6 +238,15 @@ class Snapshot:
         file = self._file(path)
         return self._recent.verdict((key, file.hash), judge) if file else judge()
 
+    def derived(self, path: str, key: Hashable, derive: Callable[[], T]) -> T:
+        """Like `verdict`, for a list that may also follow from the path."""
+        file = self._file(path)
+        return self._recent.get((key, path, file.hash), derive) if file else derive()
+
+    def until_saved(self, key: Hashable, derive: Callable[[], T]) -> T:
+        """For a list that no unsaved edit can outdate. It outlives keystrokes."""
+        return self._recent.get((key, *self.connection.execute("SELECT generation FROM state")), derive)
+
     def text(self, path: str) -> str:
         return self._part(path, lambda record: record.text, records.load_text, "")
 

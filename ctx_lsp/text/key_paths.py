@@ -1,7 +1,7 @@
 """The steps of a key, as `shop.mail.host` has three, and which of the keys around a nested one belong to it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 Steps = tuple[str, ...]
 
@@ -24,6 +24,11 @@ def letters_of(written: str) -> str:
     return _NOT_A_LETTER.sub("", written).lower()
 
 
+def path_of(steps: Iterable[str]) -> Steps:
+    """The same for each spelling of the steps."""
+    return tuple(map(letters_of, steps))
+
+
 def is_variable(written: str) -> bool:
     """Whether it is spelled as environment variables and build options are."""
     return bool(_VARIABLE.fullmatch(written))
@@ -42,3 +47,8 @@ def own_sections(sections: Sequence[str], name: str, format: str) -> Steps:
     start = max((at for at, section in enumerate(sections, 1) if _HOLDS_A_FILE.fullmatch(section)), default=0)
     start = start or int(format == "xml" or bool(_OUTERMOST.fullmatch(sections[0])))
     return tuple(step for section in sections[start:] for step in split_key(section))
+
+
+def below_a_node(sections: Steps) -> Steps:
+    """A node of ROS reads its parameters without its own name."""
+    return sections[sections.index("ros__parameters") + 1 :] if "ros__parameters" in sections else sections

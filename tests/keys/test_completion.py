@@ -1,6 +1,7 @@
 import pytest
 
-from ctx_lsp.analysis.keys.completion import MOST_TERMS, Sort, declared_type, offers_at
+from ctx_lsp.analysis.keys.completion import MOST_TERMS, Sort, offers_at
+from ctx_lsp.analysis.keys.descriptions import describe
 from ctx_lsp.analysis.keys.slots import slot_at
 from ctx_lsp.extract.formats import describe_file
 from ctx_lsp.workspace import Workspace
@@ -151,12 +152,13 @@ def test_what_is_offered(workspace, path, typed, labels):
 
 def test_a_key_comes_with_its_default_type_and_documentation(workspace):
     (offer,) = offers(workspace, ".env", "FERRY_O")
-    assert (offer.sort, offer.type, offer.default, offer.place) == (Sort.KEY, "integer", "4", "app/settings.py:3")
-    assert "How many oars a ferry has" in offer.note
+    type, default, note, place = offer.description
+    assert (offer.sort, type, default, place) == (Sort.KEY, "integer", "4", "app/settings.py:3")
+    assert "How many oars a ferry has" in note
 
 
 def test_a_value_that_one_file_sets_is_no_default(workspace):
-    assert [offer.default for offer in offers(workspace, "app/job.py", 'os.getenv("FERRY_D')] == [""]
+    assert [offer.description.default for offer in offers(workspace, "app/job.py", 'os.getenv("FERRY_D')] == [""]
 
 
 @pytest.mark.parametrize(
@@ -165,7 +167,13 @@ def test_a_value_that_one_file_sets_is_no_default(workspace):
 )
 def test_the_declared_type(workspace, key, type):
     with workspace.snapshot() as snapshot:
-        assert declared_type(snapshot, describe_file(".env", ""), key) == type
+        assert describe(snapshot, describe_file(".env", ""), key)[0].type == type
+
+
+def test_a_default_that_is_a_constant_is_worked_out_for_the_chosen_key(workspace):
+    source = b'LAPS = 2 * 3\nlaps = os.getenv("TRAM_LAPS", LAPS)\n'
+    with workspace.snapshot({"tram/job.py": source}) as snapshot:
+        assert describe(snapshot, snapshot.file(".env"), "TRAM_LAPS")[0].default == "6"
 
 
 def test_a_cut_list_says_so_and_keeps_the_nearest(project):

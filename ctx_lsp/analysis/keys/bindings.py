@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ctx_lsp.analysis.keys.fields import fields_in
-from ctx_lsp.analysis.keys.identity import path_of
 from ctx_lsp.analysis.keys.nesting import sections_at
 from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, Occurrence, Usage
 from ctx_lsp.analysis.keys.places import Survey, is_foreign
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
 from ctx_lsp.model.facts import Form, Kind, Region
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import is_variable, letters_of, split_key
+from ctx_lsp.text.key_paths import is_variable, letters_of, path_of, split_key
 from ctx_lsp.text.words import split_identifier
 
 _BINDS_ITS_FIELDS = re.compile(r"BaseSettings|ConfigurationProperties|ConfigMapping")

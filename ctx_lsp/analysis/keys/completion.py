@@ -4,32 +4,31 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
-from ctx_lsp.analysis.keys.declared import Declaration, Type, declaration_named
+from ctx_lsp.analysis.keys.declared import Type
+from ctx_lsp.analysis.keys.descriptions import Description, describe, glance
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
-from ctx_lsp.analysis.keys.fields import fields_by_last_step
+from ctx_lsp.analysis.keys.fields import fields_in
 from ctx_lsp.analysis.keys.slots import Slot, Wanted
 from ctx_lsp.analysis.keys.spelling import in_the_style_of
-from ctx_lsp.analysis.settings.constants import evaluate
 from ctx_lsp.model.facts import Form
-from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.key_lookup import KnownKey, keys_starting
-from ctx_lsp.store.key_terms import OTHER_KEYS, VARIABLES, Source
+from ctx_lsp.store.key_terms import OTHER_KEYS, VARIABLES, Source, term_start
+from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import SEPARATOR, is_variable, letters_of, own_sections, split_key
+from ctx_lsp.text.key_paths import SEPARATOR, is_variable, letters_of, path_of, split_key
 from ctx_lsp.text.paths import shared_folders
-from ctx_lsp.text.secrets import MASK
-from ctx_lsp.text.values.display import show, show_amount
-from ctx_lsp.text.values.kinds import Flag, Items, Number, Text
 from ctx_lsp.text.words import split_identifier
 
-MOST_TERMS = 60
-"""Of each kind. The editor asks again as the user types on."""
+MOST_TERMS, MOST_OFFERS = 80, 40
+"""The editor asks again as the user types on."""
+_SIGNS_OF_A_SCHEMA = '"base settings" OR "base model" OR "z object" OR "joi object" OR "create env"'
 _READ = (Source.DECLARED, Source.READ, Source.BOUND)
 _TAKE_KEYS_AS_VARIABLES = ("java", "kotlin", "csharp")
 _SPRINGS_FILE = re.compile(r"(?:^|/)(?:application|bootstrap)[^/]*$")
-_TYPES = {Flag: Type.BOOLEAN, Text: Type.TEXT, Items: "list"}
 
 
 class Sort(Enum):
@@ -43,11 +42,8 @@ class Offer(NamedTuple):
     sort: Sort
     key: str = ""
     """The whole key."""
-    type: str = ""
-    default: str = ""
-    note: str = ""
-    place: str = ""
-    """The path and line of what says most about it."""
+    description: Description = Description()
+    is_default: bool = False
 
 
 def offers_at(
@@ -59,25 +55,28 @@ def offers_at(
     if slot.reader and not _reads_settings(snapshot, file, lines, line, slot.reader):
         return [], False
     known, is_cut = _known(snapshot, file, slot)
-    by_label: dict[tuple[str, bool], list[tuple[str, KnownKey]]] = defaultdict(list)
+    distances = {path: -shared_folders(path, file.path) for path in {key.placed.file.path for key in known}}
+    known.sort(key=lambda key: (key.source, distances[key.placed.file.path], key.placed.file.path, key.written))
+    alike: dict[str, list[tuple[str, bool, KnownKey]]] = defaultdict(list)
     for key in known:
-        is_being_typed = key.placed.file.path == file.path and key.placed.claim.name_span.line == line
+        is_being_typed = key.placed.claim.name_span.line == line and key.placed.file.path == file.path
         if not is_being_typed and (labelled := _label(key, file, slot)):
-            label, is_section = labelled
-            by_label[label if is_variable(label) else letters_of(label), is_section].append((label, key))
-    taken = _already_set(snapshot, file, line, slot)
-    ranked = []
-    for (name, is_section), found in by_label.items():
-        found.sort(
-            key=lambda each: (each[1].source, -shared_folders(each[1].placed.file.path, file.path), each[1].placed)
-        )
-        label = next((label for label, key in found if key.placed.file.format == file.format), found[0][0])
-        keys = [key for _, key in found]
-        if is_section or (letters_of(label) not in taken and (name, True) not in by_label):
-            offer = Offer(label, Sort.SECTION) if is_section else _described(snapshot, label, keys)
-            nearness = max(shared_folders(key.placed.file.path, file.path) for key in keys)
-            ranked.append(((slot.is_entry and keys[0].source not in _READ, -nearness, label), offer))
-    return [offer for _, offer in sorted(ranked, key=lambda each: each[0])], is_cut
+            alike[term_start(labelled[0])].append((*labelled, key))
+    taken = set(map(term_start, _already_set(snapshot, file, line, slot))) if alike else set()
+
+    def rank(name: str) -> tuple[bool, int, str]:
+        is_unread = slot.is_entry and alike[name][0][2].source not in _READ
+        return is_unread, min(distances[key.placed.file.path] for *_, key in alike[name]), name
+
+    names = sorted(alike.keys() - taken, key=rank)
+    return [_offer(file, alike[name]) for name in names[:MOST_OFFERS]], is_cut or len(names) > MOST_OFFERS
+
+
+def _offer(file: FileInfo, found: list[tuple[str, bool, KnownKey]]) -> Offer:
+    label = next((label for label, _, key in found if key.placed.file.format == file.format), found[0][0])
+    if any(is_section for _, is_section, _ in found):
+        return Offer(label, Sort.SECTION)
+    return Offer(label, Sort.KEY, found[0][2].written, glance([key for *_, key in found]))
 
 
 def _reads_settings(snapshot: Snapshot, file: FileInfo, lines: Sequence[str], line: int, reader: str) -> bool:
@@ -101,13 +100,29 @@ def _known(snapshot: Snapshot, file: FileInfo, slot: Slot) -> tuple[list[KnownKe
     }[slot.wanted]
     if slot.wanted is Wanted.KEY and slot.is_entry and slot.typed[:1].isupper():
         starts.append(VARIABLES + typed)
-    folder = f"{file.scope}/" if file.path.startswith(f"{file.scope}/") else file.path[: file.path.find("/") + 1]
-    found = [keys_starting(snapshot, start, file.path, folder, MOST_TERMS) for start in starts]
-    known = [key for keys, _ in found for key in keys]
-    for placed, key in (each for fields in fields_by_last_step(snapshot).values() for each in fields):
-        if ((VARIABLES if is_variable(key) else OTHER_KEYS) + letters_of(key)).startswith(tuple(starts)):
-            known.append(KnownKey(key, Source.BOUND, placed))
-    return known, any(is_cut for _, is_cut in found)
+    found = [keys_starting(snapshot, start, file, MOST_TERMS // len(starts)) for start in starts]
+    fields = [key for key in _keys_of_fields(snapshot) if term_start(key.written).startswith(tuple(starts))]
+    known = [key for keys, _ in found for key in keys] + fields[:MOST_TERMS]
+    return known, len(fields) > MOST_TERMS or any(is_cut for _, is_cut in found)
+
+
+def _keys_of_fields(snapshot: Snapshot) -> Iterator[KnownKey]:
+    """Those of pydantic, zod and their like, which the index does not have."""
+
+    def keys_in(path: str) -> list[KnownKey]:
+        file = snapshot.file(path)
+        fields = fields_in(snapshot, file) if file else []
+        return [
+            KnownKey(key, Source.BOUND, PlacedClaim(file, each.claim)) for each in fields for key in each.keys if file
+        ]
+
+    def find() -> list[str]:
+        return [
+            path for path in files_matching(snapshot, _SIGNS_OF_A_SCHEMA) if path in snapshot.buffers or keys_in(path)
+        ]
+
+    for path in sorted({*snapshot.until_saved(_keys_of_fields, find), *snapshot.buffers}):
+        yield from snapshot.derived(path, _keys_of_fields, partial(keys_in, path))
 
 
 def _label(key: KnownKey, file: FileInfo, slot: Slot) -> tuple[str, bool] | None:
@@ -128,7 +143,7 @@ def _label(key: KnownKey, file: FileInfo, slot: Slot) -> tuple[str, bool] | None
             return (written, False) if key.source is Source.SET and source.format == "dotenv" else None
         return "__".join(steps) if source.format == "csharp" else "_".join(split_identifier(written)).upper(), False
     depth = len(slot.sections)
-    if list(map(letters_of, steps[:depth])) != list(map(letters_of, slot.sections)) or len(steps) == depth:
+    if len(steps) <= depth or (depth and path_of(steps[:depth]) != path_of(slot.sections)):
         is_last_step = slot.is_entry and len(steps) == 1 and key.source in _READ and slot.typed
         return (written, False) if is_last_step and letters_of(written).startswith(letters_of(slot.typed)) else None
     if slot.is_entry and key.source is Source.SET and not _is_akin(source, file):
@@ -149,83 +164,18 @@ def _is_akin(source: FileInfo, file: FileInfo) -> bool:
 
 
 def _already_set(snapshot: Snapshot, file: FileInfo, line: int, slot: Slot) -> set[str]:
-    """Where the file has one place for each key. A list of services or of stages has several."""
-    if (
-        not slot.is_entry
-        or (slot.wanted is Wanted.VARIABLE and file.format != "dotenv")
-        or _repeats_sections(snapshot, file)
-    ):
+    """Where the file has one place for each key. A list of services, of stages or of tables has several."""
+    if not slot.is_entry or (slot.wanted is Wanted.VARIABLE and file.format != "dotenv"):
         return set()
-    return {
-        letters_of(claim.name)
-        for claim in snapshot.claims(file.path)
-        if claim.form == Form.ENTRY
-        and claim.name_span.line != line
-        and slot.sections
-        in (
-            claim.qualifiers,
-            own_sections(claim.qualifiers[:1], claim.name, file.format) + claim.qualifiers[1:]
-            if file.format == "xml"
-            else None,
-        )
-    }
-
-
-def _repeats_sections(snapshot: Snapshot, file: FileInfo) -> bool:
-    text = snapshot.text(file.path)
-    return "\n---" in text or "\n[[" in text
-
-
-def _described(snapshot: Snapshot, label: str, keys: list[KnownKey]) -> Offer:
-    """From the places that are at hand. `declared_type` knows more, and takes longer."""
-    defaults = [
-        key
-        for key in keys
-        if key.placed.claim.value and key.placed.claim.form != Form.CONSTANT and _gives_the_default(key)
-    ]
-    valued = defaults or [key for key in keys if key.placed.claim.value and key.source is Source.SET]
-    written = valued[0].placed.claim.value or "" if valued else ""
-    value = evaluate(snapshot, valued[0].placed, written) if valued and MASK not in written else None
-    type = _TYPES.get(value.__class__, "")
-    if isinstance(value, Number):
-        type = Type.INTEGER if value.amount == int(value.amount) and not value.unit else Type.NUMBER
-    default = (show(value) if value else written) if defaults else ""
-    documented = [key for key in keys if key.source is Source.DOCUMENTED]
-    note = next(filter(None, (key.placed.claim.note for key in (*documented, *keys))), "")
-    file, claim = keys[0].placed
-    return Offer(label, Sort.KEY, keys[0].written, type, default, note, f"{file.path}:{claim.name_span.line}")
-
-
-def _gives_the_default(key: KnownKey) -> bool:
-    file = key.placed.file
-    return key.source is not Source.SET or file.purpose == Purpose.DEFAULTS or file.path.endswith("values.yaml")
-
-
-def declared_type(snapshot: Snapshot, file: FileInfo, key: str) -> str:
-    """As in "integer, at least 1" or "one of fast, safe". Empty where the project declares none."""
-    declaration = declaration_named(snapshot, key, file)
-    return ", ".join(_worded(declaration)) if declaration else ""
-
-
-def _worded(declaration: Declaration) -> Iterator[str]:
-    if declaration.type:
-        yield declaration.type
-    if least := declaration.least:
-        yield f"{'at least' if least.is_included else 'above'} {show_amount(least.amount)}"
-    if most := declaration.most:
-        yield f"{'at most' if most.is_included else 'below'} {show_amount(most.amount)}"
-    if declaration.choices:
-        yield f"one of {', '.join(declaration.choices)}"
+    text, root = snapshot.text(file.path), int(file.format == "xml")
+    claims = () if "\n---" in text or "\n[[" in text else snapshot.claims(file.path)
+    entries = (claim for claim in claims if claim.qualifiers[root:] == slot.sections and claim.form == Form.ENTRY)
+    return {claim.name for claim in entries if claim.name_span.line != line}
 
 
 def _values(snapshot: Snapshot, file: FileInfo, slot: Slot) -> list[Offer]:
-    key = ".".join((*slot.sections, slot.value_of))
-    declaration = declaration_named(snapshot, key, file) or Declaration()
-    start = (VARIABLES if is_variable(key) else OTHER_KEYS) + letters_of(key) + " "
-    known = sorted(keys_starting(snapshot, start, file.path, "", MOST_TERMS)[0], key=lambda each: each.source)
-    known = [each for each in known if each.source is not Source.SET or _gives_the_default(each)]
-    described = _described(snapshot, key, known) if known else Offer(key, Sort.KEY)
-    is_a_switch = (declaration.type or described.type) == Type.BOOLEAN and slot.wanted is not Wanted.BUILD_OPTION
-    choices = declaration.choices or (("true", "false") if is_a_switch else ())
-    default = letters_of(described.default.rpartition(".")[2])
-    return [Offer(each, Sort.VALUE, default=each if letters_of(each) == default else "") for each in choices]
+    description, declaration = describe(snapshot, file, ".".join((*slot.sections, slot.value_of)))
+    is_a_switch = description.type == Type.BOOLEAN and slot.wanted is not Wanted.BUILD_OPTION
+    choices = (declaration and declaration.choices) or (("true", "false") if is_a_switch else ())
+    default = letters_of(description.default.rpartition(".")[2])
+    return [Offer(each, Sort.VALUE, is_default=letters_of(each) == default) for each in choices]

@@ -12,7 +12,7 @@ from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import Steps, is_variable, letters_of, own_sections, split_key
+from ctx_lsp.text.key_paths import Steps, is_variable, own_sections, path_of, split_key
 from ctx_lsp.text.tokens import words
 from ctx_lsp.text.words import split_identifier
 
@@ -23,11 +23,6 @@ _READS_THE_ROOT = re.compile(
 )
 _NO_PROGRAMS_KEYS = frozenset({Purpose.TOOLING, Purpose.DEPLOYMENT, Purpose.DATA, Purpose.VENDORED})
 _LINES_TO_AN_ASSIGNMENT = 60
-
-
-def path_of(steps: Iterable[str]) -> Steps:
-    """The same for each spelling of the steps."""
-    return tuple(map(letters_of, steps))
 
 
 def reads_the_root(read: Occurrence) -> bool:

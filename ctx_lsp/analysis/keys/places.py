@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
-from ctx_lsp.analysis.keys.identity import Keys, path_of, reads_the_root
+from ctx_lsp.analysis.keys.identity import Keys, reads_the_root
 from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES, Occurrence, Usage
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
 from ctx_lsp.analysis.keys.scanning import occurrences_in
@@ -16,7 +16,7 @@ from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import Form, Kind
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import Steps, is_variable, letters_of, lists_variables
+from ctx_lsp.text.key_paths import Steps, is_variable, letters_of, lists_variables, path_of
 from ctx_lsp.text.purposes import purpose_of
 from ctx_lsp.text.words import split_identifier
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.bindings import schema_fields, shares_a_statement
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
-from ctx_lsp.analysis.keys.identity import path_of
 from ctx_lsp.analysis.keys.obstacles import obstacles
 from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES, Occurrence, Usage
 from ctx_lsp.analysis.keys.places import Survey, survey_of
@@ -16,7 +15,7 @@ from ctx_lsp.analysis.keys.texts import Texts
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import Span
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import Steps, is_variable, split_key
+from ctx_lsp.text.key_paths import Steps, is_variable, path_of, split_key
 
 _KEY = re.compile(r"_*[^\W\d_][^\W_]*+(?:(?:[-.:/]|_++)[^\W_]++)*+")
 _MAX_KEY_LENGTH = 120

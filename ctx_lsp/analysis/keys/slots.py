@@ -10,7 +10,7 @@ from ctx_lsp.analysis.keys.nesting import sections_at
 from ctx_lsp.analysis.keys.read_sites import REACH, read_site
 from ctx_lsp.config import Idiom
 from ctx_lsp.model.files import FileInfo, Purpose
-from ctx_lsp.text.key_paths import Steps, lists_variables, own_sections, split_key
+from ctx_lsp.text.key_paths import Steps, below_a_node, lists_variables, own_sections, split_key
 
 
 class Wanted(Enum):
@@ -108,7 +108,7 @@ def _in_config(file: FileInfo, lines: Sequence[str], line: int, column: int, fou
     start = column - (found.end() - found.start("key"))
     around = sections_at(lines, line, start, file.format in ("ini", "toml")) if file.format in _NESTED else ()
     is_flat = bool(marks.get("named")) or (file.format == "xml" and not marks["tag"])
-    sections = () if is_flat else own_sections(around, "", file.format)
+    sections = () if is_flat else own_sections(below_a_node(around), "", file.format)
     if _KCONFIG_FRAGMENT.search(file.path) or key.startswith("CONFIG_"):
         wanted, sections = Wanted.BUILD_OPTION, ()
     elif file.format in ("dotenv", "dockerfile") or lists_variables(around) or _is_config_map(file, around):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ctx_lsp.model.errors import UserError
-from ctx_lsp.text.key_paths import SEPARATOR, Steps, is_variable, letters_of, split_key
+from ctx_lsp.text.key_paths import SEPARATOR, Steps, is_variable, letters_of, path_of, split_key
 from ctx_lsp.text.words import split_identifier
 
 CAMEL = ""
@@ -62,7 +62,7 @@ def respelled(written: str, old: Steps, new: Steps) -> str | None:
     if letters_of(written) == letters_of("".join(old)):
         if len(steps) != len(old) or len(old) != len(new):
             return _as_a_whole(written, old, new, separators)
-    elif len(old) != len(new) or list(map(letters_of, old[: -len(steps)])) != list(map(letters_of, new[: -len(steps)])):
+    elif len(old) != len(new) or path_of(old[: -len(steps)]) != path_of(new[: -len(steps)]):
         return None
     parts[::2] = map(_step, steps, old[-len(steps) :], new[-len(steps) :])
     return "".join(parts)
@@ -84,5 +84,5 @@ def _as_a_whole(written: str, old: Steps, new: Steps, separators: list[str]) -> 
         steps = (step if like == old[-1] else in_the_style_of(like, step, "_") for step in new)
         return (separators[0] if separators else ".").join(steps)
     if len(split_identifier(written)) == len(old) < len(split_identifier(".".join(old))):
-        new = tuple(map(letters_of, new))  # Spring's `SHOP_HOLDTIME`.
+        new = path_of(new)  # Spring's `SHOP_HOLDTIME`.
     return in_the_style_of(written, "_".join(new), "_")

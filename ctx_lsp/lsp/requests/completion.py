@@ -5,7 +5,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from ctx_lsp.analysis.keys.completion import Offer, Sort, declared_type, offers_at
+from ctx_lsp.analysis.keys.completion import Offer, Sort, offers_at
+from ctx_lsp.analysis.keys.descriptions import Description, describe
 from ctx_lsp.analysis.keys.slots import slot_at
 from ctx_lsp.extract.formats import HEAD_LENGTH, describe_file
 from ctx_lsp.lsp.markup import PlainText, one_line
@@ -54,18 +55,17 @@ async def completion(server: Server, params: types.CompletionParams) -> dict[str
 
 
 async def resolve(server: Server, item: types.CompletionItem) -> types.CompletionItem:
-    """Adds the declared type, which is too slow to find for a whole list."""
+    """Adds the declared type and the value of a constant, which are too slow to find for a whole list."""
     data = item.data
-    if not (isinstance(data, list) and len(data) == 3 and all(isinstance(each, str) for each in data)):
+    if not (isinstance(data, list) and len(data) == 2 and all(isinstance(each, str) for each in data)):
         return item
-    uri, key, default = data
+    uri, key = data
 
     def answer(view: View, path: str) -> str:
         file = view.snapshot.file(path)
-        return declared_type(view.snapshot, file, key) if file else ""
+        return _detail(describe(view.snapshot, file, key)[0]) if file else ""
 
-    if type := await server.session.ask_file(uri, answer, quick=True):
-        item.detail = _detail(one_line(type, _NOTE_WIDTH), default)
+    item.detail = await server.session.ask_file(uri, answer, quick=True) or item.detail
     return item
 
 
@@ -74,18 +74,18 @@ def _plain(where: types.Range) -> dict[str, dict[str, int]]:
     return {name: {"line": at.line, "character": at.character} for name, at in ends.items()}
 
 
-def _detail(type: str, default: str) -> str:
-    return " · ".join(filter(None, (type, default and f"default {default}")))
+def _detail(description: Description) -> str:
+    default = description.default and f"default {one_line(description.default, _DEFAULT_WIDTH)}"
+    return " · ".join(filter(None, (description.type and one_line(description.type, _NOTE_WIDTH), default)))
 
 
 def _item(offer: Offer, rank: int, where: dict[str, Any], uri: str) -> dict[str, Any]:
     item: dict[str, Any] = {"label": offer.label, "kind": _KINDS[offer.sort].value, "sortText": f"{rank:04}"}
     item["textEdit"] = {"newText": offer.label, **where}
     if offer.sort is Sort.KEY:
-        default = one_line(offer.default, _DEFAULT_WIDTH)
-        told = filter(None, (PlainText().prose(offer.note, _NOTE_WIDTH), one_line(offer.place, _NOTE_WIDTH)))
-        item |= {"detail": _detail(offer.type, default), "documentation": "\n\n".join(told)}
-        item["data"] = [uri, offer.key, default]
-    elif offer.default:
+        *_, note, place = offer.description
+        told = filter(None, (note and PlainText().prose(note, _NOTE_WIDTH), place))
+        item |= {"detail": _detail(offer.description), "documentation": "\n\n".join(told), "data": [uri, offer.key]}
+    elif offer.is_default:
         item["detail"] = "default"
     return item

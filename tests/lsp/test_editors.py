@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.lsp.ferry import is_renamed, write_ferry
 from tests.lsp.uart import CONFIG, FILES, SOURCE, write_uart
 from tests.support import REPOSITORY
 
@@ -60,6 +61,17 @@ def test_neovim(project, home):
     assert seen["opened"] == [CONFIG, 3]
     assert "320 ms" in seen["after_change_on_disk"]
     assert seen["fixed"] == "#define TIMEOUT_MS 320"
+
+
+def test_neovim_completes_and_renames_a_key(project, home):
+    write_ferry(project)
+    setup = ["-u", CLIENTS / "neovim/ctx_lsp.lua", "-i", "NONE", "--headless", "-n"]
+    seen = observations([program("nvim"), *setup, "-l", SCRIPTS / "neovim_keys.lua"], project, home)
+    assert (seen["kept"], sorted(seen["offered"])) == ('boat = "🚢" + os.getenv("', ["FERRY_DOCK", "FERRY_OARS"])
+    assert "FERRY_OARS is taken" in seen["refusal"]
+    assert seen["prompt"] == "FERRY_DOCK" and is_renamed(project.root)
+    job = (project.root / "tool/job.py").read_text("utf-8")
+    assert 'FERRY_DOCK = os.getenv("FERRY_PIER", "east")' in job and '"🚢" + os.getenv("FERRY_PIER")' in job
 
 
 @pytest.mark.parametrize("is_beside_another_server", [False, True])

@@ -11,6 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.lsp.ferry import is_renamed, write_ferry
 from tests.support import COMMAND
 from tests.ui.graph_canvas import GraphCanvas
 from tests.ui.processes import program, wait_for
@@ -201,6 +202,40 @@ def test_the_sidebar_and_the_graph_outlast_an_opened_commit(code, firmware):
         graph.click_node_in("config/uart_config.xml", "baudrate")
         code.expect_place("uart_config.xml", 5)
         expect(code.page.locator(".tab.active")).to_have_text(["uart_config.xml", "Graph of uart.cpp"])
+
+
+def test_a_key_is_completed_and_renamed_and_other_names_are_left_to_their_language(code, firmware):
+    write_ferry(firmware)
+    firmware.write_file("tool/deck.css", ".deck { color: red }\n")
+    keyboard, text = code.page.keyboard, code.page.locator(".view-lines").first
+
+    def rename(name):
+        code.run("Rename Symbol")
+        code.page.locator(".rename-box input:visible").fill(name)
+        keyboard.press("Enter")
+
+    code.open("tool/job.py", 5)
+    expect(code.lenses.first).to_be_visible()
+    keyboard.type('spare = os.getenv("')
+    rows = code.page.locator(".suggest-widget .monaco-list-row")
+    expect(rows.filter(has_text="FERRY_DOCK")).to_be_visible()
+    keyboard.type("FERRY_O")
+    expect(rows.first).to_contain_text(re.compile("FERRY_OARS.*integer · default 4"))
+    keyboard.press("Enter")
+    expect(text).to_contain_text('spare = os.getenv("FERRY_OARS")')
+
+    code.open("tool/job.py", 3, 28)
+    rename("FERRY_OARS")
+    expect(code.page.locator(".notifications-toasts")).to_contain_text("FERRY_OARS is taken")
+    rename("FERRY_PIER")
+    expect(text).to_contain_text('FERRY_DOCK = os.getenv("FERRY_PIER", "east")')
+    wait_for(lambda: is_renamed(firmware.root))
+
+    code.open("tool/deck.css", 1, 3)
+    expect(code.page.locator(".colorpicker-color-decoration")).to_be_visible()
+    rename(".hull")
+    expect(text).to_contain_text(".hull")
+    code.run("File: Revert File")
 
 
 def test_restart_reindex_and_log(code):

@@ -3,7 +3,7 @@
 import random
 import time
 
-from benchmarks.harness import Figure, p95, ratio, timed
+from benchmarks.harness import p95, ratio
 from ctx_lsp.workspace import Workspace
 from tests.lsp.client import at
 
@@ -33,11 +33,9 @@ def completions(editor, keys):
         time.sleep(TYPING_SECONDS)
         cursor = at(path, line - 1, min(column + TYPED_LETTERS[number % len(TYPED_LETTERS)], end) - 1)
         editor.change(path, "", {"start": cursor["position"], "end": {"line": line - 1, "character": end - 1}})
-        answers = []
-        yield (
-            timed(lambda c=cursor, a=answers: a.append(editor.request("textDocument/completion", c))),
-            bool(answers[0]),
-        )
+        began = time.perf_counter()
+        answer = editor.request("textDocument/completion", cursor)
+        yield time.perf_counter() - began, bool(answer)
         editor.close(path)
 
 
@@ -46,7 +44,6 @@ def completion(bench):
     with bench.editor() as editor:
         answers = list(completions(editor, keys))
     offering = [seconds for seconds, offers in answers if offers]
-    yield ratio(
-        "completion p95 after a keystroke / ripgrep", p95([seconds for seconds, _ in answers]), bench.ripgrep, 0.06
-    )
-    yield Figure("completions that offer keys, %", 100 * len(offering) / len(answers), None)
+    yield ratio("completion p95 after a keystroke / ripgrep", p95([each for each, _ in answers]), bench.ripgrep, 0.06)
+    if offering:
+        yield ratio(f"the same for the {len(offering)} that offer keys / ripgrep", p95(offering), bench.ripgrep, 0.06)

@@ -3,7 +3,8 @@
 FERRY = {
     "tool/job.py": 'import os\n\nFERRY_DOCK = os.getenv("FERRY_DOCK", "east")\noars = os.getenv("FERRY_OARS", "4")\n',
     "tool/.env": "\ufeffFERRY_DOCK=north\r\nOTHER=1\r\n",
-    "tool/README.md": "| Variable | Meaning |\n|---|---|\n| `FERRY_DOCK` | 渡轮停靠的码头 |\n| `FERRY_OARS` | How many oars |\n",
+    "tool/README.md": "| Variable | Meaning |\n|---|---|\n| `FERRY_DOCK` | 渡轮停靠的码头 |\n"
+    "| `FERRY_OARS` | How many oars |\n",
 }
 
 

@@ -80,7 +80,7 @@ def test_a_rename_is_one_versioned_edit_of_the_unsaved_text(connect, root):
     edit = rename(client, root)
     assert starts(root, edit) == {".env": [(0, 0)], "README.md": [(1, 4)], "app.py": [(2, 24)], "new.sh": [(0, 6)]}
     assert [each["textDocument"]["version"] for each in edit["documentChanges"]] == [None, version, None, 0]
-    with pytest.raises(ResponseError, match=r"Cannot rename FERRY_DOCK: FERRY_OARS is taken, at app.py:4"):
+    with pytest.raises(ResponseError, match=r"Not renamed: FERRY_OARS is taken, at app.py:4"):
         rename(client, root, "FERRY_OARS")
 
 

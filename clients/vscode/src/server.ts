@@ -131,6 +131,11 @@ export class Server {
         prepareRename: (document, position, token, next) =>
           Promise.resolve(next(document, position, token)).catch(() => undefined),
         provideWorkspaceSymbols: symbolsForQuickOpen,
+        // A refusal names files of the workspace.
+        provideRenameEdits: (document, position, name, token, next) =>
+          Promise.resolve(next(document, position, name, token)).catch((error: Error) => {
+            throw new Error(plainMessage(error.message));
+          }),
         executeCommand: (command, parameters, next): unknown =>
           command === "ctxLsp.openRelated" ? this.showRelated(parameters[0] as Cursor) : next(command, parameters),
       },

@@ -36,7 +36,7 @@ class Renaming(NamedTuple):
 
 
 def rename(snapshot: Snapshot, origin: Occurrence, new_name: str, texts: Texts) -> Renaming:
-    """Raises `UserError` with the reason, which completes "Cannot rename KEY:"."""
+    """Raises `UserError` with the reason."""
     typed = new_name.strip().removeprefix("--" if origin.is_flag else "")
     if len(typed) > _MAX_KEY_LENGTH or not _KEY.fullmatch(typed):
         raise UserError(f"a key has up to {_MAX_KEY_LENGTH} letters and digits, with '_', '-', '.' or ':' between them")

@@ -16,13 +16,13 @@ from ctx_lsp.model.facts import Claim, Form, Kind, Span, Trait
 from ctx_lsp.text.key_paths import letters_of, lists_variables, own_sections, split_key
 from ctx_lsp.text.tokens import CJK
 
-_LETTER = rf"[^\W_{CJK}]"
+_LETTER = r"[^\W_]"
 _SNAKE = rf"[A-Z][A-Z\d]*+(?:\\?_++[A-Z\d]++)++(?!{_LETTER}|\\?_++{_LETTER})"
 _EXPANDED = r"(?:(?<=\$)|(?<=\$\{))[A-Z\d]++(?![a-z_])"
-_STEP = rf"(?:{_EXPANDED}|{_SNAKE}|[{CJK}]++|{_LETTER}++(?:\\?(?:_++|-(?!{_SNAKE})){_LETTER}++)*+)"
-_CHAIN = re.compile(
-    rf"_*+{_STEP}(?:(?:(?:\[\w*\])*+(?:\.(?![{CJK}])|(?<=[{CJK}])\.){_STEP})++|(?::(?![\d{CJK}]){_STEP})++)?_*+"
-)
+_STEP = rf"(?:{_EXPANDED}|{_SNAKE}|{_LETTER}++(?:\\?(?:_++|-(?!{_SNAKE})){_LETTER}++)*+)"
+_CHAIN = re.compile(rf"_*+{_STEP}(?:(?:(?:\[\w*\])*+\.{_STEP})++|(?::(?!\d){_STEP})++)?_*+")
+_UNSPACED = re.compile(f"[{CJK}]")
+"""These scripts put no space between their words and a key."""
 _VARIABLE_IN_A_CHAIN = re.compile(rf"(?<![^.:/])(?:_*+{_SNAKE}_*+|{_EXPANDED})")
 _TOUCHES_A_NAME = re.compile(
     r"""(?<![\w-])-D(?=\w) | \\f[BIRP] | \\[ntr] | (?:(?<=\$\{)|(?<=\$))(?:env|sys)[:.] | \bvar\.
@@ -64,7 +64,7 @@ def occurrences_in(text: Text, letters: str) -> Iterator[Occurrence]:
 
 @lru_cache(maxsize=16)
 def _ending_in(letters: str) -> re.Pattern[str]:
-    return re.compile(r"[-_.:\\]{0,2}".join(map(re.escape, letters)) + f"(?!{_LETTER})", re.IGNORECASE)
+    return re.compile(r"[-_.:\\]{0,2}".join(map(re.escape, letters)) + r"(?![a-z\d])", re.IGNORECASE)
 
 
 def occurrence_at(text: Text, line: int, column: int) -> Occurrence | None:
@@ -210,7 +210,7 @@ def _in_prose(text: Text, line: int, column: int, claim: Claim | None, is_commen
 
 
 def _name_in_prose(line: str, column: int, has_emphasis: bool) -> tuple[int, int] | None:
-    blanked = _blanked(line, has_emphasis)
+    blanked = line if _UNSPACED.match(line, column - 1) else _blanked(line, has_emphasis)
     if (found := _match_at(_CHAIN, blanked, column)) is None:
         return None
     start, end = found.span()
@@ -234,4 +234,4 @@ def _blanked(line: str, has_emphasis: bool) -> str:
         is_a_mark = has_emphasis or len(mark["marks"]) == 2  # `__SHOP_PORT__` is a template's placeholder.
         return mark["emphasized"].center(len(mark[0])) if is_a_mark else mark[0]
 
-    return _TOUCHES_A_NAME.sub(blank, line)
+    return _TOUCHES_A_NAME.sub(blank, _UNSPACED.sub(" ", line))

@@ -53,7 +53,7 @@ async def rename_key(server: Server, params: types.RenameParams) -> types.Worksp
             _check_can_be_edited(view, {edit.path for edit in renaming.edits})
             _check_unindexed_files(view, renaming.spellings)
         except UserError as error:
-            raise UserError(one_line(f"Cannot rename {origin.spelling}: {error}", _REASON_WIDTH)) from None
+            raise UserError(one_line(f"Not renamed: {error}", _REASON_WIDTH)) from None
         return _as_one_edit(view, renaming.edits)
 
     session, uri = server.session, params.text_document.uri

@@ -8,7 +8,7 @@ from ctx_lsp.config import Config
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Parsed
 from ctx_lsp.model.past import Past
-from ctx_lsp.store.remembered import count_remembered
+from ctx_lsp.store.remembered import forget_if_over
 from ctx_lsp.store.snapshot import Shared
 from ctx_lsp.store.unsaved import Unsaved
 from ctx_lsp.store.writer import generation, stored_files, stored_hash, stored_scopes
@@ -50,8 +50,8 @@ class Views:
 
     def forget_if_large(self) -> None:
         """Most of what a long session has worked out concerns files that are closed by now."""
-        if (last := self._view) and count_remembered(last[1]) > MOST_REMEMBERED:
-            self._view = None
+        if last := self._view:
+            forget_if_over(last[1], MOST_REMEMBERED)
 
     def _changed_scopes(
         self, index: sqlite3.Connection, basis: tuple[int, Config], added: set[str], hidden: set[str]

@@ -16,6 +16,10 @@ MODES = """
     TILE_SIZE=4
     //- map.js
     const zoom = process.env.TILE_ZOOM || 14;
+    //- tiles.py
+    class Tiles(BaseSettings):
+        model_config = SettingsConfigDict(env_prefix="TILE_")
+        cache_days: int = 30
 """
 
 
@@ -31,7 +35,14 @@ MODES = """
 def test_each_loader_has_its_order_of_dotenv_files(project, marker, size, url):
     project.write_file(marker, "\n")
     check(
-        project, MODES, f"TILE_SIZE @ production = {size}\nTILE_URL @ production = {url}\nTILE_ZOOM @ production = 14"
+        project,
+        MODES,
+        f"""
+        TILE_SIZE @ production = {size}
+        TILE_URL @ production = {url}
+        TILE_ZOOM @ production = 14
+        TILE_CACHE_DAYS @ production = 30
+        """,
     )
 
 

@@ -157,6 +157,14 @@ def test_dotnet(project):
         {"Ferry:Dock": "south"}
         //- Ferry/Program.cs
         class P { void Run() { var delay = configuration.GetValue<int>("Ferry:DelayMinutes", 12); } }
+        //- Ferry/HornOptions.cs
+        public class HornOptions
+        {
+            public int BlastSeconds { get; set; } = 7;
+        }
+        //- Ferry/Startup.cs
+        services.Configure<HornOptions>(configuration.GetSection("Horn"));
+        var decks = configuration.GetSection("Ferry").GetValue<int>("DeckCount", 2);
         //- compose.production.yaml
         services:
           ferry:
@@ -172,6 +180,9 @@ def test_dotnet(project):
         Ferry:Crew @ Production = 6
         Ferry:Crew @ Staging = 3
         Ferry:DelayMinutes @ Staging = 12
+        Ferry:DeckCount @ Staging = 2
+        Horn:BlastSeconds @ Staging = 7
+        Ferry:BlastSeconds @ Staging = -
         """,
     )
     assert all_environments(snapshot)[0][:2] == ("Production", (".NET", "Compose"))
@@ -199,6 +210,8 @@ def test_rails(project):
           end
           config.x.stamp = Time.now
         end
+        //- config/environments/staging.rb
+        require_relative "production"
         //- config/environments/development.rb
         Rails.application.configure do
           config.log_level = :debug
@@ -227,6 +240,7 @@ def test_rails(project):
         """,
         """
         config.x.spools @ production = 16
+        spools @ staging = 16
         spools @ development = 4
         time_zone @ production = UTC
         log_level @ production = warn

@@ -1,11 +1,14 @@
 """The value that code takes where nothing sets a name."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from ctx_lsp.analysis.environments.files import folders_above
 from ctx_lsp.analysis.environments.layers import Chain
 from ctx_lsp.analysis.environments.platforms import FALLBACK
 from ctx_lsp.analysis.environments.reading.entries import unquoted
+from ctx_lsp.analysis.keys.fields import fields_in
 from ctx_lsp.analysis.settings.constants import evaluate, is_code, value_site
 from ctx_lsp.model.environments import Source
 from ctx_lsp.model.facts import Form, Trait
@@ -35,7 +38,45 @@ def reads_of(snapshot: Snapshot, name: str, key: Callable[[str], str]) -> list[R
         is_own = is_code(file) and file.format != "shell" and not claim.traits & (Trait.PARTIAL | Trait.INDIRECT)
         if is_own and (spelled := next((each for each in names if key(each) == wanted), None)):
             found.append(Read(file.format, _fallback(snapshot, placed, spelled)))
-    return found
+    known = {each.source[2:4] for each in found}
+    bound = (Read(each.file.format, _fallback(snapshot, each, name)) for each in _bound_fields(snapshot, name))
+    return found + [each for each in bound if each.source[2:4] not in known]
+
+
+def _bound_fields(snapshot: Snapshot, name: str) -> Iterator[PlacedClaim]:
+    """Those that take a key by their own name: in pydantic's settings, and below a section of .NET's."""
+    section, _, last = name.replace("__", ":").rpartition(":")
+    words = name.split("_") if name.isupper() else []
+    for ending in dict.fromkeys([last] * bool(section) + ["_".join(words[start:]) for start in range(len(words))][:3]):
+        core = setting_name(ending).core
+        for placed in (
+            each for shelf in (Shelf.READ, Shelf.CODE) for each in claims_named(snapshot, shelf, core, None)
+        ):
+            file, claim = placed
+            if claim.name.lower() != ending.lower() or claim.form not in (Form.READ, Form.INITIAL):
+                continue
+            if file.format == "python":
+                if any(
+                    name in each.keys and each.claim.name_span == claim.name_span for each in fields_in(snapshot, file)
+                ):
+                    yield placed
+            elif file.format == "csharp" and section and _is_below(snapshot, placed, section):
+                yield placed
+
+
+def _is_below(snapshot: Snapshot, placed: PlacedClaim, section: str) -> bool:
+    file, claim = placed
+    gets = rf'Get(?:Required)?Section\("(?i:{re.escape(section)})"\)'
+    if claim.form == Form.READ:
+        return bool(re.search(gets, snapshot.lines(file.path)[claim.name_span.line - 1]))
+    owner = re.escape(claim.qualifiers[-1]) if claim.qualifiers else "[?]"
+    is_named = re.search(
+        rf'class {owner}\b[^}}]*const string (?:Section\w*|Position) = "{re.escape(section)}"', snapshot.text(file.path)
+    )
+    starts = (
+        snapshot.text(folder + each) for folder in folders_above(file.path) for each in ("Program.cs", "Startup.cs")
+    )
+    return bool(is_named) or any(re.search(rf"<{owner}>[^;]*{gets}|{gets}[^;]*<{owner}>", text) for text in starts)
 
 
 def _fallback(snapshot: Snapshot, placed: PlacedClaim, name: str) -> Source:

@@ -16,7 +16,7 @@ _REFERENCE = re.compile(r"\$\{([^.}()]+)\.([^}]+)\}")
 _WORD = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\\.|[^\s"'\\])++"""
 _FLAG = re.compile(rf"-[DU]\s+{_WORD}|{_WORD}")
 _QUOTING = re.compile(r""""((?:[^"\\]|\\.)*+)"|'([^']*+)'|\\(.)""")
-_MAX_DEPTH, _MAX_LINES = 16, 5000
+_MAX_DEPTH, _MAX_LINES, _MAX_LENGTH = 16, 5000, 20_000
 Lines = list[Source]
 """An option's value, line by line."""
 
@@ -49,6 +49,7 @@ class Project(Unit):
         self._sections: dict[str, dict[str, list[Lines]]] = {}
         """Each option with the values that it has had."""
         self._text = ""
+        self._referred_to: dict[tuple[str, str], Lines] = {}
         self._read(path, [])
 
     def _read(self, path: str, seen: list[str]) -> None:
@@ -121,8 +122,8 @@ class Project(Unit):
                 else:
                     own += "$OUTSIDE"
             found.append(line._replace(value=own + text[position:]))
-            if len(found) > _MAX_LINES:
-                return [line.doubted(f"it grows past {_MAX_LINES:,} lines")]
+            if len(found) > _MAX_LINES or len(own) > _MAX_LENGTH:
+                return [line.doubted("its references make it too long to work out")]
         return [each for each in found if each.value is None or each.value.strip()]
 
     def _referred(
@@ -134,7 +135,10 @@ class Project(Unit):
         if (section, option) in around or len(around) > _MAX_DEPTH:
             return [self.files.report(line.path, line.line, f"{reference[0]} refers to itself")]
         if values := self._values(section, option):
-            return self._expanded(values[-1], this if reference[1] == "this" else section, (*around, (section, option)))
+            key = (section, option)
+            if key not in self._referred_to:
+                self._referred_to[key] = self._expanded(values[-1], section, (*around, key))
+            return self._referred_to[key]
         return [line.doubted(f"{reference[0]} comes from outside the workspace, such as the shell")]
 
     def lay_out(self, environment: str) -> Sequence[Stack]:

@@ -87,6 +87,7 @@ class _Merge:
         self._folder = folder
         self._services: dict[str, _Service] = {}
         self._gaps: list[Source] = []
+        self._included: set[str] = set()
         self._dotenv: dict[str, Chain] = {}
         list(filled_in_turn(self._entries(folder + variables), self._dotenv, lambda _: ()))
         own = f".env.{environment}"
@@ -121,7 +122,8 @@ class _Merge:
                     self._files.report(path, included.source.line, f"{other} includes itself")
                 elif not self._files.has(other):
                     self._files.missing(path, included.source.line, other)
-                else:
+                elif other not in self._included:
+                    self._included.add(other)
                     outer, self._dotenv = self._dotenv, {}
                     list(filled_in_turn(self._entries(f"{folder_of(other)}.env"), self._dotenv, lambda _: ()))
                     self._dotenv |= outer
@@ -221,7 +223,7 @@ class _Merge:
         if inline := service.single.get("dockerfile_inline"):
             path, text = inline.path, "\n" * inline.line + (inline.value or "")
         elif not (text := self._files.text(path)):
-            return [self._files.missing(context.path, context.line, path)], []
+            self._files.missing(context.path, context.line, path)  # It counts as an image from elsewhere.
         return image_variables(path, text, (target and target.value) or "", service.arguments)
 
     def _env_files(self, service: _Service) -> Iterator[Layer]:

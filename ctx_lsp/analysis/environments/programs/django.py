@@ -50,11 +50,14 @@ def _layer(kind: str, names: Namespace) -> Layer:
     return Layer(kind, settings, names[""][-1] if "" in names else None)
 
 
-def _run(files: Files, path: str, names: Namespace, importers: tuple[str, ...] = ()) -> ast.Module | None:
+def _run(
+    files: Files, path: str, names: Namespace, done: dict[str, Namespace], importers: tuple[str, ...] = ()
+) -> None:
+    """`done` has the modules that were imported before."""
     tree = parsed(files.text(path))
     if isinstance(tree, int):
         _open(names, files.report(path, tree, "this is not valid Python"))
-        return None
+        return
 
     def star(statement: ast.ImportFrom, doubt: str) -> None:
         module = "." * statement.level + (statement.module or "")
@@ -62,8 +65,9 @@ def _run(files: Files, path: str, names: Namespace, importers: tuple[str, ...] =
         if other in (*importers, path) or len(importers) > _MAX_IMPORTS:
             files.report(path, line, f"{other} imports itself")
         elif other:
-            theirs: Namespace = {}
-            _run(files, other, theirs, (*importers, path))
+            if other not in done:
+                _run(files, other, done.setdefault(other, {}), done, (*importers, path))
+            theirs = dict(done[other])
             if "" in theirs:
                 _open(names, theirs.pop("")[-1])
             for name, chain in theirs.items():
@@ -73,7 +77,6 @@ def _run(files: Files, path: str, names: Namespace, importers: tuple[str, ...] =
             _open(names, files.missing(path, line, module))
 
     Assigner(path, names, {}, star).run(tree.body)
-    return tree
 
 
 def _open(names: Namespace, gap: Source) -> None:
@@ -107,7 +110,7 @@ class Modules(Unit):
     def lay_out(self, environment: str) -> Sequence[Stack]:
         names: Namespace = {}
         for path in self.environments.get(environment, ())[:1]:
-            _run(self.files, path, names)
+            _run(self.files, path, names, {})
         return [Stack(DJANGO, self.label, [_layer("settings module", names)])] if names else []
 
 

@@ -36,6 +36,7 @@ _READ = re.compile(
     re.VERBOSE,
 )
 _COMMENT = re.compile(r"""("(?:[^"\\]|\\.)*"|'[^']*')|\s*#.*""")
+_REQUIRE = re.compile(r"""(?m)^(?:require_relative\W+|(?:require|load)\b.*environments\W+)(\w+)(?:\.rb)?["']""")
 _ERB = re.compile(r"<%(=?)(.*?)-?%>", re.DOTALL)
 _ERB_MARK = re.compile("\ue000(\\d+)\ue001")
 
@@ -65,6 +66,8 @@ class Application(Unit):
 
     def lay_out(self, environment: str) -> Sequence[Stack]:
         paths = [(kind, self._config + name.format(environment)) for kind, name in _LAYERS]
+        own = f"{self._config}environments/{environment}.rb"
+        paths = [(PROFILE, each) for each in self._required(own)] + paths
         paths += [("initializer", path) for path in self.files.matching(r"initializers/[^/]+\.rb", self._config)]
         layers = [
             layer_of(kind, _ruby(path, self.files.text(path)) if path.endswith(".rb") else self._yaml(path), RAILS.key)
@@ -72,6 +75,14 @@ class Application(Unit):
             if self.files.has(path) and path not in self._sectioned
         ]
         return [Stack(RAILS, self.label, [*layers, *self._sections(environment)])]
+
+    def _required(self, path: str) -> list[str]:
+        """The other environments that one starts from, weakest first."""
+        found = [path]
+        for each in found:
+            others = (f"{folder_of(path)}{name}.rb" for name in _REQUIRE.findall(self.files.text(each)))
+            found += [other for other in others if other not in found and self.files.has(other)]
+        return found[:0:-1]
 
     def owners(self, path: str, line: int) -> list[str]:
         if path not in self._sectioned:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, joined, name_of
 from ctx_lsp.analysis.environments.layers import (
@@ -44,6 +45,12 @@ def find(files: Files) -> list[Unit]:
         for root, paths in roots.items()
         if is_jvm or "resources/" in root or len(paths) > 1 or "spring" in files.text(paths[0])
     ]
+
+
+class _Loading(NamedTuple):
+    profiles: list[str]
+    imported: set[str]
+    """Spring imports a file only once."""
 
 
 class Application(Unit):
@@ -136,7 +143,7 @@ class Application(Unit):
             if (profile := pending.pop()) not in profiles:
                 profiles.append(profile)
                 pending += listed(f"spring.profiles.group.{profile}")[::-1]
-        key = (*profiles, *doubts[:1])
+        key: tuple[str | Source, ...] = (*profiles, *doubts[:1])
         if key not in self._started:
             layers = [*self._layers(profiles), *map(self._any_profile, doubts[:1])]
             self._started[key] = [Stack(SPRING, self.label, layers)]
@@ -156,12 +163,12 @@ class Application(Unit):
         stems += [(BASE, "application"), *((PROFILE, f"application-{each}") for each in profiles)]
         for kind, stem in stems:
             for path in self._paths(stem):
-                yield from self._loaded(kind, path, profiles, ())
+                yield from self._loaded(kind, path, _Loading(profiles, set()), ())
 
-    def _loaded(self, kind: str, path: str, profiles: list[str], importers: tuple[str, ...]) -> Iterator[Layer]:
+    def _loaded(self, kind: str, path: str, loading: _Loading, importers: tuple[str, ...]) -> Iterator[Layer]:
         for document in self._documents(path):
             conditions = [chain[-1].value or "" for key in _ACTIVATION if (chain := document.sets.get(key))]
-            if not all(_holds(condition, profiles) for condition in conditions):
+            if not all(_holds(condition, loading.profiles) for condition in conditions):
                 continue
             if cloud := document.sets.get("spring.config.activate.oncloudplatform"):
                 doubt = f"it holds only on {cloud[-1].value}"
@@ -174,9 +181,9 @@ class Application(Unit):
             if late:  # Only before Spring Boot 2.4, and then in another order.
                 yield self._any_profile(late[-1].doubted("a profile includes others"))
             for source in document.sets.get("spring.config.import", ())[-1:]:
-                yield from self._imported(kind, source, profiles, (*importers, path))
+                yield from self._imported(kind, source, loading, (*importers, path))
 
-    def _imported(self, kind: str, source: Source, profiles: list[str], importers: tuple[str, ...]) -> Iterator[Layer]:
+    def _imported(self, kind: str, source: Source, loading: _Loading, importers: tuple[str, ...]) -> Iterator[Layer]:
         written = "unknown:" if source.parts or source.doubt else source.value or "optional:"
         for location in re.split(r"\s*,\s*", written[1:-1] if written.startswith("[") else written):
             scheme, _, name = location.removeprefix("optional:").rpartition(":")
@@ -189,8 +196,10 @@ class Application(Unit):
                 self.files.report(source.path, source.line, f"{path} imports itself")
             elif self.files.has(path):
                 stem, dot, suffix = path.rpartition(".")
-                for each in (path, *(f"{stem}-{profile}{dot}{suffix}" for profile in profiles)):
-                    yield from self._loaded(kind, each, profiles, importers) if self.files.has(each) else ()
+                for each in (path, *(f"{stem}-{profile}{dot}{suffix}" for profile in loading.profiles)):
+                    if self.files.has(each) and each not in loading.imported:
+                        loading.imported.add(each)
+                        yield from self._loaded(kind, each, loading, importers)
             elif not location.startswith("optional:"):
                 yield Layer(kind, {}, self.files.missing(source.path, source.line, path))
 

@@ -24,7 +24,7 @@ HOLE = re.compile("[\U00100000-\U0010fffd]")
 _FIRST_MARK, _FIRST_HOLE, _MAX_CHARACTERS = 0xF0000, 0x100000, 0xFFFD
 _LINE_START = re.compile(r"(?m)^[ \t]*+(?=\S)")
 _PLAIN = re.compile(r"[^\W_][\w./-]*")
-_MAX_STEPS, _MAX_DEPTH, _MAX_LENGTH = 200_000, 40, 2_000_000
+_MAX_STEPS, _MAX_DEPTH, _MAX_LENGTH = 50_000, 40, 500_000
 _FAULTS = (TypeError, ValueError, KeyError, IndexError, AttributeError, ArithmeticError)
 Variables = ChainMap[str, Any]
 
@@ -124,6 +124,7 @@ class Renderer:
             return branch(action.body, dot if action.keyword == "if" else value, value)
         if not isinstance(value, dict | list):
             return self.hole("this loop is not understood")
+        self._steps += len(value)
         pairs = sorted(value.items()) if isinstance(value, dict) else enumerate(value)
         return "".join(branch(action.body, item, item, key) for key, item in pairs)
 
@@ -185,9 +186,12 @@ class Renderer:
     def _call(self, name: str, arguments: list[Any]) -> Any:
         name = name[4].lower() + name[5:] if re.match("must[A-Z]", name) else name
         try:
-            return self._applied(name, arguments)
+            result = self._applied(name, arguments)
         except _FAULTS:
             return self._first_hole(arguments) or self.hole(f"what {name} makes of this is not followed")
+        if isinstance(bare(result), str | list) and len(bare(result)) > _MAX_LENGTH:
+            raise Unreadable(self._line, "the template is too large to work out")
+        return result
 
     def _first_hole(self, values: list[Any]) -> str:
         return next(filter(None, map(self._hole_in, values)), "")

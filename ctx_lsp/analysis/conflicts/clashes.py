@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.conflicts.bypasses import bypassed_by, bypassing
 from ctx_lsp.analysis.conflicts.certainty import can_be_subject
+from ctx_lsp.analysis.conflicts.columns import has_a_table
 from ctx_lsp.analysis.conflicts.drift import default_cells, drifted_from, drifted_in, is_beside_the_default
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
 from ctx_lsp.analysis.conflicts.suppression import is_silenced
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees, holds_a_name
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of, users, value_of
 from ctx_lsp.analysis.settings.calls import arguments_for
+from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.evidence import are_parted, evidence_for
 from ctx_lsp.analysis.settings.matches import matches_on, namesakes
 from ctx_lsp.extract.code.claims.vocabulary import QUANTITY
@@ -22,7 +24,7 @@ from ctx_lsp.model.settings import Role, Rule
 from ctx_lsp.store.claim_terms import Shelf, shelf_of
 from ctx_lsp.store.remembered import is_remembered, remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.setting_names import UNMISTAKABLE, setting_name
 
 _LISTS_OF_CODES = {
     (word,) for word in ("code", "status", "error", "errno", "event", "opcode", "reg", "register", "enum")
@@ -137,9 +139,16 @@ def _possible_subjects(snapshot: Snapshot, place: Assertion) -> Iterator[Asserti
 
 def _cells_named_like(snapshot: Snapshot, line: Assertion) -> Iterator[Assertion]:
     if line.claim.form != Form.ENTRY or line.file.purpose == Purpose.DEFAULTS:
-        rows = {row.order[:2]: row.file for each in (Shelf.ROW, Shelf.READ) for row in namesakes(snapshot, line, each)}
+        named = (row for each in (Shelf.ROW, Shelf.READ) for row in namesakes(snapshot, line, each))
+        rows = {row.order[:2]: row.file for row in named if _has_a_table_near(snapshot, row, line)}
         for file in sorted(set(rows.values())):
             yield from (cell for cell in default_cells(snapshot, file) if cell.order[:2] in rows)
+
+
+def _has_a_table_near(snapshot: Snapshot, row: Assertion, line: Assertion) -> bool:
+    """Two cheap tests, before the row's file is set against every doc that shares its keys."""
+    is_near = nearness(snapshot, line, row) is not None or row.key.weight >= UNMISTAKABLE
+    return is_near and has_a_table(snapshot, row.file)
 
 
 def passed_against(snapshot: Snapshot, place: Assertion) -> Iterable[Assertion]:

@@ -45,6 +45,11 @@ def columns_in_code(snapshot: Snapshot, file: FileInfo) -> list[list[Column]]:
     return [[column for column in table if len(column) >= FEWEST_ROWS] for table in listed]
 
 
+@remembered
+def has_a_table(snapshot: Snapshot, file: FileInfo) -> bool:
+    return bool(_cells(snapshot.text(file.path)))
+
+
 @lru_cache(maxsize=8)
 def _cells(text: str) -> list[tuple[str, str, Claim]]:
     tables = tables_in(text)

@@ -44,4 +44,7 @@ def joined_words(words: Sequence[str]) -> str:
 
 def require_extra(extra: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
-        raise UserError(f'this command needs the extra "{extra}"; install it with: pip install "ctx-lsp[{extra}]"')
+        raise UserError(
+            f"this command needs the extra ctx-lsp[{extra}]; install ctx-lsp again with it, "
+            f'as `uv tool install ".[{extra}]"` or `pip install ".[{extra}]"` does in a clone'
+        )

@@ -76,7 +76,7 @@ def test_a_missing_extra_says_how_to_install_it(project, monkeypatch, command, m
     monkeypatch.setitem(sys.modules, module, None)
     status, _, err = call(project, command)
     assert status == 2
-    assert f'pip install "ctx-lsp[{command}]"' in err
+    assert f'pip install ".[{command}]"' in err
 
 
 @pytest.mark.parametrize("format", ["text", "json"])

@@ -232,6 +232,7 @@ def test_rails(project):
           timeout: 800
         //- config/settings.yml
         weave: {width: 60, height: 2}
+        time_zone: CET
         //- config/settings/production.yml
         weave: {width: 120}
         //- .env.production
@@ -242,7 +243,8 @@ def test_rails(project):
         config.x.spools @ production = 16
         spools @ staging = 16
         spools @ development = 4
-        time_zone @ production = UTC
+        Rails.configuration.time_zone @ production = UTC
+        Settings.time_zone @ production = CET
         log_level @ production = warn
         log_level @ development = :debug
         x.threads @ production = 5
@@ -382,5 +384,35 @@ def test_a_container_chooses_profiles_through_placeholders_and_arguments(project
         kiln.vents @ hot = 6
         kiln.fan @ calm = 2
         kiln.lamp @ calm = -
+        """,
+    )
+
+
+def test_only_the_containers_that_can_run_a_program_count(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.properties
+        spring.profiles.include=${KILN_EXTRAS:}
+        kiln.fan=1
+        //- src/main/resources/application-lit.properties
+        kiln.lamp=on
+        //- app/Dockerfile
+        FROM eclipse-temurin
+        //- web/Dockerfile
+        FROM nginx
+        //- compose.built.yaml
+        services:
+          app: {build: {dockerfile: app/Dockerfile}, environment: [KILN_FAN=5]}
+          web: {build: {dockerfile: web/Dockerfile}}
+        //- compose.pulled.yaml
+        services:
+          app: {image: app, environment: [KILN_EXTRAS=lit]}
+          db: {image: postgres}
+        """,
+        """
+        kiln.fan @ built = 5
+        kiln.fan @ pulled = 1
+        kiln.lamp @ pulled = on
         """,
     )

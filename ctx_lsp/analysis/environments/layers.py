@@ -32,6 +32,10 @@ class Layer(NamedTuple):
     gap: Source | None = None
     """What may set any name, unseen."""
 
+    def doubted(self, doubt: str) -> "Layer":
+        """For a layer that may or may not count."""
+        return self._replace(sets={key: [chain[-1].doubted(doubt)] for key, chain in self.sets.items()})
+
 
 def layer_of(kind: str, sources: Iterable[Source], key: Callable[[str], str] = str) -> Layer:
     """A source without a name is the layer's gap."""
@@ -112,6 +116,8 @@ class Container(Stack):
     """The folder whose code it runs, where that is written down."""
     started_with: list[Layer] = field(default_factory=list)
     """Its arguments and mounted files, which only some frameworks read."""
+    dockerfile: str = ""
+    """Its path, where the workspace builds the image."""
 
 
 class Unit:
@@ -167,7 +173,7 @@ class Unit:
 
     @property
     def label(self) -> str:
-        return self.folder.rstrip("/")
+        return self.folder.rstrip("/") or "."
 
 
 def placeholders_in(parts: Parts) -> Iterator[Placeholder]:

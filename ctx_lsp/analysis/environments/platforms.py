@@ -26,6 +26,8 @@ class Platform:
     """Variables that bring in settings from elsewhere."""
     languages: tuple[str, ...] = ()
     """Those whose reads give a fallback."""
+    runtime: str = ""
+    """A pattern for the Dockerfile of an image that runs it."""
     fills_from_itself: bool = False
     """Whether a placeholder may name another setting, and not only a variable."""
 
@@ -41,6 +43,10 @@ def _spring_variables(name: str) -> tuple[str, ...]:
 
 def _dotnet_key(name: str) -> str:
     return re.sub(r"__|\.", ":", name.lower())
+
+
+def _rails_key(name: str) -> str:
+    return re.sub(r"^Rails\.(?:application\.config|configuration)\.", "config.", name).removeprefix("Settings.")
 
 
 SPRING = Platform(
@@ -60,6 +66,7 @@ SPRING = Platform(
         "spring.config.additional-location",
     ),
     languages=("java", "kotlin", "scala"),
+    runtime=r"java|jdk|jre|temurin|corretto|\.jar",
     fills_from_itself=True,
 )
 DOTNET = Platform(
@@ -70,19 +77,22 @@ DOTNET = Platform(
     selectors=("DOTNET_ENVIRONMENT", "ASPNETCORE_ENVIRONMENT"),
     unselected="Production",
     languages=("csharp",),
+    runtime="dotnet",
 )
 RAILS = Platform(
     "Rails",
     (BASE, PROFILE, LOCAL, LOCAL_PROFILE, "initializer", VARIABLE),
-    lambda name: re.sub(r"^(?:Rails\.(?:application\.config|configuration)|config|Settings)\.", "", name),
+    _rails_key,
     selectors=("RAILS_ENV", "RACK_ENV"),
     unselected="development",
+    runtime="ruby|rails|bundle",
 )
 DJANGO = Platform(
     "Django",
     ("settings module", "settings class"),
     lambda name: name.removeprefix("settings."),
     selectors=("DJANGO_CONFIGURATION", "DJANGO_SETTINGS_MODULE"),
+    runtime=r"python|\bpip|corn\b|manage\.py",
 )
 
 VITE = Platform("dotenv", (BASE, LOCAL, PROFILE, LOCAL_PROFILE))

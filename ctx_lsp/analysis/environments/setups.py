@@ -1,5 +1,6 @@
 """What a workspace has of each platform, and which of it runs together in an environment."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -90,6 +91,7 @@ class Setup:
         self._running_names = {
             name.lower() for unit in self.units if unit.role != "build" for name in unit.environments
         }
+        self._containers: dict[str, list[Container]] = {}
         self._processes: dict[tuple[Unit | str, str], list[Process]] = {}
 
     def without_boards(self, environments: Iterable[str]) -> list[str]:
@@ -113,6 +115,11 @@ class Setup:
 
     def containers(self, environment: str) -> list[Container]:
         """Those of its own deployments, or else those of the base files that start its profile or load its file."""
+        if environment not in self._containers:
+            self._containers[environment] = self._containers_of(environment)
+        return self._containers[environment]
+
+    def _containers_of(self, environment: str) -> list[Container]:
         if own := [stack for stack in self.deployed(environment) if isinstance(stack, Container)]:
             return own
         programs = [unit for unit in self.programs if unit.spelling(environment)]
@@ -143,6 +150,10 @@ class Setup:
         folder = code if isinstance(code, str) else code.folder
         containers = self.containers(environment)
         built = [each for each in containers if each.built_from is not None and _overlap(each.built_from, folder)]
+        if isinstance(code, Unit):  # A web server may be built from the same folder.
+            built = [
+                each for each in built if re.search(code.platform.runtime, self.files.text(each.dockerfile))
+            ] or built
         found = [
             Process(each, (*self.dotenv(folder, environment, each), *self._image(folder, each)))
             for each in built or [each for each in containers if each.built_from is None]
@@ -154,7 +165,11 @@ class Setup:
         if found:
             return found
         below = self.dotenv(folder, environment, None)
-        kin = [each for each in self.programs if isinstance(code, str) or each.platform is code.platform]
+        kin = [
+            each
+            for each in self.programs
+            if (_overlap(each.folder, folder) if isinstance(code, str) else each.platform is code.platform)
+        ]
         kin += filter(None, [self._dotenv_above(folder)])
         has_part = environment == DEFAULT or any(each.spelling(environment) for each in kin)
         return [Process(None, below)] * has_part
@@ -191,11 +206,11 @@ class Setup:
         nearest = ([path for path in paths if folder_of(path) == each] for each in folders_above(folder))
         paths = next(filter(None, nearest), paths)
         images = [image_variables(path, self.files.text(path), "", {}) for path in paths]
-        sources = [source for variables, _ in images for source in variables]
+        layers = [layer_of("image", (source for variables, _ in images for source in variables))]
+        started = started_with((command for _, commands in images for command in commands), layers, ())
         if len(paths) > 1:
-            sources = [each.doubted("it is not known which Dockerfile makes the image") for each in sources]
-        layers = [layer_of("image", sources)]
-        started = started_with(images[0][1], layers, ()) if len(images) == 1 else []
+            doubt = "it is not known which Dockerfile makes the image"
+            layers, started = ([each.doubted(doubt) for each in group] for group in (layers, started))
         return (Container(COMPOSE, "", layers, started_with=started),) if images else ()
 
     @lazy

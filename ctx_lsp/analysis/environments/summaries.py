@@ -26,7 +26,9 @@ def summary(
         return current not in group, DEFAULT in group and len(group) <= _MOST_NAMES + 1, -len(group)
 
     ordered = sorted(groups.values(), key=place)
-    if len(ordered) < 2 and all(DEFAULT in each or len(each) > _MOST_NAMES for each in ordered):
+    # That the base files alone leave it open says little.
+    telling = [each for each in ordered if list(each) != [DEFAULT] or not each[DEFAULT].winner.doubt]
+    if len(telling) < 2 and all(DEFAULT in each or len(each) > _MOST_NAMES for each in telling):
         return ""
 
     def named(each: InForce) -> str:
@@ -37,7 +39,7 @@ def summary(
     parts = []
     for group in ordered[: None if is_whole else _MOST_VALUES]:
         members = sorted(group.values(), key=lambda each: (each.environment != current, each.environment != DEFAULT))
-        if group is ordered[-1] and DEFAULT in group and current not in group:
+        if group is ordered[-1] and [each for each in ordered if DEFAULT in each] == [group] and current not in group:
             where = "elsewhere"
         elif len(members) <= _MOST_NAMES:
             where = f"in {', '.join(map(named, members))}"

@@ -194,8 +194,7 @@ class Zephyr(Firmware):
             if full.endswith(f"_{soc}"):
                 yield layer
             elif not is_told:
-                doubt = "the SDK knows whether the board has this SoC"
-                yield layer._replace(sets={key: [chain[-1].doubted(doubt)] for key, chain in layer.sets.items()})
+                yield layer.doubted("the SDK knows whether the board has this SoC")
 
     def _of_board(self, symbol: str, target: str, path: str) -> Source | None:
         if not symbol.startswith("BOARD_"):

@@ -197,7 +197,7 @@ class _Merge:
         for name, service in (self._services or ({"": _Service()} if self._gaps else {})).items():
             image = (service.single["image"].value or "") if "image" in service.single else ""
             builder = service if "context" in service.single else builders.get(image)
-            variables, commands = self._image(builder) if builder else ([], [])
+            dockerfile, variables, commands = self._image(builder) if builder else ("", [], [])
             kept = {key: chain for key, chain in service.environment.items() if chain[-1].layer != "!reset"}
             layers = [layer_of("image", variables), *self._env_files(service)]
             layers += [
@@ -212,11 +212,13 @@ class _Merge:
             commands += [service.single[key] for key in ("entrypoint", "command") if key in service.single]
             context = builder.single["context"].value if builder else None
             found.append(
-                Container(COMPOSE, name, layers, image, context, started_with(commands, layers, service.mounts))
+                Container(
+                    COMPOSE, name, layers, image, context, started_with(commands, layers, service.mounts), dockerfile
+                )
             )
         return found
 
-    def _image(self, service: _Service) -> tuple[list[Source], list[Source]]:
+    def _image(self, service: _Service) -> tuple[str, list[Source], list[Source]]:
         context = service.single["context"]
         dockerfile, target = (service.single.get(key) for key in ("dockerfile", "target"))
         path = joined(context.value or "", (dockerfile and dockerfile.value) or "Dockerfile")
@@ -224,7 +226,7 @@ class _Merge:
             path, text = inline.path, "\n" * inline.line + (inline.value or "")
         elif not (text := self._files.text(path)):
             self._files.missing(context.path, context.line, path)  # It counts as an image from elsewhere.
-        return image_variables(path, text, (target and target.value) or "", service.arguments)
+        return path, *image_variables(path, text, (target and target.value) or "", service.arguments)
 
     def _env_files(self, service: _Service) -> Iterator[Layer]:
         earlier: dict[str, Chain] = {}

@@ -102,7 +102,7 @@ def _released(
         for source in trees.flattened(values, f"{folder}values.yaml")
     ]
     layers = [layer_of("values", named), layer_of("values", unreadable)]
-    return [*containers, Stack(HELM, folder.rstrip("/"), layers)], release.faults
+    return [*containers, Stack(HELM, folder.rstrip("/") or ".", layers)], release.faults
 
 
 def _merged(below: Tree, above: Tree) -> Tree:

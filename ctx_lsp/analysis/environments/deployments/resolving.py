@@ -13,13 +13,15 @@ from ctx_lsp.model.environments import DEFAULT, Source
 def as_variable(setup: Setup, name: str, environment: str) -> list[tuple[str, Chain]]:
     """By target."""
     reads = _reads(setup, name, environment)
-    processes = dict.fromkeys(each for read in reads for each in setup.running(_folder(read), environment))
+    processes = dict.fromkeys(each for code in reads.values() for each in setup.running(code, environment))
     containers = setup.containers(environment)
     found: dict[object, tuple[str, Chain]] = {}
     possible: list[Chain] = []
     for process in processes:
-        own = [read for read in reads if process in setup.running(_folder(read), environment)]
+        own = [read for read, code in reads.items() if process in setup.running(code, environment)]
         chain, container = [*agreed(own), *process.variable(name)], process.container
+        if not container and environment != DEFAULT and any(name in each.selectors for each in setup.programs):
+            continue  # Whoever starts the profile sets it.
         if not container:
             found[process] = ("".join(each.target for each in process.below), chain)
         elif process.is_certain or is_set(container.chain(name)):
@@ -51,21 +53,21 @@ def _folder(read: Source) -> str:
     return folder_of(read.via[0][0] if read.via else read.path)
 
 
-def _reads(setup: Setup, name: str, environment: str) -> list[Source]:
-    """A read in a program's own settings counts only in the profiles that have it."""
+def _reads(setup: Setup, name: str, environment: str) -> dict[Source, Unit | str]:
+    """Each with its program or folder. A read in a program's own settings counts only in the profiles that have it."""
     in_code = [each.source for each in reads_of(setup.files.snapshot, name, str)]
-    found: list[Source] = []
+    found: dict[Source, Unit | str] = {}
     for program in setup.programs:
         is_in_settings = any(name in stack.referrers for stack in all_stacks(program))
         if is_in_settings:
-            found += _in_settings(setup, program, name, environment)
+            found |= dict.fromkeys(_in_settings(setup, program, name, environment), program)
         if in_code:
             elsewhere = {path for stack in all_stacks(program) for path in stack.paths}
             if not is_in_settings:
                 own = program.stacks(environment) or program.stacks(DEFAULT)
                 elsewhere -= {path for stack in own for path in stack.paths}
             in_code = [each for each in in_code if each.path not in elsewhere]
-    return found + in_code
+    return found | {each: _folder(each) for each in in_code}
 
 
 def _in_settings(setup: Setup, program: Unit, name: str, environment: str) -> Iterator[Source]:

@@ -21,23 +21,23 @@ def in_program(setup: Setup, program: Unit, name: str, environment: str) -> list
     """By target."""
     processes = setup.running(program, environment)
 
-    def resolved(process: Process, variables: Process) -> Chain:
+    def resolved(process: Process) -> Chain:
         stacks = setup.profiles(program, environment, process)
-        chains = [_Resolution(setup, program, stack, variables).chain(name) for stack in stacks]
+        chains = [_Resolution(setup, program, stack, process).chain(name) for stack in stacks]
         if len({(chain[-1].value, chain[-1].doubt) if chain else None for chain in chains}) < 2:
             return chains[0] if chains else ()
         place = process.selector(program) or next(chain[-1] for chain in chains if chain)
         doubt = f"it depends on the profile, and {program.platform.selectors[0]} is not known"
         return [place.doubted(doubt)._replace(name=name)]
 
-    found = [(each.container.target if each.container else program.label, resolved(each, each)) for each in processes]
+    found = [(each.container.target if each.container else program.label, resolved(each)) for each in processes]
     if len(found) < 2 or any(
         each.is_certain or each.selector(program) or each.is_named_for(program) for each in processes
     ):
         return found
     # Of containers that only might run it, one that sets the name does.
-    untouched = resolved(processes[0], Process())
-    changed = [(target, chain) for target, chain in found if chain != untouched]
+    untouched = resolved(Process(None, processes[0].below))
+    changed = [(target, chain) for target, chain in found if chain and chain != untouched]
     return [each for each in changed if each[1][-1].name] or changed[:1] or [(program.label, untouched)]
 
 

@@ -171,8 +171,7 @@ class Application(Unit):
             if not all(_holds(condition, loading.profiles) for condition in conditions):
                 continue
             if cloud := document.sets.get("spring.config.activate.oncloudplatform"):
-                doubt = f"it holds only on {cloud[-1].value}"
-                document = document._replace(sets={k: [v[-1].doubted(doubt)] for k, v in document.sets.items()})
+                document = document.doubted(f"it holds only on {cloud[-1].value}")
             yield document._replace(kind=kind)
             for key in _REMOTE if kind == "bootstrap file" else ():
                 for source in document.sets.get(key, ())[-1:]:

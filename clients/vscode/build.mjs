@@ -1,5 +1,6 @@
 import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
+import { env, stderr } from "node:process";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS, licenceNotices } from "../bundle.mjs";
 
@@ -13,6 +14,6 @@ writeFileSync(`${import.meta.dirname}/dist/third-party-notices.txt`, licenceNoti
 for (const name of ["CHANGELOG.md", "LICENSE"]) {
   copyFileSync(`${import.meta.dirname}/../../${name}`, `${import.meta.dirname}/${name}`);
 }
-const wheel = process.env.CTX_LSP_WHEEL;
+const wheel = env.CTX_LSP_WHEEL;
 if (wheel) copyFileSync(wheel, `${import.meta.dirname}/dist/${basename(wheel)}`);
-else console.warn("This build carries no server to install; `make dist` builds one that does.");
+else stderr.write("This build carries no server to install; `make dist` builds one that does.\n");

@@ -66,7 +66,8 @@ _NAMES = (
         r"|\.(?!env)[\w.-]+|.*\.(?:csproj|props|targets|vcxproj)|gradle(?:-wrapper)?\.properties|(?:gradlew|mvnw)"
         r"|(?:eslint|jest|vite|vitest|webpack|rollup|babel|prettier|playwright|cypress|karma|tailwind|postcss"
         r"|docusaurus|tsup)\.conf(?:ig)?\.[\w.]+|(?:openapi|swagger)[\w.-]*\.(?:ya?ml|json)|(?:idf_component|chart|pubspec|library|manifest)\.(?:ya?ml|json)"
-        r"|[\w-]*(?:codeformat|formatter|codestyle)[\w-]*\.xml|(?:checkstyle|spotbugs|findbugs|pmd)[\w-]*\.xml",
+        r"|[\w-]*(?:codeformat|formatter|codestyle)[\w-]*\.xml|[\w.-]*doxy(?:file|gen)[\w.-]*\.(?:cfg|conf|in)"
+        r"|(?:checkstyle|spotbugs|findbugs|pmd)[\w-]*\.xml",
     ),
     (
         Purpose.DEPLOYMENT,

@@ -1,7 +1,7 @@
 """`default-mismatch`: a doc, or another reader of the key, states another default."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -22,7 +22,7 @@ from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
-from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set
+from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of
 from ctx_lsp.analysis.settings.components import nearness
@@ -76,6 +76,7 @@ _CHART_WORDS = context_words("helm chart kubernetes")
 _FEW_CLAIMS = 8
 _ENOUGH_SIGNALS = 3
 _FULL_AFFINITY = 2
+_MANY_DIFFERENCES = 5
 
 
 def _other_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterator[Match]:
@@ -224,6 +225,13 @@ def _is_another_programs(pair: Pair) -> bool:
     return bits_of_rival(snapshot, subject, doc) > 0 or (not is_keyed and is_about_other_code(snapshot, subject, doc))
 
 
+def _reads_mostly_differ(pair: Pair) -> bool:
+    """Drift is rare. Where it seems to be the rule, the calls hold no defaults: they set their keys, say."""
+    is_read = pair.subject.claim.form == Form.READ
+    shared = Counter(shared_settings(pair.snapshot, pair.subject.file, pair.other.file) if is_read else ())
+    return shared[0.5] >= _MANY_DIFFERENCES and shared[0.5] > 3 * shared[1]
+
+
 def _is_a_stray_field(pair: Pair) -> bool:
     snapshot, subject, doc, evidence, _ = pair
     is_field = subject.claim.form == Form.INITIAL and not evidence.is_same_key and not declares_settings(subject)
@@ -303,6 +311,7 @@ _DOUBTS_ABOUT_NAMES = (
         _is_another_programs,
         silences=False,
     ),
+    Doubt("a file's reads differ from the doc on nearly all settings", _reads_mostly_differ, silences=False),
     Doubt("a field's file shares no other setting with the doc", _is_a_stray_field, silences=False),
     Doubt(
         "the doc's name is one word, and is only a part of the code's or stands for a text",

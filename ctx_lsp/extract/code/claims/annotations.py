@@ -12,7 +12,7 @@ from ctx_lsp.model.facts import Form, Trait
 _WORTH_A_LOOK = re.compile(rb"(?i)default|env|\$\{|mapstructure|koanf|yaml:|toml:|ini:|json:|option|config|rename")
 _PLACEHOLDER = re.compile(rb"\\?\$\{([\w.-]+)(?::([^{}$]*))?\}")
 _VALUE = rb"""("(?:[^"\\]|\\.)*"|(?:[^,()\]\s"]|\([^()]*\)| [*+] )+)"""
-_DEFAULT = re.compile(rb"(?i)(?<![a-z_])(?:env-?)?default(?:_?value(?:_t)?)?\s*[:=(]\s*" + _VALUE)
+_DEFAULT = re.compile(rb"(?i)(?<![a-z_])(?<![a-z.] )(?:env-?)?default(?:_?value(?:_t)?)?\s*[:=(]\s*" + _VALUE)
 _KEY = re.compile(
     rb"""(?:\b(?:env|envconfig|mapstructure|koanf|yaml|toml|ini|json|flag|long|names?|key|rename|value)\s*[:=]\s*\{?"""
     rb"""|(?:Option|Key|KeyName|Property)\((?:'\w',\s*)?)(?:"-\w",\s*)?"(?:--)?(""" + KEY.encode() + rb')[",]'

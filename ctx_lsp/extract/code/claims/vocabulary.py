@@ -69,7 +69,7 @@ def classify_callee(name: str) -> Callee:
         return Callee.READER if _READS.intersection(words) - {"value", "default"} else Callee.COALESCE
     if words[0] in ("set", "with") and len(words) > 1:
         return Callee.SETTER
-    if re.search("setenv|stubenv|^(?:new)?deprecat", "".join(words)):
+    if re.search("setenv|stubenv|^(?:new)?deprecat|^defaultvalues$", "".join(words)):
         return Callee.UNRELATED
     if _NEVER_READS.intersection(words) and not {"default", "getenv", "env"}.intersection(words):
         return Callee.SETTER if "set" in words[:-1] else Callee.UNRELATED

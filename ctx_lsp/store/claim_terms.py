@@ -48,6 +48,7 @@ _LAST_NAME = re.compile(r"(?<![\w.\"'])(?:\w+(?:\.|::))*([A-Za-z_]\w*)[\s()]*$")
 _KEYWORDS = frozenset({"true", "false", "True", "False", "None", "null", "nil", "NULL", "nullptr"})
 _NUMBER = re.compile(r"""["'(]?\d""")
 _MOST_WORDS = 6
+_CONSTRUCTORS = ("__init__", "constructor", "__construct", "initialize")
 CODE_FORMS = (Form.CONSTANT, Form.INITIAL, Form.ARGUMENT)
 _SHOWN_FORMS = (Form.EXAMPLE, Form.LISTED)
 _SHELVES: dict[str, Shelf] = {Form.READ: Shelf.READ, Form.ROW: Shelf.ROW, Form.PARAMETER: Shelf.PARAMETER}
@@ -78,7 +79,7 @@ def outlines_of(file: FileInfo, claim: Claim) -> set[str]:
 
 def callee_of(parameter: Claim) -> str:
     """A constructor is called by the name of its type."""
-    return next((step for step in parameter.qualifiers[::-1] if step not in ("__init__", "constructor")), "")
+    return next((step for step in parameter.qualifiers[::-1] if step not in _CONSTRUCTORS), "")
 
 
 def shelf_of(file: FileInfo, claim: Claim) -> Shelf:

@@ -19,7 +19,7 @@ CLEAR_LEAD = 3.0
 
 COMPARED_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
 _NEVER_SUBJECTS = (Form.DOCUMENTED, Form.COMMENTED, Form.EXAMPLE, Form.LISTED, Form.BOUND)
-OWN_PROGRAM = re.compile(r"(?:^|/)_?(?:cmd|bin|scripts?|tools?|hack|commands?)/")
+OWN_PROGRAM = re.compile(r"(?:^|/)_?(?:cmd|bin|scripts?|tools?|hack|commands?|migrate)/")
 """The path of a script or a separate program, which may well choose values of its own."""
 _TABLE_OF_DEFAULTS = re.compile(r"(?i)defaults$|^_*default_?(?:conf|opt|setting|param|internal)")
 

@@ -21,9 +21,14 @@ from ctx_lsp.text.positions import LineIndex
 from ctx_lsp.text.setting_names import context_words, folder_words, near_words
 from ctx_lsp.text.words import split_identifier
 
-_CALL_WITH_A_NUMBER = re.compile(r"\((?=(?:(?:[^();]|\([^();]{0,99}\)){0,300}?,)??\s*+[1-9][\w.]*+\s*+[,)*])")
+_DIGITS = r"[1-9][\w.]*+(?: ?\* ?(?:\d++|time\.\w++))*+"
+_NUMBER = re.compile(rf"{_DIGITS}|(?:[\w.:]++\((?:\w++=)?{_DIGITS}\))")
+"""Also as a duration: `5 * time.Second`, `Duration.ofSeconds(5)`."""
+_WITH_A_NUMBER = r"(?=(?:(?:[^();{]|\([^();]{0,99}\)){0,300}?,)??\s*+(?:[\w.:]++\((?:\w++=)?)?[1-9][\w.]*+\s*+[,)}*])"
+_CALL, _CALL_OR_BRACES = re.compile(rf"\({_WITH_A_NUMBER}"), re.compile(rf"(?:\(|\{{(?<![)\s]\s\{{)){_WITH_A_NUMBER}")
 _CALLEE = re.compile(r"\b(?:(?P<receiver>\w++)(?:\.|->|::))?(?P<name>\w++)$")
-_NUMBER = re.compile(r"[1-9][\w.]*+(?: ?\* ?\d++)*+")
+_CONSTRUCTED = re.compile(r"\b(?P<receiver>)(?P<name>\w++)(?: \w++(?: = ?)?|>|\.new)$")
+"""The type in `Modem modem(`, `struct line first = {`, `make_unique<Modem>(` and `Modem.new(`."""
 _RECEIVER = re.compile(r"[&\w ]*?\b(?:self|cls)")
 _MOST_CALLERS = 60
 
@@ -55,9 +60,12 @@ def arguments_in(snapshot: Snapshot, file: FileInfo) -> list[Assertion]:
     text, found = snapshot.text(file.path), []
     lines = LineIndex(text)
     known = {claim.value_span for claim in snapshot.claims(file.path)}
-    for call in _CALL_WITH_A_NUMBER.finditer(text):
-        callee = _CALLEE.search(text[max(call.start() - 60, 0) : call.start()])
-        signatures = _signatures(snapshot, callee["name"], callee["receiver"] or "", file) if callee else {}
+    for call in (_CALL_OR_BRACES if file.format in ("c", "cpp") else _CALL).finditer(text):
+        before = text[max(call.start() - 60, 0) : call.start()]
+        for callee in (_CALLEE.search(before), _CONSTRUCTED.search(before)):
+            signatures = _signatures(snapshot, callee["name"], callee["receiver"] or "", file) if callee else {}
+            if signatures:
+                break
         cells = arguments_at(text, call.end()) if signatures and not is_commented_out(text, call.start()) else []
         for position, cell in enumerate(cells, 1):
             names = signatures.get(len(cells), {}).get(position, set())
@@ -85,18 +93,27 @@ def _signatures(snapshot: Snapshot, callee: str, receiver: str, caller: FileInfo
         owner = near_words(file.path, claim.qualifiers[:-1]) | folder_words(file.path)
         if not is_telling and owner.isdisjoint(context_words(receiver)):
             continue
-        functions = (each for each in snapshot.regions(file.path)[::-1] if each.kind in (Kind.FUNCTION, Kind.METHOD))
-        function = next((each for each in functions if each.name_line <= claim.name_span.line), None)
-        if function and LANGUAGES[file.format].queries[0] == LANGUAGES[caller.format].queries[0]:
-            text = snapshot.text(file.path)
-            lines = LineIndex(text)
-            start = text.find("(", lines.offset(function.name_line, function.name_column)) + 1
-            cells = arguments_at(text, start)
-            cells = [cell for cell in cells if not _RECEIVER.fullmatch(text, cell.start, cell.end)]
-            offset = lines.offset(*claim.name_span[:2])
-            position = 1 + sum(cell.end <= offset for cell in cells)
-            edges = pairwise([start, *(cell.end for cell in cells)])
-            required = sum("=" not in text[first:last] for first, last in edges)
-            for count in range(max(required, position), len(cells) + 1):
+        if LANGUAGES[file.format].queries[0] == LANGUAGES[caller.format].queries[0]:
+            position, counts = _position_of(snapshot, file, claim)
+            for count in counts:
                 names.setdefault(count, {}).setdefault(position, set()).add(claim.name)
     return names
+
+
+def _position_of(snapshot: Snapshot, file: FileInfo, parameter: Claim) -> tuple[int, range]:
+    """Among its function's parameters or its struct's fields, and how many of those a call may give."""
+    regions, at = snapshot.regions(file.path), parameter.name_span[:2]
+    owners = (each for each in regions if each.kind in (Kind.FUNCTION, Kind.METHOD, Kind.TYPE))
+    owner = next((each for each in reversed(list(owners)) if each.line <= at[0] <= each.end_line), None)
+    if owner is None:
+        return 0, range(0)
+    if owner.kind == Kind.TYPE and file.format in ("c", "cpp"):
+        fields = [each for each in regions if each.qualified_name == f"{owner.qualified_name}.{each.name}"]
+        return 1 + sum((each.name_line, each.name_column) < at for each in fields), range(len(fields), len(fields) + 1)
+    text = snapshot.text(file.path)
+    lines = LineIndex(text)
+    start = text.find("(", lines.offset(owner.name_line, owner.name_column)) + 1
+    cells = [cell for cell in arguments_at(text, start) if not _RECEIVER.fullmatch(text, cell.start, cell.end)]
+    position = 1 + sum(cell.end <= lines.offset(*at) for cell in cells)
+    required = sum("=" not in text[first:last] for first, last in pairwise([start, *(cell.end for cell in cells)]))
+    return position, range(max(required, position), len(cells) + 1)

@@ -12,6 +12,7 @@ from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_if_written, value_of
 from ctx_lsp.analysis.settings.components import is_of_another_board
 from ctx_lsp.analysis.settings.matches import Match, best_of
+from ctx_lsp.extract.code.claims.vocabulary import speaks_of_defaults
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
@@ -30,11 +31,12 @@ _MANUAL = """
 <uart><timeout unit="ms">300</timeout></uart>     <!-- config/uart_config.xml -->
 ```
 
-The fixed value is a constant, a macro, or a number given to a setter, a named argument or a struct's field. A number
-that is passed by position takes its name from a comment beside it, or from the function's parameter if that is a
-quantity. The other end is live config, a defaults file, or a constant of a module that is the configuration
-(`config.py`, `config.h`), or a build's options (`sdkconfig.defaults`, `prj.conf`). Where there is none, it is a sample
-`.env`, a deployment's variable, or code that reads the key.
+The fixed value is a constant, a macro, or a number given to a setter, a named argument or a field. A field counts if it
+is final or code fills it in, and nothing else in its file sets it. A number that is passed by position, to a function,
+a constructor or a C struct, takes its name from a comment beside it, or from the parameter if that is a quantity. The
+other end is live config, a defaults file, a constant of a module that is the configuration (`config.py`, `config.h`),
+or a build's options (`sdkconfig.defaults`, `prj.conf`). Where there is none, it is a sample `.env`, a deployment's
+variable, or code that reads the key.
 
 A number's constant may paraphrase the key. `MAX_BODY_SIZE` is `body_limit`, `RETRY_COUNT_MAX` is `max_retries`, and a
 name with enough rare words may leave out two of the key's. If several keys fit and differ, none is compared.
@@ -46,6 +48,7 @@ stays silent where:
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
 _PASSES_ON = re.compile(r"""["']?\$\{[\w.-]+(?::-?([^{}]*))?\}["']?""")
+_IMMUTABLE = re.compile(r"\b(?:const|final|readonly)\b")
 _MANY_OPTIONS = 10
 _LABELS = frozenset(
     "name type id version key value kind title description label tag text class code status state".split()
@@ -124,7 +127,7 @@ def _is_another_kind(pair: Pair) -> bool:
 def _is_a_lone_word(pair: Pair) -> bool:
     own, key = pair.subject.key, pair.other.key
     if own.is_generic and (
-        own.core not in _QUANTITIES or (pair.subject.claim.form == Form.ARGUMENT and not pair.evidence.is_whole)
+        own.core not in _QUANTITIES or (pair.subject.claim.form != Form.CONSTANT and not pair.evidence.is_whole)
     ):
         return True
     return key.is_generic and (key.core in _LABELS or not pair.evidence.is_whole)
@@ -157,15 +160,37 @@ def _a_profile_agrees(pair: Pair) -> bool:
 
 
 def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:
-    if subject.claim.form not in (Form.CONSTANT, Form.ARGUMENT) or subject.has(Trait.CONDITIONAL):
+    form = subject.claim.form
+    if subject.has(Trait.CONDITIONAL) or (form != Form.CONSTANT and OWN_PROGRAM.search(subject.file.path)):
         return False
-    if subject.claim.form == Form.ARGUMENT and OWN_PROGRAM.search(subject.file.path):
-        return False
+    if form not in (Form.CONSTANT, Form.ARGUMENT):
+        return form == Form.INITIAL and _is_set_once(snapshot, subject)
     role = role_of(snapshot, subject)
     is_default_in_name_only = role is Role.DEFAULT and subject.key.says_default and not is_fallback(snapshot, subject)
     # No file overrides a header, as one may a module of a scripting language.
     is_header = role is Role.CONFIGURED and subject.file.format == "cpp"
     return (role is Role.FIXED or is_default_in_name_only or is_header) and not is_sentinel(value_of(snapshot, subject))
+
+
+def _is_set_once(snapshot: Snapshot, field: Assertion) -> bool:
+    """Whether a number stays in its field: nothing in its file sets that again, and no framework binds config to it."""
+    file, claim = field.placed
+    value = value_of(snapshot, field)
+    if (
+        not isinstance(value, Number)
+        or is_sentinel(value)
+        or claim.aliases
+        or field.has(Trait.GUARDED | Trait.PARAMETER)
+    ):
+        return False
+    if speaks_of_defaults(" ".join((file.path, *claim.qualifiers, claim.name))) or is_config_module(file.path):
+        return False
+    head = snapshot.lines(file.path)[claim.name_span.line - 1][: claim.name_span.column - 1]
+    is_filled_in = head.endswith((".", "->")) and file.format in ("c", "cpp")
+    is_closed = is_filled_in or _IMMUTABLE.search(head) or not field.has(Trait.STARTING)
+    name = re.escape(claim.name)
+    others = rf"(?<!\w){name}\s*[-+*]?=\s*+(?![=\d])|&[\w.>-]*{name}\b|[\"']{name}[\"']"
+    return bool(is_closed) and not re.search(others, snapshot.text(file.path))
 
 
 def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> bool:
@@ -184,7 +209,7 @@ def _configures(snapshot: Snapshot, other: Assertion, subject: Assertion) -> boo
     if is_shipped_default(snapshot, other):
         # Passing an argument is how code overrides what a schema declares. A build's option it must use.
         return (
-            subject.claim.form != Form.ARGUMENT or other.claim.form != Form.DECLARED or other.file.format == "kconfig"
+            subject.claim.form == Form.CONSTANT or other.claim.form != Form.DECLARED or other.file.format == "kconfig"
         )
     is_live = role_of(snapshot, other) is Role.CONFIGURED or (other.is_stated and other.claim.form == Form.READ)
     return is_live and other.file.purpose == Purpose.MAIN and not _may_differ(subject, other)
@@ -201,7 +226,7 @@ _DOUBTS = (
     Doubt("the name is a lone word that is no quantity, such as `name`, `type` or `version`", _is_a_lone_word),
     Doubt(
         "an argument is passed in code that the key's section does not name",
-        lambda pair: pair.subject.claim.form == Form.ARGUMENT and not _shares_the_section(pair.subject, pair.other),
+        lambda pair: pair.subject.claim.form != Form.CONSTANT and not _shares_the_section(pair.subject, pair.other),
     ),
     Doubt(
         "the constant names the config file",

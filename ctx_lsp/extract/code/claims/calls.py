@@ -14,7 +14,7 @@ from ctx_lsp.extract.code.claims.fallbacks import read_chain
 from ctx_lsp.extract.code.claims.idioms import idioms_of
 from ctx_lsp.extract.code.claims.nodes import bound_name, labels_of, name_in, string_content
 from ctx_lsp.extract.code.claims.reads import Suspicion, read_key
-from ctx_lsp.extract.code.claims.vocabulary import Callee, classify_callee, speaks_of_defaults
+from ctx_lsp.extract.code.claims.vocabulary import QUANTITY, Callee, classify_callee, speaks_of_defaults
 from ctx_lsp.extract.code.rows import FEWEST_ROWS
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.text.words import compact
@@ -27,7 +27,8 @@ _TABLE_ROW = re.compile(rb"""\(\s*["'][A-Za-z][\w.-]+["']\s*,[^;]{0,200}?(?:\b\d
 _NUMBER_FIRST = re.compile(rb"\((?:[\w&.>-]+,\s*)?(?:[\w.:]+\(|time\.\w+ ?\* ?)?\d")
 _FILLS_IN = re.compile(r"(?:^|[a-z_])Or$|(?i:(?:^|_)or$|^or|default|coalesce|else|first|fallback|unset|empty|zero)")
 _SETTER_PREFIX = re.compile(r"(?:(\w*)_)?(?:[sS]et|[wW]ith)(?:_|(?=[A-Z]))")
-_BUILDER_STEP = re.compile(r"(?i)timeout|interval|max.|size|retr|port|ttl")
+_BUILDER_STEP = re.compile(r"(?i)timeout|interval|max.|size|retr|port|ttl|baud")
+_TIME_UNIT = re.compile(r"(?:TimeUnit\.)?(\w*SECONDS|MINUTES|HOURS|DAYS)")
 _MAX_ARGUMENT_BYTES = 2000
 _MOSTLY = 0.8
 
@@ -107,14 +108,18 @@ def _field_default(code: CodeFile, call: Call) -> None:
 
 
 def _setter(code: CodeFile, call: Call, callee_start: int) -> None:
-    """`uart.set_timeout(500)`, `uart_set_timeout(port, 500)`, `WithTimeout(5 * time.Second)`, `.timeout(500)`."""
+    """`uart.set_timeout(500)`, `uart_set_timeout(port, 500)`, `WithTimeout(time.Second)`, `.timeout(5, SECONDS)`."""
     if call.named or not 1 <= len(call.positional) <= 2:
         return
-    *handle, value = call.positional
+    unit = _TIME_UNIT.fullmatch(code.text(call.positional[-1])) if len(call.positional) == 2 else None
+    *handle, value = call.positional[: 1 if unit else 2]
     prefix = _SETTER_PREFIX.match(call.callee)
-    is_setter = not any(map(code.is_static, handle)) if prefix else not handle and _BUILDER_STEP.search(call.callee)
+    if prefix:  # A constant before the value is a key, unless the function is named for its quantity.
+        is_setter = not any(map(code.is_static, handle)) or (prefix[1] and QUANTITY.search(call.callee))
+    else:
+        is_setter = not handle and _BUILDER_STEP.search(call.callee)
     is_number = code.is_static(value) and not string_content(code, value) and re.search(r"\d", code.text(value))
     name = (callee_start + (prefix.end() if prefix else 0), callee_start + len(call.callee))
     if is_setter and is_number and name[0] < name[1]:
         qualifiers = [step for step in (call.receiver, prefix and prefix[1]) if step and step not in ("self", "this")]
-        code.add(Form.ARGUMENT, name, value, qualifiers=qualifiers)
+        code.add(Form.ARGUMENT, name, value, qualifiers=qualifiers, unit=unit[1].lower() if unit else "")

@@ -22,7 +22,7 @@ _ENTRY = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _BRACKETED_DEFAULT = 3
-_PARAMETER = re.compile(rb"[(,]\s*+(?:[\w:<>?]++[ *&]++)*?\$?([a-zA-Z_]\w*+)(?=\s*+[,):=]| u?int| time\.)")
+_PARAMETER = re.compile(rb"[(,]\s*+(?:[\w:<>?]++[ *&]++)*?\$?([a-zA-Z_]\w*+)(?=\s*+[,):=](?!:)| u?int| time\.)")
 _HINT = re.compile(rb"time|interval|delay|period|rat|retr|attempts|speed|freq|ttl|alive|size|port|ms\b|baud")
 """A quicker test than `QUANTITY`, which it includes."""
 _FUNCTIONS = (Kind.FUNCTION, Kind.METHOD)
@@ -30,9 +30,17 @@ _MAX_HEADER_BYTES = 400
 
 
 def read_quantities(code: CodeFile) -> None:
-    for function in code.regions:
-        if function.kind in _FUNCTIONS and not function.name.startswith(("set", "with")):
-            start = code.line_start(function.name_line) + function.name_column - 1 + len(function.name)
+    """Also those of a type's header, as in Kotlin, and the fields of a C struct, which braces give in order."""
+    is_c = code.language in ("c", "cpp")
+    classes = {each.qualified_name.rpartition(".")[0] for each in code.regions if is_c and each.kind in _FUNCTIONS}
+    for region in code.regions:
+        start = code.line_start(region.name_line) + region.name_column - 1 + len(region.name)
+        if region.kind == Kind.FIELD:
+            if is_c and QUANTITY.search(region.name) and region.qualified_name.rpartition(".")[0] not in classes:
+                code.add(Form.PARAMETER, (start - len(region.name), start), None)
+        elif (region.kind in _FUNCTIONS and not region.name.startswith(("set", "with"))) or (
+            region.kind == Kind.TYPE and code.source.startswith(b"(", start)
+        ):
             end = code.source.find(b")", start, start + _MAX_HEADER_BYTES) + 1
             header = code.source[start:end].lower()
             for parameter in _PARAMETER.finditer(code.source, start, end) if _HINT.search(header) else ():

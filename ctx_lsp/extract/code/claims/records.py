@@ -143,15 +143,15 @@ def _values(code: CodeFile, node: Node, fields: Fields) -> None:
     static = [(name, value) for name, value in fields.values() if code.is_static(value) and is_key(code.text(name))]
     if static and (spread := _spread_of_options(code, node)):
         static = [(name, value) for name, value in static if name[0] < spread.start_byte]
-    if static and (meaning := _meaning_of_values(code, node)):
+    if static and (meaning := _meaning_of_values(code, node, any(QUANTITY.search(code.text(n)) for n, _ in static))):
         form, traits, qualifiers = meaning
         for name, value in static:
             if form is Form.INITIAL or _NUMBER.match(code.text(value)):
                 code.add(form, name, value, qualifiers=qualifiers, traits=traits)
 
 
-def _meaning_of_values(code: CodeFile, node: Node) -> tuple[Form, int, list[str]] | None:
-    """A record of values is about settings when its name, its type, its function or its use says so."""
+def _meaning_of_values(code: CodeFile, node: Node, has_a_quantity: bool) -> tuple[Form, int, list[str]] | None:
+    """A record of values is about settings when its name, its type, its function, its use or a field says so."""
     line = node.start_point[0] + 1
     owner, labels = code.owner(line), labels_of(code, node)
     head = re.findall(r"[A-Za-z_]\w+", code.text((code.line_start(line), node.start_byte)))
@@ -163,13 +163,14 @@ def _meaning_of_values(code: CodeFile, node: Node) -> tuple[Form, int, list[str]
         return Form.INITIAL, Trait.GUARDED, labels
     if speaks_of_defaults(f"{variable} {function}") or "default" in head[-2:]:
         return Form.INITIAL, Trait.STARTING, [*labels, *type]
-    if node.parent and node.parent.type in ("arguments", "argument_list"):
+    if node.parent and node.parent.type in ("arguments", "argument_list", "argument"):
         return Form.ARGUMENT, 0, head[-2:]
     is_about_settings = speaks_of_settings(" ".join([variable, *type])) or variable == "exports"
     is_outside_functions = owner is None or owner.kind == Kind.TYPE
     if re.match("(?i)new", function) or (is_about_settings and (is_outside_functions or function in CONSTRUCTORS)):
         return Form.INITIAL, Trait.STARTING, [*labels, *type]
-    return (Form.ARGUMENT, 0, [*labels, *type]) if is_about_settings else None
+    is_built = has_a_quantity and code.language in ("c", "cpp", "go", "rust") and not is_outside_functions
+    return (Form.ARGUMENT, 0, [*labels, *type]) if is_about_settings or is_built else None
 
 
 def _spread_of_options(code: CodeFile, node: Node) -> Node | None:

@@ -4,3 +4,4 @@
 (argument_list) @claim.arguments
 (initializer_list) @claim.record
 (conditional_expression) @claim.fallback
+(translation_unit (enum_specifier !name body: (enumerator_list (enumerator value: (_)) @claim.constant)))

@@ -6,3 +6,4 @@
 (hash) @claim.record
 [(binary operator: ["||" "or"]) (conditional)] @claim.fallback
 (call method: (identifier) @_fetch block: (block body: (block_body . (_) @claim.block_default .)) (#eq? @_fetch "fetch"))
+(argument_list (pair key: (hash_key_symbol) value: [(integer) (float)]) @claim.argument)

@@ -44,6 +44,12 @@ def test_zephyr(project):
         //- prj.conf
         CONFIG_VANE_FILTER=n
         CONFIG_MAIN_STACK_SIZE=2048
+        //- CMakeLists.txt
+        if(TRACED)
+          list(APPEND EXTRA_CONF_FILE ${CMAKE_CURRENT_SOURCE_DIR}/traced.conf)
+        endif()
+        //- traced.conf
+        CONFIG_LOG=y
         //- prj_bare.conf
         CONFIG_VANE_FILTER=y
         //- boards/buoy.conf
@@ -75,6 +81,7 @@ def test_zephyr(project):
         CONFIG_VANE_BEACON @ mast = -
         CONFIG_VANE_BEACON @ default = ?Kconfig
         CONFIG_VANE_LOOP @ buoy = ?Kconfig
+        CONFIG_LOG @ mast = ?traced.conf
         CONFIG_BT @ default = ?Kconfig
         CONFIG_MAIN_STACK_SIZE @ mast = 2048
         """,

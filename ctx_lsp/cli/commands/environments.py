@@ -5,7 +5,7 @@ from ctx_lsp.cli.options import add_format, add_revision, add_root, joined_words
 from ctx_lsp.cli.output import print_json, print_message
 
 EXAMPLES = {
-    "ctx-lsp environments": "the environments, profiles and boards, with their files",
+    "ctx-lsp environments": "the environments, profiles and boards, with their files; add two names to compare them",
     "ctx-lsp environments --format json": "the same for a program",
 }
 

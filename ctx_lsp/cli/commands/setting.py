@@ -8,7 +8,7 @@ from ctx_lsp.wire.environment_shapes import ValuesJson
 
 EXAMPLES = {
     "ctx-lsp setting uart.timeout": "its value in each environment, with the line that wins",
-    "ctx-lsp setting uart.timeout --format json": "the same for a program",
+    "ctx-lsp setting uart.timeout --value": "only the value, for a script; add --env prod where they differ",
 }
 UNKNOWN = 1
 

@@ -16,6 +16,9 @@ _KCONFIG = r"Kconfig[^/]*"
 _BOARD_FILE = r"boards/[^/]+\.(?:conf|overlay)|[^/]+_defconfig"
 _SDKCONFIG = r"sdkconfig(?:\.defaults)?(?:\.(?:ci\.)?([\w-]+))?"
 _CHIP = re.compile(r"esp32\w{0,3}|linux")
+_ADDS_FRAGMENTS = re.compile(
+    r"\(\s*(?:APPEND\s+)?(?:(?:EXTRA_)?CONF_FILE|OVERLAY_CONFIG|SDKCONFIG_DEFAULTS)\s([^()]*)\)"
+)
 _BEFORE_THE_SDK = -1_000_000
 
 
@@ -102,7 +105,22 @@ class Firmware(Unit):
         if environment in self.listed:
             layers = [self.fragment("fragment", path) for path in self.listed[environment]]
             return [Configuration(self.platform, self.label, layers, [self.menu])]
-        return [self.configuration(environment)]
+        configuration = self.configuration(environment)
+        configuration.layers += self._added_by_cmake
+        return [configuration]
+
+    @lazy
+    def _added_by_cmake(self) -> list[Layer]:
+        """What these fragments assign is unknown, since CMake decides when they count."""
+        text = re.sub("#.*", "", self.files.text(f"{self.folder}CMakeLists.txt"))
+        names = {
+            name
+            for listed in _ADDS_FRAGMENTS.findall(text)
+            for name in re.findall(r"(?<![\w.{-])[\w.][\w./-]*", re.sub(r"\$\{\w+\}/", " ", listed))
+        }
+        paths = sorted(self.folder + name for name in names - {"prj.conf", "sdkconfig.defaults"})
+        doubt = "CMakeLists.txt decides whether this file counts"
+        return [self.fragment("fragment", path).doubted(doubt) for path in paths if self.files.has(path)]
 
     def configuration(self, environment: str) -> Configuration:
         raise NotImplementedError

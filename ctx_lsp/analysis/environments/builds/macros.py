@@ -9,14 +9,14 @@ from ctx_lsp.analysis.environments.files import Files
 from ctx_lsp.analysis.environments.layers import Chain, Lookup, unknown_at
 from ctx_lsp.analysis.environments.reading.conditions import Condition, Truth, all_of, number_in, parse_condition, truth
 from ctx_lsp.model.environments import Source
-from ctx_lsp.store.claim_lookup import claims_named
-from ctx_lsp.store.claim_terms import Shelf
-from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.model.facts import Kind
+from ctx_lsp.store.claim_terms import ASIDE_PURPOSES
+from ctx_lsp.store.link_lookup import places_named
 
 _COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+")|//.*|/\*[\s\S]*?\*/""")
 _DIRECTIVE = re.compile(r"(?m)^[ \t]*+#[ \t]*+(\w++)((?:\\\n|.)*+)")
 _DEFINED = re.compile(r"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))")
-_MAX_DEPTH = 16
+_MAX_DEPTH, _MAX_DEFINITIONS = 16, 60
 
 
 class Define(NamedTuple):
@@ -78,11 +78,10 @@ class Macros:
         self._reading: tuple[str, ...] = ()
 
     def _files_defining(self, name: str) -> list[list[Define]]:
-        core, snapshot = setting_name(name).core, self._files.snapshot
-        placed = (each for shelf in (Shelf.CODE, Shelf.STATED) for each in claims_named(snapshot, shelf, core, None))
-        paths = {file.path for file, claim in placed if claim.name == name and file.format in ("c", "cpp")}
-        paths = {path for path in paths if path.startswith(self._folder)}
-        # The index leaves out a macro without a value, which is mostly tested beside its definition.
+        places = places_named(self._files.snapshot, name, _MAX_DEFINITIONS)
+        built = (each for each in places if each.file.purpose not in ASIDE_PURPOSES and each.region.kind == Kind.MACRO)
+        paths = {each.path for each in built if each.path.startswith(self._folder)}
+        # The index leaves out some macros without a value, which are mostly tested beside their definition.
         paths.update(self._reading)
         return [found for path in sorted(paths) if (found := _defines(path, self._files.text(path)).get(name))]
 

@@ -125,15 +125,20 @@ class _Build:
                 resources = self.run(inner, resources, (*around, path))
             elif inner is None:
                 self.gaps.append(self._files.missing(path, entry.source.line, entry.text))
+        if charts := at(own, "helmCharts"):
+            self.remote.append(first_source(charts, path).doubted("helmCharts are not followed, and may set it"))
+        self._transform(own, path, resources)
+        return resources
+
+    def _transform(self, own: Tree, path: str, resources: list[_Resource]) -> None:
+        """In Kustomize's order."""
         for entry in _scalars(own, "patchesStrategicMerge"):
             self._patch({"patch" if "\n" in entry.text else "path": entry}, path, resources)
         for patch in items(at(own, "patches")):
             self._patch({"path": patch} if isinstance(patch, Scalar) else patch, path, resources)
-        if affixes := [text_at(own, "namePrefix"), text_at(own, "nameSuffix")] * any(
-            map(table(own).get, ("namePrefix", "nameSuffix"))
-        ):
-            for resource in resources:
-                resource.names.append(resource.names[-1].join(affixes))
+        prefix, suffix = text_at(own, "namePrefix"), text_at(own, "nameSuffix")
+        for resource in resources if prefix or suffix else ():
+            resource.names.append(prefix + resource.names[-1] + suffix)
         for patch in items(at(own, "patchesJson6902")):
             self._patch(patch, path, resources)
         for count in items(at(own, "replicas")):
@@ -145,7 +150,6 @@ class _Build:
             if words and (key != "replacements" or re.search(r"env|data|\.ya?ml", words)):
                 place = first_source(own[key], path)
                 self.gaps.append(unknown_at(path, place.line, f"{key} are not followed, and may set it"))
-        return resources
 
     def _kustomization(self, entry: Scalar, folder: str, around: tuple[str, ...]) -> str | None:
         """None where the entry names no such folder, and empty where it is not followed."""

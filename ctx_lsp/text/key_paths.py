@@ -52,3 +52,8 @@ def own_sections(sections: Sequence[str], name: str, format: str) -> Steps:
 def below_a_node(sections: Steps) -> Steps:
     """A node of ROS reads its parameters without its own name."""
     return sections[sections.index("ros__parameters") + 1 :] if "ros__parameters" in sections else sections
+
+
+def is_springs(path: str) -> bool:
+    """Whether Spring reads the file, which makes one dotted name of each nested key."""
+    return path.rpartition("/")[2].startswith(("application", "bootstrap")) and not path.endswith(".conf")

@@ -9,8 +9,10 @@ from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, Occurrence, Usage
 from ctx_lsp.analysis.keys.places import Survey, is_foreign
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
 from ctx_lsp.model.facts import Form, Kind, Region
+from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.key_paths import is_variable, letters_of, path_of, split_key
+from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.words import split_identifier
 
 _BINDS_ITS_FIELDS = re.compile(r"BaseSettings|ConfigurationProperties|ConfigMapping")
@@ -28,8 +30,9 @@ def bound_names(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
     unfed = [each for each in names if not shares_a_statement(each, reads)]
     yield from (each for each in schema_fields(snapshot, survey) if not shares_a_statement(each, reads))
     yield from (each for each in unfed if _is_bound(survey, each, each.spelling in fed, each.file in reading_files))
-    if not reads:
-        yield from filter(_type_around, unfed)
+    if not any(each.usage is not Usage.STRING and each.file.purpose != Purpose.TEST for each in reads):
+        own = (each for each in unfed if each.spelling not in fed and each.file.purpose != Purpose.TEST)
+        yield from (each for each in own if _type_around(each) or (each.usage is Usage.NAME and not each.is_one_word))
 
 
 def schema_fields(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
@@ -81,6 +84,9 @@ def _is_bound(survey: Survey, name: Occurrence, is_fed: bool, is_beside_a_read: 
     is_a_label = name.usage is Usage.NAME and bool(_LABELS_A_VALUE.match(name.after))
     if is_variable(name.spelling) and name.spelling in survey.spellings:
         return not is_fed or (is_a_label and _is_among_variables(name))
+    is_a_row = is_a_label and not name.before.strip() and letters_of(name.spelling) == survey.letters
+    if is_a_row and not is_free and not name.is_one_word and is_config_module(name.file.path):
+        return True  # As in the table from which a macro makes the settings.
     if any(each.is_flag for each in survey.reads):
         return not is_fed
     if name.usage is Usage.MEMBER:

@@ -1,6 +1,5 @@
 """The keys, or the values of a key, that may be typed at a cursor."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -19,7 +18,7 @@ from ctx_lsp.store.key_lookup import KnownKey, keys_starting
 from ctx_lsp.store.key_terms import OTHER_KEYS, VARIABLES, Source, term_start
 from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import SEPARATOR, is_variable, letters_of, path_of, split_key
+from ctx_lsp.text.key_paths import SEPARATOR, is_springs, is_variable, letters_of, path_of, split_key
 from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.words import split_identifier
 
@@ -28,7 +27,6 @@ MOST_TERMS, MOST_OFFERS = 80, 40
 _SIGNS_OF_A_SCHEMA = '"base settings" OR "base model" OR "z object" OR "joi object" OR "create env"'
 _READ = (Source.DECLARED, Source.READ, Source.BOUND)
 _TAKE_KEYS_AS_VARIABLES = ("java", "kotlin", "csharp")
-_SPRINGS_FILE = re.compile(r"(?:^|/)(?:application|bootstrap)[^/]*$")
 
 
 class Sort(Enum):
@@ -148,7 +146,7 @@ def _label(key: KnownKey, file: FileInfo, slot: Slot) -> tuple[str, bool] | None
         return (written, False) if is_last_step and letters_of(written).startswith(letters_of(slot.typed)) else None
     if slot.is_entry and key.source is Source.SET and not _is_akin(source, file):
         return None
-    if key.source is Source.BOUND and source.format in ("java", "kotlin") and _SPRINGS_FILE.search(file.path):
+    if key.source is Source.BOUND and source.format in ("java", "kotlin") and is_springs(file.path):
         steps = tuple(in_the_style_of("a-b", step, "-") for step in steps)
     is_flat = not depth and source.format == "xml" and key.placed.claim.name == written
     shown = depth + len(SEPARATOR.findall(slot.typed)) + 1 if slot.by_step and not is_flat else len(steps)

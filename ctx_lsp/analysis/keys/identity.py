@@ -35,8 +35,8 @@ class Keys:
 
     def __init__(self, snapshot: Snapshot, origin: Occurrence, occurrences: list[Occurrence]) -> None:
         self._snapshot, self.origin = snapshot, origin
-        chart_reads = {path_of(each.all_steps) for each in occurrences if each.reads_a_chart}
-        self.occurrences = [each for each in occurrences if self._is_in_reach(each, chart_reads)]
+        self._chart_reads = {path_of(each.all_steps) for each in occurrences if each.reads_a_chart}
+        self.occurrences = [each for each in occurrences if self.is_in_reach(each)]
         reads = [each for each in self.occurrences if each.usage in (Usage.READ, Usage.LOOKUP)]
         self.read_paths = {path_of(each.all_steps) for each in reads}
         self._read_variables = {each.spelling for each in reads if each.text.language}
@@ -46,10 +46,10 @@ class Keys:
         is_in_a_chart = (is_set or each.text.is_doc) and chart_of(self._snapshot, each.file.path) is not None
         return not is_variable(each.spelling) and (each.reads_a_chart or is_in_a_chart)
 
-    def _is_in_reach(self, each: Occurrence, chart_reads: set[Steps]) -> bool:
+    def is_in_reach(self, each: Occurrence) -> bool:
         """A chart's values are its own: neither another chart's, nor the keys of the program that it deploys."""
         if not self._is_chart_value(self.origin):
-            is_templates = self._is_chart_value(each) and path_of(each.all_steps) in chart_reads
+            is_templates = self._is_chart_value(each) and path_of(each.all_steps) in self._chart_reads
             return not is_templates or self.origin.text.is_doc
         own, other = (chart_of(self._snapshot, one.file.path) for one in (self.origin, each))
         if own is not None and other is not None and not (own.startswith(other) or other.startswith(own)):

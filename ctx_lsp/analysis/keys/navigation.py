@@ -1,5 +1,6 @@
 """The key under the cursor, and its places."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from ctx_lsp.model.settings import Role, Statement
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.key_paths import is_variable, letters_of
 
+_FILE_NAME = re.compile(r"\.(?:json|ya?ml|toml|properties|conf|txt|md|html?|xml|pem|log)$")
 _DEFINING_ROLES = (
     (Role.BOUND,),  # A declaration, as Kconfig's or a schema's.
     (Role.DEFAULT, Role.CONFIGURED, Role.FIXED),
@@ -36,7 +38,10 @@ def name_at(text: Text, line: int, column: int) -> Occurrence | None:
     if not 0 < line <= len(text.lines) or text.file.type in UNWRITTEN:
         return None
     found = occurrence_at(text, line, column) or occurrence_at(text, line, max(column - 1, 1))
-    if found is None or found.usage in IDENTIFIERS or is_history(found) or is_foreign(found):
+    if found is None or found.usage is Usage.NAME or is_history(found) or is_foreign(found):
+        return None
+    owners = ".".join(found.sections)
+    if found.usage is Usage.MEMBER and not (SPEAKS_OF_SETTINGS.search(owners) or SPEAKS_OF_VARIABLES.search(owners)):
         return None
     return found if found.steps and letters_of(found.steps[-1]) else None
 
@@ -71,6 +76,8 @@ def _is_a_key(survey: Survey) -> bool:
 
 def _is_sure(read: Occurrence) -> bool:
     """Many calls look like reads, such as those that declare a metric or a permission."""
+    if _FILE_NAME.search(read.spelling):
+        return False
     if not (read.text.language and read.before.endswith(("'", '"', "`"))):
         return read.is_flag or read.is_telling or is_variable(read.spelling) or read.reads_a_chart
     statement = " ".join(read.text.lines[read.statement.start - 1 : read.span.line - 1]) + read.before

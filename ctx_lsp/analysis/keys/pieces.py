@@ -76,6 +76,8 @@ def longer_keys(survey: Survey, texts: Texts) -> Iterator[str]:
     patterns = [rf"{'_*'.join(words).upper()}(?:{'|'.join(sorted(endings))})(?![^\W_])"] if endings else []
     if not any(each.usage in SETTING_USAGES for each in survey.places):
         patterns.append(rf"(?m:^)[ \t]*+{re.escape('.'.join(survey.steps))}\.[\w.-]++(?=[ \t]*+[=:])")
+    if len(survey.steps) > 1:
+        patterns.append(rf"{re.escape('.'.join(survey.steps))}\[\w*\]\.[\w.-]++")
     longer = re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})")
     for text in texts(words[-1]) if patterns else ():
         found = longer.search(text.content) if text.is_config else None

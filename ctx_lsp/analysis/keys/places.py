@@ -15,8 +15,9 @@ from ctx_lsp.analysis.keys.texts import Text, Texts, holds_letters
 from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import Form, Kind
 from ctx_lsp.model.files import Purpose
+from ctx_lsp.model.languages import languages_where
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import Steps, is_variable, letters_of, lists_variables, path_of
+from ctx_lsp.text.key_paths import Steps, is_springs, is_variable, letters_of, lists_variables, path_of
 from ctx_lsp.text.purposes import purpose_of
 from ctx_lsp.text.words import split_identifier
 
@@ -29,6 +30,7 @@ _NAMES_A_VARIABLE = re.compile(
     r"""^\s*+-\s++["']?$|(?:\$\{?|\b(?:export|unset|ARG|ENV|name:|key:)\s++["']?|\s-e\s++)$"""
 )
 _FIELD = re.compile(r"\s*+(?:(?:public|private|static|readonly) )*+@[^=]*+=")
+_WITH_FIXED_TYPES = languages_where(lambda language: language.fixed_types)
 _READING = (Usage.READ, Usage.LOOKUP, Usage.STRING, Usage.MEMBER)
 
 
@@ -101,7 +103,12 @@ class Survey:
                 return self._by_its_use(each)
         elif "".join(path).endswith(self.letters):
             return self._may_be_wrapped(each, steps)
-        elif each.usage in SETTING_USAGES or self._path[-len(path) :] != path or steps[-1] not in self.last_steps:
+        elif (
+            each.usage in SETTING_USAGES
+            or self._path[-len(path) :] != path
+            or steps[-1] not in self.last_steps
+            or (each.is_one_word and len(path) == 1 and self._is_flat and not self.keys.has_section_nearby(each))
+        ):
             return False
         meant = self.keys.meant_by(each, [*self.keys.set_paths, self._path])
         verdict = self._path in meant and self._by_its_use(each)
@@ -109,6 +116,13 @@ class Survey:
             other = self.keys.set_paths[next(key for key in meant if key != self._path)]
             return f"has {each.spelling} without its section, and {other.where} has another key of that name"
         return verdict
+
+    @cached_property
+    def _is_flat(self) -> bool:
+        """Whether code reads it as one dotted name, from files that have no sections to hand around. Spring's have none."""
+        entries = (each for each in self._anchors if each.usage is Usage.ENTRY and not is_variable(each.spelling))
+        has_sections = any(len(each.steps) < len(self.steps) and not is_springs(each.file.path) for each in entries)
+        return not has_sections and any(len(each.steps) > 1 for each in self._anchors if each.usage is Usage.READ)
 
     def _is_no_key(self, each: Occurrence) -> bool:
         if _KEPT_BY_A_CI_SERVICE.search(each.before) or (
@@ -168,7 +182,13 @@ class Survey:
 
     def _may_be_wrapped(self, each: Occurrence, steps: Steps) -> Verdict:
         """A longer key is another, unless nothing reads it and it could be handed on without its start."""
-        is_unread = each.usage is Usage.ENTRY and path_of(each.all_steps) not in self.keys.read_paths
+        if each.usage is not Usage.ENTRY:
+            is_set = any(other.usage in SETTING_USAGES for other in self._anchors)
+            is_another = path_of(steps) in self.keys.set_paths or (is_set and path_of(steps) in self.keys.read_paths)
+            is_alike = each.spelling in self.spellings and each.usage is not Usage.MEMBER
+            is_open = is_alike and not is_another and not (each.is_one_word and is_set)
+            return is_open and f"has {'.'.join(steps)}, which may be this key"
+        is_unread = path_of(each.all_steps) not in self.keys.read_paths
         if not is_unread or all(map(is_variable, self.spellings)) or len(split_identifier(".".join(self.steps))) == 1:
             return False
         if is_variable(each.spelling) or each.file.format == "dotenv" or lists_variables(each.sections):
@@ -218,7 +238,9 @@ class Survey:
             return not is_anyones or is_alone or (len(self.steps) == 1 and reads_the_root(each)) or unsure
         if each.usage is Usage.LOOKUP:
             is_read = any(other.usage is Usage.READ for other in (*self._anchors, *self._bare_reads))
-            return is_placed or (not is_read and (is_alone or not is_anyones)) or unsure
+            files = (other.file.path.rpartition("/")[2] for other in self._anchors)
+            opens_its_file = is_alone and any(name in each.text.content for name in files)
+            return is_placed or (not is_read and (opens_its_file or not is_anyones)) or unsure
         if each.usage is Usage.STRING:
             is_sure = each.is_telling or len(self.keys.steps_at(each)) > 1 or each.is_flag
             if is_sure or (is_variable(each.spelling) and SPEAKS_OF_VARIABLES.search(each.before)):
@@ -230,7 +252,10 @@ class Survey:
         """`config.server.port`, where code declares no `port`: the object is the config itself."""
         if is_variable(each.spelling) and SPEAKS_OF_VARIABLES.search("".join(each.sections[-1:])):
             return each.spelling not in self.declared or each.sections in self._environments
-        if each.spelling in self.declared or each.after.startswith("("):
+        imported = rf"""\b{re.escape("".join(each.sections[:1]))}\b.*\b(?:require\(|from )["'][^"']*\.json["']"""
+        is_the_file = bool(each.sections and re.search(imported, each.text.content))
+        has_types = each.file.format in _WITH_FIXED_TYPES
+        if has_types or (each.spelling in self.declared and not is_the_file) or each.after.startswith("("):
             return False
         is_below_a_root = len(self.keys.steps_at(each)) < len(each.all_steps) and not is_variable(each.spelling)
         return is_below_a_root and path_of(self.keys.steps_at(each)) == self._path and each.spelling in self.last_steps
@@ -269,7 +294,8 @@ class Survey:
             return not each.is_one_word or any(region.name == "required" for region in each.regions)
         if each.usage is Usage.SAMPLE and not each.is_comment:
             return not is_anyones
-        return not each.is_one_word and not each.text.language and unsure
+        is_assigned = not each.is_comment and re.match(r"\s*+[=:]", each.after)
+        return not each.is_one_word and bool(is_assigned or not each.text.language) and unsure
 
 
 def survey_of(snapshot: Snapshot, origin: Occurrence, texts: Texts) -> Survey:

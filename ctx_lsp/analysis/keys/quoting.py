@@ -69,6 +69,10 @@ class Quotes:
         self._starts = [each.start() for each in self._found]
         self._opens = _OPENS_AN_EXPRESSION.get(_family(language))
 
+    def is_inside(self, quote: int) -> bool:
+        """Whether a quote stands in a string that another has opened."""
+        return self.at(quote) is Quoting.STRING and quote not in self._starts
+
     def at(self, offset: int) -> Quoting:
         """An expression inside a string is code, and a docstring a comment."""
         around = self._found[index - 1] if (index := bisect_right(self._starts, offset)) else None

@@ -15,7 +15,7 @@ SPEAKS_OF_VARIABLES = re.compile(
 )
 SPEAKS_OF_SETTINGS = re.compile(r"(?i)conf(?!irm|lict|erence|iden)|cfg|setting|propert|pref(?!ix)|viper|declare_?param")
 _TYPE = r"(?:(?:::)?<[^<>()]*+>)?"
-_QUOTED = r"""["'](?P<section>[\w.:/-]++)["']"""
+_QUOTED = r"""["':](?P<section>[\w.:/-]++)["']?"""
 _CALL = re.compile(
     rf"""(?<![\w$])(?P<callee>[\w$]++)!?{_TYPE}\s*+\(\s*+(?:[&\w.>-]++\s*+,\s*+){{0,2}}(?:{_QUOTED}\s*+,\s*+)?"""
     r"(?:(?:key|name)\s*+[=:]\s*+)?[A-Za-z@]?$"

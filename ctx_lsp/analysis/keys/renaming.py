@@ -89,7 +89,8 @@ def _spelled_at(survey: Survey, place: Occurrence, steps: Steps, typed: str) -> 
         raise UserError(f"{place.where} has it inside a section, out of which the new name would move it")
     if place.spelling == survey.origin.spelling and is_variable(place.spelling) and not survey.keys.symbol:
         text = typed.removeprefix(prefix)
-    is_an_identifier = is_variable(place.spelling) or place.is_shorthand or place.before.endswith(".")
+    is_a_member = place.before.endswith(".") and place.usage is not Usage.ENTRY
+    is_an_identifier = is_variable(place.spelling) or place.is_shorthand or is_a_member
     if is_an_identifier and not text.isidentifier():
         raise UserError(f"{place.where} can take only letters, digits and '_', and so not {text}")
     return prefix + text

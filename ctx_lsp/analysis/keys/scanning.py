@@ -12,6 +12,7 @@ from ctx_lsp.analysis.keys.quoting import Quoting
 from ctx_lsp.analysis.keys.read_sites import REACH, holds_a_key, is_joined, read_site
 from ctx_lsp.analysis.keys.texts import Text
 from ctx_lsp.analysis.platforms.charts import reads_a_chart
+from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import Claim, Form, Kind, Span, Trait
 from ctx_lsp.text.key_paths import letters_of, lists_variables, own_sections, split_key
 from ctx_lsp.text.tokens import CJK
@@ -32,11 +33,13 @@ _TOUCHES_A_NAME = re.compile(
 _IDENTIFIER = re.compile(r"[\w$]++")
 _ACCESS = r"(?:[?&!]?\.(?<!\.\.)|->|::)\s*+"
 _OWNERS = re.compile(rf"(?:(?<![\w$])[\w$]++(?:\(\))?\s*+|(?<=[)\]])\s*+){_ACCESS}(?:[\w$]++(?:\(\))?\s*+{_ACCESS})*+$")
-_WHOLE_STRING = re.compile(r"""(?<=(["'`]))(?:--)?(?P<key>[\w.:/\[\]-]++)(?=\1)""")
+_WHOLE_STRING = re.compile(r"""(?<=(["'`]))(?:--)?(?P<key>[\w.:/\[\]-]+?)(?=(?:\[\d*\])*\1)""")
+_WITHOUT_PROFILE_AND_INDEX = re.compile(r"(?:%[\w,-]++\.)?(.+?)(?:\[\w*\])*")
 _CLOSING_TAG = re.compile(r"(?<=</)[\w.:-]++(?=\s*+>)")
-_NO_KEY = re.compile(r"://|^/|/.*\.|\.(?:json|ya?ml|toml|txt|md|py|[jt]s|html?|xml)$")
+_ADDRESS = re.compile(r"://|^/|/.*\.")
 _SETS = re.compile(r"""["']?\s*+(?::(?!\S)|:\s*+["'\d{\[]|=(?!=))|[^<>]*+>[^<]*+</""")
 _STARTS_A_LINE = re.compile(r"""(?:\s*+(?:[#;]|//)?\s*+(?:-\s++|export\s++)?|.*[{,]\s*+(?=["'])|.*>\s*+(?=<))["'<]?""")
+_IS_COMPARED = re.compile(r"(?:cmp\((?:[^(),]++,)?|\.equals\w*+\(|\bcase|==)\s*+$")
 _IN_A_REMARK = re.compile(r"(?:^|\s)(?:#|//)|^\s*;|<!--")
 _IN_A_PLACEHOLDER = re.compile(
     r"(?:\$\{[!#]?(?:env[:.]|sys:|\?)?|\$\(?|\$env:|\$ENV\{|%\(|\{\{-?\s*+|%env\((?:\w*+:)*+|\bvar\.|(?<![\w%])%)$"
@@ -82,7 +85,8 @@ def occurrence_at(text: Text, line: int, column: int) -> Occurrence | None:
     quoting = text.quotes.at(text.index.offset(line, column))
     if quoting is not Quoting.COMMENT and (found := _match_at(_WHOLE_STRING, text.lines[line - 1], column)):
         is_a_path = any(part[0] != found["key"] for part in _VARIABLE_IN_A_CHAIN.finditer(found["key"]))
-        if not (is_a_path or _NO_KEY.search(found["key"])):
+        is_in_a_message = text.quotes.is_inside(text.index.offset(line, found.start())) and found[1] == "`"
+        if not (is_a_path or is_in_a_message or _ADDRESS.search(found["key"])):
             return _as_string(text, Span(line, found.start("key") + 1, line, found.end() + 1), found.start(), claim)
     elif quoting is Quoting.CODE:
         return _in_code(text, line, column, claim)
@@ -114,6 +118,8 @@ def _as_claimed(text: Text, claim: Claim) -> Occurrence | None:
         return None
     if reads_a_chart(claim):
         return Occurrence(text, span, name, Usage.READ, sections[1:], claim)
+    if (bare := _WITHOUT_PROFILE_AND_INDEX.fullmatch(name)) and (name := bare[1]) != claim.name:
+        span = span._replace(column=span.column + bare.start(1), end_column=span.column + bare.end(1))
     if claim.form not in _SETTING_FORMS or text.is_doc or text.language not in (None, "php"):
         return None
     if text.language:  # Laravel's `config/mail.php` holds `mail.*`.
@@ -147,7 +153,7 @@ def _as_string(text: Text, span: Span, quote_column: int, claim: Claim | None) -
     elif is_sure or (site and site.is_certain) or _IN_A_TAG.search(before + '"') or holds_a_key(before):
         usage = Usage.READ
     else:
-        usage = Usage.LOOKUP if site or is_claimed else Usage.STRING
+        usage = Usage.LOOKUP if site or is_claimed or _IS_COMPARED.search(before[-80:]) else Usage.STRING
     if usage is Usage.STRING and re.match(r"\s*+(?::|=>)", after):
         around = sections_at(text.lines, span.line, quote_column, has_headers=False)
         sections = tuple(step for step in around if f'"{step}"' in text.content or f"'{step}'" in text.content)
@@ -167,6 +173,8 @@ def _in_code(text: Text, line: int, column: int, claim: Claim | None) -> Occurre
         if sections and _is_the_environment(text, ".".join(sections)):
             return Occurrence(text, span, written, Usage.READ, (), claim)
         return Occurrence(text, span, written, Usage.MEMBER, sections, claim)
+    if text.file.format in ("ruby", PLAIN) and re.search(r"(?<![\w:]):$", text.content[max(start - 2, 0) : start]):
+        return _as_string(text, span, span.column - 1, claim)  # A symbol.
     if text.file.format in ("c", "cpp"):
         return Occurrence(
             text, span, written, Usage.READ if written.startswith(OPTION_PREFIX) else Usage.NAME, (), claim

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ctx_lsp.analysis.keys.fields import fields_in
 from ctx_lsp.analysis.keys.nesting import sections_at
 from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, Occurrence, Usage
-from ctx_lsp.analysis.keys.places import Survey, is_foreign
+from ctx_lsp.analysis.keys.places import Survey
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
 from ctx_lsp.model.facts import Form, Kind, Region
 from ctx_lsp.model.files import Purpose
@@ -24,11 +24,11 @@ _CALLED = re.compile(r"""(?<![\w.])([\w.]++)\s*+[(\[]\s*+["'`]$""")
 def bound_names(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
     """The surest first. One that a read gives its value in the same statement is free to keep its name."""
     reads, names = survey.reads, _names_like(survey)
-    fed = {each.spelling for each in names if shares_a_statement(each, reads)}
+    fed = {each.spelling for each in names if survey.shares_a_statement_with_a_read(each)}
     fed |= {each.spelling for each in reads if each.is_shorthand}
     reading_files = {each.file for each in reads}
-    unfed = [each for each in names if not shares_a_statement(each, reads)]
-    yield from (each for each in schema_fields(snapshot, survey) if not shares_a_statement(each, reads))
+    unfed = [each for each in names if not survey.shares_a_statement_with_a_read(each)]
+    yield from (each for each in schema_fields(snapshot, survey) if not survey.shares_a_statement_with_a_read(each))
     yield from (each for each in unfed if _is_bound(survey, each, each.spelling in fed, each.file in reading_files))
     if not any(each.usage is not Usage.STRING and each.file.purpose != Purpose.TEST for each in reads):
         own = (each for each in unfed if each.spelling not in fed and each.file.purpose != Purpose.TEST)
@@ -46,10 +46,6 @@ def schema_fields(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
                 yield name
 
 
-def shares_a_statement(name: Occurrence, reads: list[Occurrence]) -> bool:
-    return any(read.file == name.file and name.span.line in read.statement for read in reads)
-
-
 def _names_like(survey: Survey) -> list[Occurrence]:
     """Those that are called as the key or its last step is, or as a variable is after a prefix that their file has."""
     words = split_identifier(survey.origin.spelling) if is_variable(survey.origin.spelling) else ()
@@ -62,7 +58,7 @@ def _names_like(survey: Survey) -> list[Occurrence]:
 
     places = set(survey.places)
     names = (each for each in survey.occurrences if each.usage in IDENTIFIERS and each not in places)
-    return [each for each in names if not is_foreign(each) and is_like(each)]
+    return [each for each in names if not each.is_foreign and is_like(each)]
 
 
 def _type_around(name: Occurrence) -> Region | None:
@@ -119,10 +115,11 @@ def strings_that_name_code(survey: Survey) -> Iterator[tuple[Occurrence, Occurre
     Each such string, with the read that gives the identifier its value.
     """
     names = [each for each in survey.occurrences if each.usage is Usage.NAME and each.spelling in survey.spellings]
+    named = {(each.file, each.span.line) for each in names}
     reads = [each for each in survey.reads if each.text.language and is_variable(each.spelling)]
     strings = [each for each in reads if each.before.endswith(('"', "'", "`"))]
-    feeding = [each for each in reads if any(shares_a_statement(name, [each]) for name in names)]
-    readers = {_reader_of(each) for each in feeding if each in strings}
+    feeding = [each for each in reads if any((each.file, line) in named for line in each.statement)]
+    readers = {_reader_of(each) for each in set(feeding).intersection(strings)}
     if feeding and "" not in readers:  # Else the identifier holds the key, and not its value.
         for each in strings:
             is_of_variables = SPEAKS_OF_VARIABLES.search(f"{_reader_of(each)} {each.before}")

@@ -8,7 +8,7 @@ from ctx_lsp.analysis.catalog.entries import setting_of
 from ctx_lsp.analysis.catalog.queries import seed_at
 from ctx_lsp.analysis.graph.cursor import language_of
 from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, SETTING_USAGES, Occurrence, Usage
-from ctx_lsp.analysis.keys.places import Survey, is_foreign, is_history, survey_of
+from ctx_lsp.analysis.keys.places import Survey, survey_of
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_SETTINGS, SPEAKS_OF_VARIABLES
 from ctx_lsp.analysis.keys.scanning import occurrence_at
 from ctx_lsp.analysis.keys.texts import UNWRITTEN, Text, holds_letters
@@ -38,7 +38,7 @@ def name_at(text: Text, line: int, column: int) -> Occurrence | None:
     if not 0 < line <= len(text.lines) or text.file.type in UNWRITTEN:
         return None
     found = occurrence_at(text, line, column) or occurrence_at(text, line, max(column - 1, 1))
-    if found is None or found.usage is Usage.NAME or is_history(found) or is_foreign(found):
+    if found is None or found.usage is Usage.NAME or found.is_history or found.is_foreign:
         return None
     owners = ".".join(found.sections)
     if found.usage is Usage.MEMBER and not (SPEAKS_OF_SETTINGS.search(owners) or SPEAKS_OF_VARIABLES.search(owners)):

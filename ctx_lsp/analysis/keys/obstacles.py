@@ -10,7 +10,7 @@ from ctx_lsp.analysis.keys.kconfig import options_in
 from ctx_lsp.analysis.keys.known import is_read_by_a_runtime, known
 from ctx_lsp.analysis.keys.occurrences import Occurrence, Usage
 from ctx_lsp.analysis.keys.pieces import built_at_run_time, longer_keys
-from ctx_lsp.analysis.keys.places import Survey, is_history
+from ctx_lsp.analysis.keys.places import Survey
 from ctx_lsp.analysis.keys.texts import Texts
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.snapshot import Snapshot
@@ -63,7 +63,7 @@ def _overlooked(survey: Survey, texts: Texts) -> Iterator[str]:
             for found in alone.finditer(text.content) if text.file.purpose not in _LEFT_ALONE else ():
                 span = text.index.span(*found.span())
                 at = Occurrence(text, span, spelling, Usage.MENTION)
-                if at.where not in judged and not is_history(at) and survey.keys.is_in_reach(at):
+                if at.where not in judged and not at.is_history and survey.keys.is_in_reach(at):
                     yield f"{at.where} has {spelling} in a form that is not understood"
 
 

@@ -8,9 +8,11 @@ from functools import cached_property
 from ctx_lsp.analysis.keys.read_sites import REACH
 from ctx_lsp.analysis.keys.texts import Text
 from ctx_lsp.analysis.platforms.charts import reads_a_chart
-from ctx_lsp.model.facts import Claim, Region, Span, Trait
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.extract.formats import PLAIN
+from ctx_lsp.model.facts import Claim, Kind, Region, Span, Trait
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.text.key_paths import Steps, is_variable, split_key
+from ctx_lsp.text.purposes import purpose_of
 from ctx_lsp.text.words import split_identifier
 
 
@@ -99,6 +101,21 @@ class Occurrence:
     @property
     def reads_a_chart(self) -> bool:
         return self.claim is not None and reads_a_chart(self.claim)
+
+    @property
+    def is_history(self) -> bool:
+        """Code and config count wherever they are: an app may be called `news`, and a deployment `releases`."""
+        is_old = self.file.purpose == Purpose.HISTORY
+        if not self.text.is_doc:
+            return is_old and not self.text.language and (self.file.format == PLAIN or self.usage is Usage.MENTION)
+        headings = (each.name for each in self.regions if each.kind == Kind.SECTION and "/" not in each.name)
+        return is_old or any(purpose_of(f"{heading}.md") == Purpose.HISTORY for heading in headings)
+
+    @property
+    def is_foreign(self) -> bool:
+        """In a library's file or a generated one. Translated docs are the project's own."""
+        is_translated = self.text.is_doc and self.file.format != PLAIN
+        return self.file.purpose == Purpose.VENDORED or (self.file.purpose == Purpose.DATA and not is_translated)
 
     @cached_property
     def is_flag(self) -> bool:

@@ -1,35 +1,30 @@
 """Where a key is written as a key, and where that cannot be told."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from ctx_lsp.analysis.keys.anchors import Anchors
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
 from ctx_lsp.analysis.keys.identity import Keys, reads_the_root
 from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES, Occurrence, Usage
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
 from ctx_lsp.analysis.keys.scanning import occurrences_in
 from ctx_lsp.analysis.keys.texts import Text, Texts, holds_letters
-from ctx_lsp.extract.formats import PLAIN
-from ctx_lsp.model.facts import Form, Kind
-from ctx_lsp.model.files import Purpose
+from ctx_lsp.model.facts import Form
+from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.languages import languages_where
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import Steps, is_springs, is_variable, letters_of, lists_variables, path_of
-from ctx_lsp.text.purposes import purpose_of
+from ctx_lsp.text.key_paths import Steps, is_variable, letters_of, lists_variables, path_of
 from ctx_lsp.text.words import split_identifier
 
 Verdict = bool | str
 """A text says why it cannot be told."""
 
-_KEPT_BY_A_CI_SERVICE = re.compile(r"\b(?:secrets|vars)\.$")
-_IN_AN_ADDRESS = re.compile(r"://[^\s\"'`)>]*$")
 _NAMES_A_VARIABLE = re.compile(
     r"""^\s*+-\s++["']?$|(?:\$\{?|\b(?:export|unset|ARG|ENV|name:|key:)\s++["']?|\s-e\s++)$"""
 )
-_FIELD = re.compile(r"\s*+(?:(?:public|private|static|readonly) )*+@[^=]*+=")
 _WITH_FIXED_TYPES = languages_where(lambda language: language.fixed_types)
 _READING = (Usage.READ, Usage.LOOKUP, Usage.STRING, Usage.MEMBER)
 
@@ -40,36 +35,22 @@ class Doubt(NamedTuple):
     """It follows the place's path and line."""
 
 
-def is_history(occurrence: Occurrence) -> bool:
-    """Code and config count wherever they are: an app may be called `news`, and a deployment `releases`."""
-    is_old = occurrence.file.purpose == Purpose.HISTORY
-    if not occurrence.text.is_doc:
-        return is_old and occurrence.text.language in (None, PLAIN) and occurrence.usage in (Usage.MENTION, Usage.NAME)
-    headings = (region.name for region in occurrence.regions if region.kind == Kind.SECTION and "/" not in region.name)
-    return is_old or any(purpose_of(f"{heading}.md") == Purpose.HISTORY for heading in headings)
-
-
-def is_foreign(occurrence: Occurrence) -> bool:
-    """In a library's file or a generated one. Translated docs are the project's own."""
-    file = occurrence.file
-    is_translated = occurrence.text.is_doc and file.format != PLAIN
-    return file.purpose == Purpose.VENDORED or (file.purpose == Purpose.DATA and not is_translated)
-
-
 class Survey:
     """What the occurrences of a name say of the key at `origin`, which is one of them."""
 
     def __init__(self, snapshot: Snapshot, origin: Occurrence, occurrences: list[Occurrence]) -> None:
-        self.keys = Keys(snapshot, origin, [each for each in occurrences if not is_history(each)])
+        self.keys = Keys(snapshot, origin, [each for each in occurrences if not each.is_history])
         self.origin, self.occurrences, self.steps = origin, self.keys.occurrences, self.keys.steps
         self._path = path_of(self.steps)
         self.letters = "".join(self._path)
+        self.anchors = Anchors(self.keys)
+        self.spellings, self.last_steps = self.anchors.spellings, self.anchors.last_steps
         self.places: list[Occurrence] = []
         self.doubts: list[Doubt] = []
         for each in self.occurrences:
             snapshot.checkpoint()
             verdict = self._is_the_symbol(each) if self.keys.symbol else self._is_the_key(each)
-            if verdict and is_foreign(each):
+            if verdict and each.is_foreign:
                 is_used = each.usage is not Usage.MENTION and each.is_telling and not each.text.is_doc
                 verdict = is_used and "has the key, but is generated or a library's"
             if isinstance(verdict, str):
@@ -83,6 +64,13 @@ class Survey:
         entries = {each.where for each in self.places if each.usage is Usage.ENTRY}
         return [each for each in self.places if each.usage in _READING and each.where not in entries]
 
+    def shares_a_statement_with_a_read(self, name: Occurrence) -> bool:
+        return (name.file, name.span.line) in self._lines_of_reads
+
+    @cached_property
+    def _lines_of_reads(self) -> set[tuple[FileInfo, int]]:
+        return {(read.file, line) for read in self.reads for line in read.statement}
+
     def _is_the_symbol(self, each: Occurrence) -> Verdict:
         if each.spelling != self.keys.symbol:
             return each.spelling == OPTION_PREFIX + self.keys.symbol
@@ -92,12 +80,12 @@ class Survey:
 
     def _is_the_key(self, each: Occurrence) -> Verdict:
         is_aside = each.usage in SETTING_USAGES and each not in self.keys.settings
-        if each.usage is Usage.NAME or is_aside or self._is_no_key(each):
+        if each.usage is Usage.NAME or is_aside or self.anchors.is_no_key(each):
             return False
         steps = self.keys.steps_at(each)
         path = path_of(steps)
         if "".join(path) == self.letters:
-            if not self._is_spelled_as_the_key(each, len(steps)):
+            if not self.anchors.is_spelled_so(each, len(steps)):
                 return False
             if is_variable(each.spelling) or each.usage in SETTING_USAGES or path != self._path:
                 return self._by_its_use(each)
@@ -107,7 +95,7 @@ class Survey:
             each.usage in SETTING_USAGES
             or self._path[-len(path) :] != path
             or steps[-1] not in self.last_steps
-            or (each.is_one_word and len(path) == 1 and self._is_flat and not self.keys.has_section_nearby(each))
+            or (each.is_one_word and len(path) == 1 and self.anchors.is_flat and not self.keys.has_section_nearby(each))
         ):
             return False
         meant = self.keys.meant_by(each, [*self.keys.set_paths, self._path])
@@ -117,73 +105,10 @@ class Survey:
             return f"has {each.spelling} without its section, and {other.where} has another key of that name"
         return verdict
 
-    @cached_property
-    def _is_flat(self) -> bool:
-        """Whether code reads it as one dotted name, from files that have no sections to hand around. Spring's have none."""
-        entries = (each for each in self._anchors if each.usage is Usage.ENTRY and not is_variable(each.spelling))
-        has_sections = any(len(each.steps) < len(self.steps) and not is_springs(each.file.path) for each in entries)
-        return not has_sections and any(len(each.steps) > 1 for each in self._anchors if each.usage is Usage.READ)
-
-    def _is_no_key(self, each: Occurrence) -> bool:
-        if _KEPT_BY_A_CI_SERVICE.search(each.before) or (
-            each.usage is Usage.MENTION and _IN_AN_ADDRESS.search(each.before)
-        ):
-            return True
-        has_other_ends = any((each.spelling[end] == "_") != (self.origin.spelling[end] == "_") for end in (0, -1))
-        return has_other_ends or (each.is_flag and not self._has_flags)
-
-    @cached_property
-    def _has_flags(self) -> bool:
-        """A flag is the key where that is read under the flag's spelling, or not read otherwise."""
-        reads = [
-            each for each in self.occurrences if each.usage is Usage.READ and letters_of(each.spelling) == self.letters
-        ]
-        flags, others = ({each.spelling for each in reads if each.is_flag is wanted} for wanted in (True, False))
-        return self.origin.is_flag or bool(flags and (not others or flags & others))
-
-    @cached_property
-    def _anchors(self) -> list[Occurrence]:
-        """The entries and reads of the whole key, which show how it is spelled."""
-        by_spelling: dict[str, list[Occurrence]] = defaultdict(list)
-        for each in self.occurrences:
-            is_anchor = (each.usage is Usage.READ or each in self.keys.settings) and not is_foreign(each)
-            if is_anchor and "".join(path_of(self.keys.steps_at(each))) == self.letters and not self._is_no_key(each):
-                by_spelling[each.spelling].append(each)
-        own = by_spelling.pop(self.origin.spelling, [])
-        return own + [each for alike in by_spelling.values() if self._is_another_spelling(alike, own) for each in alike]
-
-    def _is_another_spelling(self, alike: list[Occurrence], own: list[Occurrence]) -> bool:
-        """`pool_size: ${POOL_SIZE}` shows two keys, one of which takes its value from the other."""
-        if len(self.steps) > 1:
-            return True
-        if len(split_identifier(self.steps[0])) == 1:
-            return all(map(self.keys.prefix_at, alike)) or bool(self.keys.prefix_at(self.origin))
-        entries = {each.where for each in (*alike, *own) if each.usage is Usage.ENTRY}
-        is_fed = entries & {each.where for each in alike} & {each.where for each in own}
-        return not is_fed and any(each.file.purpose != Purpose.TEST or is_variable(each.spelling) for each in alike)
-
-    @cached_property
-    def spellings(self) -> set[str]:
-        return {each.spelling for each in (self.origin, *self._anchors)}
-
-    @cached_property
-    def last_steps(self) -> set[str]:
-        return {each.steps[-1] for each in (self.origin, *self._anchors)} | {self.steps[-1]}
-
-    def _is_spelled_as_the_key(self, each: Occurrence, count: int) -> bool:
-        """`shop_hold_time` is not `shop.hold-time` unless something sets or reads it, but `SHOP_HOLD_TIME` is."""
-        if each.spelling in self.spellings:
-            return True
-        if is_variable(each.spelling):
-            return len(split_identifier(each.spelling)) >= len(self.steps) > 1 or bool(self.keys.prefix_at(each))
-        if each.usage is Usage.MENTION and not each.before.endswith("`"):
-            return each.steps == self.steps
-        return count > 1 or each.spelling == ".".join(self.steps)
-
     def _may_be_wrapped(self, each: Occurrence, steps: Steps) -> Verdict:
         """A longer key is another, unless nothing reads it and it could be handed on without its start."""
         if each.usage is not Usage.ENTRY:
-            is_set = any(other.usage in SETTING_USAGES for other in self._anchors)
+            is_set = bool(self.anchors.entries)
             is_another = path_of(steps) in self.keys.set_paths or (is_set and path_of(steps) in self.keys.read_paths)
             is_alike = each.spelling in self.spellings and each.usage is not Usage.MEMBER
             is_open = is_alike and not is_another and not (each.is_one_word and is_set)
@@ -193,31 +118,12 @@ class Survey:
             return False
         if is_variable(each.spelling) or each.file.format == "dotenv" or lists_variables(each.sections):
             return f"sets {each.spelling}, which may be this key with a prefix"
-        has_both = any(other.file == each.file for other in self._anchors if other.usage is Usage.ENTRY)
-        declarations = [other for other in self._anchors if other.claim and other.claim.form == Form.DECLARED]
-        if len(declarations) < 2 and any(other.where == each.where for other in self._anchors):
+        has_both = any(other.file == each.file for other in self.anchors.entries)
+        declarations = [other for other in self.anchors.entries if other.claim and other.claim.form == Form.DECLARED]
+        if len(declarations) < 2 and any(other.where == each.where for other in self.anchors.all):
             return False  # It takes its value from the key, and no module of its own declares it.
         is_like = path_of(steps)[-len(self._path) :] == self._path and steps[-1] in self.last_steps
         return is_like and not has_both and f"sets {'.'.join(steps)}, which may be handed on as this key"
-
-    @cached_property
-    def declared(self) -> dict[str, set[str]]:
-        """The files in which code has a name of its own, by its spelling."""
-        files: dict[str, set[str]] = defaultdict(set)
-        for each in self.occurrences:
-            if not is_foreign(each) and (
-                each.usage is Usage.NAME or (each.usage is Usage.MEMBER and each.sections in (("self",), ("this",)))
-            ):
-                files[each.spelling].add(each.file.path)
-        return dict(files)
-
-    @cached_property
-    def _bare_reads(self) -> list[Occurrence]:
-        """Those that give the key's last step alone."""
-        reads = (
-            each for each in self.occurrences if each.usage in (Usage.READ, Usage.LOOKUP) and len(each.all_steps) == 1
-        )
-        return [each for each in reads if each.spelling in self.last_steps]
 
     def _by_its_use(self, each: Occurrence) -> Verdict:
         """For a place that has the key's name, and cannot mean another key of the config."""
@@ -225,7 +131,7 @@ class Survey:
             return self._is_a_member_of_the_settings(each)
         is_placed = each.is_telling or len(self.keys.steps_at(each)) > 1 or self.keys.has_section_nearby(each)
         is_anyones = each.is_one_word and not is_placed and not is_variable(each.spelling)
-        is_alone = all(other.file == each.file for other in self._bare_reads) if not is_placed else False
+        is_alone = self.anchors.has_one_bare_reader
         unsure = f"has {each.spelling}, which may be this key or another name"
         is_whole = "".join(path_of(self.keys.steps_at(each))) == self.letters
         if each.usage is Usage.PIECE:
@@ -237,45 +143,37 @@ class Survey:
         if each.usage is Usage.READ:
             return not is_anyones or is_alone or (len(self.steps) == 1 and reads_the_root(each)) or unsure
         if each.usage is Usage.LOOKUP:
-            is_read = any(other.usage is Usage.READ for other in (*self._anchors, *self._bare_reads))
-            files = (other.file.path.rpartition("/")[2] for other in self._anchors)
+            files = (other.file.path.rpartition("/")[2] for other in self.anchors.entries)
             opens_its_file = is_alone and any(name in each.text.content for name in files)
-            return is_placed or (not is_read and (opens_its_file or not is_anyones)) or unsure
+            return is_placed or (not self.anchors.is_surely_read and (opens_its_file or not is_anyones)) or unsure
         if each.usage is Usage.STRING:
             is_sure = each.is_telling or len(self.keys.steps_at(each)) > 1 or each.is_flag
             if is_sure or (is_variable(each.spelling) and SPEAKS_OF_VARIABLES.search(each.before)):
                 return True
-            return (not is_anyones or any(other.file == each.file for other in self._anchors)) and unsure
+            return (not is_anyones or each.file in self.anchors.files) and unsure
         return self._in_text(each, is_anyones, unsure)
 
     def _is_a_member_of_the_settings(self, each: Occurrence) -> bool:
         """`config.server.port`, where code declares no `port`: the object is the config itself."""
         if is_variable(each.spelling) and SPEAKS_OF_VARIABLES.search("".join(each.sections[-1:])):
-            return each.spelling not in self.declared or each.sections in self._environments
+            return each.spelling not in self.anchors.declared or each.sections in self.anchors.environments
         imported = rf"""\b{re.escape("".join(each.sections[:1]))}\b.*\b(?:require\(|from )["'][^"']*\.json["']"""
         is_the_file = bool(each.sections and re.search(imported, each.text.content))
         has_types = each.file.format in _WITH_FIXED_TYPES
-        if has_types or (each.spelling in self.declared and not is_the_file) or each.after.startswith("("):
+        if has_types or (each.spelling in self.anchors.declared and not is_the_file) or each.after.startswith("("):
             return False
         is_below_a_root = len(self.keys.steps_at(each)) < len(each.all_steps) and not is_variable(each.spelling)
         return is_below_a_root and path_of(self.keys.steps_at(each)) == self._path and each.spelling in self.last_steps
 
-    @cached_property
-    def _environments(self) -> set[Steps]:
-        """After `PORT = environment.PORT`, that is where the variables are, and `env.PORT` is the identifier."""
-        members = (each for each in self.occurrences if each.usage is Usage.MEMBER)
-        statements = ((each, each.text.lines[line - 1]) for each in members for line in each.statement)
-        return {each.sections for each, line in statements if _FIELD.match(line.replace(each.spelling, "@", 1))}
-
     def _is_a_variant(self, entry: Occurrence) -> bool:
         """Whether a config file is one of the first that has the key, as `app.prod.yaml` is of `app.yaml`."""
-        first = next((each for each in (self.origin, *self._anchors) if each.usage in SETTING_USAGES), entry)
+        first = self.origin if self.origin.usage in SETTING_USAGES else next(iter(self.anchors.entries), entry)
         (folder, _, name), (other_folder, _, other) = (each.file.path.rpartition("/") for each in (first, entry))
         is_beside = folder == other_folder != "" and first.file.format == entry.file.format
         return is_beside or split_identifier(name)[:1] == split_identifier(other)[:1]
 
     def _in_text(self, each: Occurrence, is_anyones: bool, unsure: str) -> Verdict:
-        declared = self.declared.get(each.spelling, ())
+        declared = self.anchors.declared.get(each.spelling, ())
         owner = re.search(r"(?<!\w)(\w++)\.$", each.before)
         if declared and owner and not SPEAKS_OF_VARIABLES.search(owner[1]):
             return False  # `settings.SHOP_PORT` names what code has made of the key.
@@ -290,7 +188,7 @@ class Survey:
             if not each.is_one_word:
                 return True
             return is_marked and (not is_anyones or not declared or len(self.steps) == 1 or unsure)
-        if each.text.is_config and any(other.file == each.file for other in self._anchors):
+        if each.text.is_config and each.file in self.anchors.files:
             return not each.is_one_word or any(region.name == "required" for region in each.regions)
         if each.usage is Usage.SAMPLE and not each.is_comment:
             return not is_anyones

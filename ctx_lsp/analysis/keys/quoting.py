@@ -71,7 +71,7 @@ class Quotes:
 
     def is_inside(self, quote: int) -> bool:
         """Whether a quote stands in a string that another has opened."""
-        return self.at(quote) is Quoting.STRING and quote not in self._starts
+        return self.at(quote) is Quoting.STRING and self._starts[bisect_right(self._starts, quote) - 1] != quote
 
     def at(self, offset: int) -> Quoting:
         """An expression inside a string is code, and a docstring a comment."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ctx_lsp.analysis.keys.bindings import schema_fields, shares_a_statement
+from ctx_lsp.analysis.keys.bindings import schema_fields
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
 from ctx_lsp.analysis.keys.obstacles import obstacles
 from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES, Occurrence, Usage
@@ -118,7 +118,7 @@ def _check_is_free(snapshot: Snapshot, survey: Survey, spelled: dict[Occurrence,
         if is_in_use and not other.text.is_doc and (other.file, other.span) not in own:
             raise UserError(f"{other.spelling} is taken, at {other.where}")
     for field in schema_fields(snapshot, later):
-        if not shares_a_statement(field, survey.reads):
+        if not survey.shares_a_statement_with_a_read(field):
             raise UserError(f"{spelled[place]} is taken, by {field.spelling} at {field.where}")
 
 

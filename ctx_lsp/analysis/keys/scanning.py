@@ -170,7 +170,7 @@ def _in_code(text: Text, line: int, column: int, claim: Claim | None) -> Occurre
     owners = _OWNERS.search(before) if before.endswith((".", "->", "::")) else None
     if owners and text.quotes.at(max(start - 120, 0) + len(before) - 1) is Quoting.CODE:
         sections = tuple(_IDENTIFIER.findall(owners[0]))
-        if sections and _is_the_environment(text, ".".join(sections)):
+        if sections and _is_the_environment(text.content, ".".join(sections)):
             return Occurrence(text, span, written, Usage.READ, (), claim)
         return Occurrence(text, span, written, Usage.MEMBER, sections, claim)
     if text.file.format in ("ruby", PLAIN) and re.search(r"(?<![\w:]):$", text.content[max(start - 2, 0) : start]):
@@ -189,15 +189,16 @@ def _in_code(text: Text, line: int, column: int, claim: Claim | None) -> Occurre
     return Occurrence(text, span, written, Usage.NAME, (), claim)
 
 
-def _is_the_environment(text: Text, owner: str) -> bool:
+@lru_cache(maxsize=64)
+def _is_the_environment(content: str, owner: str) -> bool:
     """JavaScript's, also under a name that the file gives it."""
     if re.search(rf"(?<![\w$]){_ENVIRONMENT}$", owner):
         return True
-    if "process" not in text.content or "." in owner:
+    if "process" not in content or "." in owner:
         return False
     taken = r"""\{[^{}]*\benv\b[^{}]*\}\s*+(?:=\s*+process\b(?!\.)|from ["'](?:node:)?process["'])"""
-    given = re.search(rf"\b{re.escape(owner)}\b[^=\n;]*+=\s*+{_ENVIRONMENT}", text.content)
-    return bool(given or (owner == "env" and re.search(taken, text.content)))
+    given = re.search(rf"\b{re.escape(owner)}\b[^=\n;]*+=\s*+{_ENVIRONMENT}", content)
+    return bool(given or (owner == "env" and re.search(taken, content)))
 
 
 def _in_prose(text: Text, line: int, column: int, claim: Claim | None, is_comment: bool) -> Occurrence | None:

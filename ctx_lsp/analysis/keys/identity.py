@@ -1,7 +1,7 @@
 """Which key an occurrence names. Places leave out sections, add wrappers, or put a prefix before a variable."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
@@ -21,6 +21,7 @@ _READS_THE_ROOT = re.compile(
     r"(?i)(?:(?<!\w)(?:(?:app|get|load)_?)?_?(?:conf(?:ig(?:uration)?)?|cfg|settings|viper|env)(?:\(\))?"
     r"""(?:(?:\.|->|::)\w++(?:<[^<>]*>)?\(|[\[(])\s*+["']|\$\{|\bvar\.)$"""
 )
+_TAKES_A_PREFIX = re.compile(r"(?i)(?:prefix|env\w*+(?:\.get)?)\W{1,5}f?$")
 _NO_PROGRAMS_KEYS = frozenset({Purpose.TOOLING, Purpose.DEPLOYMENT, Purpose.DATA, Purpose.VENDORED})
 _LINES_TO_AN_ASSIGNMENT = 60
 
@@ -126,12 +127,12 @@ class Keys:
             return own
         return (*self.steps_at(self.set_paths[meant[0]])[: len(meant[0]) - len(own)], *own)
 
-    def meant_by(self, each: Occurrence, known: Iterable[Steps]) -> list[Steps]:
+    def meant_by(self, each: Occurrence, known: Collection[Steps]) -> list[Steps]:
         """Those of the known paths that a place can mean, where it may leave out their sections."""
         path = path_of(self.steps_at(each))
-        ending = sorted({key for key in known if key[-len(path) :] == path})
-        if path in ending and (len(path) > 1 or reads_the_root(each)):
+        if path in known and (len(path) > 1 or reads_the_root(each)):
             return [path]
+        ending = sorted(key for key in known if key[-len(path) :] == path)
         for near in _surroundings(each) if len(ending) > 1 else ():
             if named := [key for key in ending if _section_of(key, path) in near]:
                 return named
@@ -171,12 +172,13 @@ def _words_in(text: str) -> set[str]:
 @remembered
 def _is_named_as_a_prefix(snapshot: Snapshot, head: str) -> bool:
     """As by `SetEnvPrefix("shop")` or `getenv("SHOP_" + name)`."""
-    named = re.compile(rf"""(?i)(?:prefix\W{{1,6}}?{head}_*|env\w*\W{{1,4}}f?\W?{head}_+)(?:["'`]|[$#]?\{{)""")
     phrase = " ".join(words(head))
-    paths = (
-        files_matching(snapshot, f'"{phrase}" AND (prefix OR env OR getenv OR environ OR environment)')
-        if phrase
-        else ()
-    )
-    files = (file for file in map(snapshot.file, paths) if file and file.type == ContextType.SOURCE_CODE)
-    return any(named.search(snapshot.text(file.path)) for file in files)
+    near = " OR ".join(f'NEAR("{phrase}" {word}, 2)' for word in ("prefix", "env", "getenv", "environ"))
+    quoted = re.compile(rf"""["'`](?i:{head})(?P<gap>_*)(?:["'`]|[$#]?\{{)""")
+    for file in filter(None, map(snapshot.file, files_matching(snapshot, near) if phrase else ())):
+        text = snapshot.text(file.path) if file.type == ContextType.SOURCE_CODE else ""
+        for found in quoted.finditer(text):
+            before = _TAKES_A_PREFIX.search(text[max(found.start() - 40, 0) : found.start()])
+            if before and ("prefix" in before[0].lower() or found["gap"]):
+                return True
+    return False

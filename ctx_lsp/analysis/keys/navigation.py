@@ -1,6 +1,7 @@
 """The key under the cursor, and its places."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,13 +13,16 @@ from ctx_lsp.analysis.keys.places import Survey, survey_of
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_SETTINGS, SPEAKS_OF_VARIABLES
 from ctx_lsp.analysis.keys.scanning import occurrence_at
 from ctx_lsp.analysis.keys.texts import UNWRITTEN, Text, holds_letters
-from ctx_lsp.analysis.name_places import files_naming
+from ctx_lsp.analysis.name_places import files_naming, nearest_paths
 from ctx_lsp.model.facts import Form, Span
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role, Statement
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.key_paths import is_variable, letters_of
+from ctx_lsp.text.words import split_identifier
 
+_MOST_FILES, _MOST_FILES_FOR_A_WORD = 1_000, 60
+_LISTED_IN_DOUBT = (Usage.ENTRY, Usage.READ, Usage.LOOKUP)
 _FILE_NAME = re.compile(r"\.(?:json|ya?ml|toml|properties|conf|txt|md|html?|xml|pem|log)$")
 _DEFINING_ROLES = (
     (Role.BOUND,),  # A declaration, as Kconfig's or a schema's.
@@ -52,9 +56,23 @@ def key_at(snapshot: Snapshot, path: str, line: int, column: int) -> Survey | No
     origin = name_at(Text(snapshot, file, snapshot.text(path)), line, column) if file else None
     if origin is None:
         return None
-    paths = sorted(files_naming(snapshot, origin.steps[-1]) | {path})
+    paths = sorted({path, *_proposed(snapshot, origin)})
     survey = survey_of(snapshot, origin, lambda letters: _indexed(snapshot, paths, letters))
     return survey if _is_a_key(survey) else None
+
+
+def _proposed(snapshot: Snapshot, origin: Occurrence) -> list[str]:
+    """A common word is in thousands of files. Then the nearest of each kind count, and first those with its section."""
+    last = origin.steps[-1]
+    paths = files_naming(snapshot, last)
+    if len(paths) <= (most := _MOST_FILES if len(split_identifier(last)) > 1 else _MOST_FILES_FOR_A_WORD):
+        return list(paths)
+    if len(origin.all_steps) > 1:
+        paths = paths & files_naming(snapshot, origin.all_steps[-2]) or paths
+    by_type: dict[str, list[str]] = defaultdict(list)
+    for file in filter(None, map(snapshot.file, sorted(paths))):
+        by_type[file.type].append(file.path)
+    return [path for alike in by_type.values() for path in nearest_paths([alike], origin.file.path, most // 4)]
 
 
 def _indexed(snapshot: Snapshot, paths: Iterable[str], letters: str) -> Iterator[Text]:
@@ -106,7 +124,9 @@ def _places_at(snapshot: Snapshot, path: str, line: int, column: int) -> list[tu
     file, survey = snapshot.file(path), key_at(snapshot, path, line, column)
     if file is None or (survey is None and language_of(file)):
         return []
-    found = (*survey.places, *(doubt.at for doubt in survey.doubts if doubt.at.usage is Usage.READ)) if survey else ()
+    found = (
+        (*survey.places, *(doubt.at for doubt in survey.doubts if doubt.at.usage in _LISTED_IN_DOUBT)) if survey else ()
+    )
     places = {Location(each.file.path, each.span): _role_of(each) for each in found if not each.before.endswith("</")}
     lines = {(each.path, each.span.line) for each in places}
     seed = seed_at(snapshot, path, line, column)

@@ -45,6 +45,7 @@ class Survey:
         self.letters = "".join(self._path)
         self.anchors = Anchors(self.keys)
         self.spellings, self.last_steps = self.anchors.spellings, self.anchors.last_steps
+        self._known = {*self.keys.set_paths, self._path}
         self.places: list[Occurrence] = []
         self.doubts: list[Doubt] = []
         for each in self.occurrences:
@@ -98,7 +99,7 @@ class Survey:
             or (each.is_one_word and len(path) == 1 and self.anchors.is_flat and not self.keys.has_section_nearby(each))
         ):
             return False
-        meant = self.keys.meant_by(each, [*self.keys.set_paths, self._path])
+        meant = self.keys.meant_by(each, self._known)
         verdict = self._path in meant and self._by_its_use(each)
         if verdict and len(meant) > 1:
             other = self.keys.set_paths[next(key for key in meant if key != self._path)]

@@ -59,7 +59,8 @@ def _scanner(language: str) -> re.Pattern[str]:
     single = _CHARACTER if known and known.fixed_types else _SINGLE
     strings = (*_STRINGS.get(_family(language), (_TRIPLE,)), _DOUBLE, single)
     comment = _COMMENTS[known.comment if known and language != "php" else ""]
-    return re.compile("|".join((f"(?P<comment>{comment})", *strings)))
+    # The search skips ahead to a character with which one of them can start.
+    return re.compile(rf"""(?=["'`/#<%\[@-]|[rR]["#])(?:(?P<comment>{comment})|{"|".join(strings)})""")
 
 
 class Quotes:

@@ -10,9 +10,10 @@ from ctx_lsp import wire
 from ctx_lsp.api.paths import StrPath, existing_path, required_path, resolve_root
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import ContextType
+from ctx_lsp.model.settings import Lack
 from ctx_lsp.store.connection import DamagedIndex
 from ctx_lsp.wire.environment_shapes import EnvironmentsJson, ValuesJson
-from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SurroundingsJson
+from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SettingsJson, SurroundingsJson
 from ctx_lsp.workspace import Workspace
 
 P = ParamSpec("P")
@@ -105,6 +106,16 @@ class IndexedWorkspace:
             # A constant with a common name, such as TIMEOUT_MS, is a setting only as seen from its own file.
             setting = setting_named(snapshot, name.strip(), path) or subject_named(snapshot, name.strip()).setting
         return wire.setting_json(setting) if setting else None
+
+    @_rebuilding_if_damaged
+    def settings(self, *, unread: bool = False, unset: bool = False, undocumented: bool = False) -> SettingsJson:
+        """The project's keys. Each option narrows the list."""
+        from ctx_lsp.analysis.keys.inventory import inventory
+
+        asked = {Lack.UNREAD: unread, Lack.UNSET: unset, Lack.UNDOCUMENTED: undocumented}
+        lacks = frozenset(lack for lack, is_asked in asked.items() if is_asked)
+        with self._workspace.snapshot() as snapshot:
+            return wire.settings_json(inventory(snapshot, lacks), lacks)
 
     @_rebuilding_if_damaged
     def values(self, name: str, *, environment: str | None = None, near: StrPath | None = None) -> ValuesJson:

@@ -20,6 +20,7 @@ COMMANDS = {
     "explain": "print what a rule of check reports, and when it stays silent",
     "related": "show the config, docs, tests, failures and commits around a file, place or name",
     "setting": "show a setting's value in each environment, profile or board, and the line that wins",
+    "settings": "list the project's keys, or those that nothing reads, sets or documents",
     "environments": "list the environments, profiles and boards, or the settings that differ between them",
     "search": "find code, config, docs, build failures and commits",
     "pack": "print the passages that answer a question, within a budget of tokens",

@@ -41,6 +41,7 @@ class _Server(MCPServer[None]):
             tools.check,
             tools.pack,
             tools.setting,
+            tools.settings,
             tools.values,
             tools.environments,
         ):

@@ -12,8 +12,9 @@ from ctx_lsp.api.indexed import IndexedWorkspace
 from ctx_lsp.mcp.bounds import bounded
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.wire.environment_shapes import EnvironmentsJson, ValuesJson
-from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SurroundingsJson
+from ctx_lsp.wire.shapes import CheckJson, PackJson, SearchJson, SettingJson, SettingsJson, SurroundingsJson
 
+LackName = Literal["unread", "unset", "undocumented"]
 ContextTypeName = Literal["source_code", "config_schema", "documentation", "test_case", "build_log", "commit"]
 
 
@@ -34,6 +35,11 @@ class ValuesAnswer(ValuesJson):
 
 
 class EnvironmentsAnswer(EnvironmentsJson):
+    truncated: bool
+
+
+class SettingsAnswer(SettingsJson):
+    total: int
     truncated: bool
 
 
@@ -130,6 +136,21 @@ class Tools:
         if setting is None:
             raise ToolError(f"no setting is named {name!r}; use `search` to find how it is spelled")
         answer: SettingAnswer = bounded(setting)
+        return answer
+
+    def settings(
+        self,
+        only: Annotated[LackName | None, Field(description="Only keys that nothing reads, sets or documents.")] = None,
+        offset: Annotated[int, Field(ge=0, description="Skip this many, to go on after a truncated answer.")] = 0,
+    ) -> SettingsAnswer:
+        """List the project's config keys and environment variables, with the lines that set and read each.
+
+        `unread` finds leftovers, `unset` what a deployment must supply, and `undocumented` what the docs lack.
+        """
+        with self._current() as workspace:
+            listed = workspace.settings(**({only: True} if only else {}))
+        settings = listed["settings"]
+        answer: SettingsAnswer = bounded({**listed, "settings": settings[offset:], "total": len(settings)})
         return answer
 
     def values(

@@ -42,6 +42,14 @@ class Rule(StrEnum):
     UNIT_MISMATCH = "unit-mismatch"
 
 
+class Lack(StrEnum):
+    """What narrows the list of a project's keys."""
+
+    UNREAD = "unread"
+    UNSET = "unset"
+    UNDOCUMENTED = "undocumented"
+
+
 @dataclass(frozen=True, slots=True)
 class Statement:
     """What one place says about a setting."""

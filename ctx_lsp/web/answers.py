@@ -10,13 +10,14 @@ from ctx_lsp import wire
 from ctx_lsp.analysis.catalog.queries import all_settings
 from ctx_lsp.analysis.conflicts.queries import all_findings, all_problems
 from ctx_lsp.analysis.graph.walk import neighbourhood
+from ctx_lsp.analysis.keys.inventory import inventory
 from ctx_lsp.analysis.related.queries import file_overview, related_to
 from ctx_lsp.api.indexed import IndexedWorkspace
 from ctx_lsp.model.contexts import Context
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.facts import Kind
 from ctx_lsp.model.files import COMMIT_PREFIX
-from ctx_lsp.model.settings import Setting
+from ctx_lsp.model.settings import Lack, Setting
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.ids import context_id
 from ctx_lsp.workspace import Workspace
@@ -73,7 +74,10 @@ def graph(snapshot: Snapshot, parameters: QueryParams) -> object:
 def settings(snapshot: Snapshot, parameters: QueryParams) -> object:
     """One page of the settings that hold every word of `q`, those with conflicts first."""
     words = parameters.get("q", "").casefold().split()
-    matching = [setting for setting in all_settings(snapshot) if _holds(setting, words)]
+    if (only := parameters.get("only")) and only not in list(Lack):
+        raise UserError(f"only must be one of {', '.join(Lack)}, not {only!r}")
+    settings = inventory(snapshot, frozenset([Lack(only)])) if only else all_settings(snapshot)
+    matching = [setting for setting in settings if _holds(setting, words)]
     conflicting = [setting for setting in matching if setting.findings]
     others = [] if parameters.get("conflicts") else [setting for setting in matching if not setting.findings]
     listed = conflicting + others

@@ -13,7 +13,15 @@ from ctx_lsp.wire.contexts import (
     search_json,
 )
 from ctx_lsp.wire.ranking import evaluation_json, tuning_json
-from ctx_lsp.wire.settings import check_json, finding_json, location_json, problem_json, setting_json, span_json
+from ctx_lsp.wire.settings import (
+    check_json,
+    finding_json,
+    location_json,
+    problem_json,
+    setting_json,
+    settings_json,
+    span_json,
+)
 from ctx_lsp.wire.status import status_json
 
 __all__ = [
@@ -33,6 +41,7 @@ __all__ = [
     "related_json",
     "search_json",
     "setting_json",
+    "settings_json",
     "span_json",
     "status_json",
     "tuning_json",

@@ -5,7 +5,16 @@ from collections.abc import Iterable
 from ctx_lsp.model.facts import Span
 from ctx_lsp.model.files import Problem
 from ctx_lsp.model.settings import Finding, Fix, Setting, Statement
-from ctx_lsp.wire.shapes import CheckJson, FindingJson, FixJson, LocationJson, ProblemJson, SettingJson, SpanJson
+from ctx_lsp.wire.shapes import (
+    CheckJson,
+    FindingJson,
+    FixJson,
+    LocationJson,
+    ProblemJson,
+    SettingJson,
+    SettingsJson,
+    SpanJson,
+)
 
 
 def span_json(span: Span) -> SpanJson:
@@ -70,4 +79,11 @@ def setting_json(setting: Setting) -> SettingJson:
         "name": setting.name,
         "locations": [location_json(statement) for statement in setting.statements],
         "findings": [finding_json(finding) for finding in setting.findings],
+    }
+
+
+def settings_json(settings: Iterable[Setting], only: Iterable[str]) -> SettingsJson:
+    return {
+        "only": sorted(map(str, only)),
+        "settings": [{"name": each.name, "locations": list(map(location_json, each.statements))} for each in settings],
     }

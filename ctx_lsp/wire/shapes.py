@@ -94,6 +94,20 @@ class SettingJson(TypedDict):
     findings: list[FindingJson]
 
 
+class ListedSettingJson(TypedDict):
+    name: str
+    locations: list[LocationJson]
+    """The lines that set it, then those that read or declare it."""
+
+
+class SettingsJson(TypedDict):
+    """A project's keys, by name."""
+
+    only: list[str]
+    """What narrows the list: unread, unset, undocumented."""
+    settings: list[ListedSettingJson]
+
+
 class ContextJson(TypedDict):
     """A named run of lines: a function, a config table, a section, a build failure, a commit."""
 

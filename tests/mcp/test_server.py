@@ -29,7 +29,16 @@ def agent(shared):
 def test_every_tool_is_typed_described_read_only_and_documented(agent):
     manual = (REPOSITORY / "docs/mcp.md").read_text("utf-8")
     tools = agent.tools()
-    assert [tool.name for tool in tools] == ["search", "related", "check", "pack", "setting", "values", "environments"]
+    assert [tool.name for tool in tools] == [
+        "search",
+        "related",
+        "check",
+        "pack",
+        "setting",
+        "settings",
+        "values",
+        "environments",
+    ]
     for tool in tools:
         assert tool.description and tool.output_schema["properties"] and tool.annotations.read_only_hint
         (row,) = [line for line in manual.splitlines() if line.startswith(f"| `{tool.name}`")]

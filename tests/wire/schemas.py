@@ -18,6 +18,7 @@ DOCUMENTS = {
     "related": shapes.SurroundingsJson,
     "search": shapes.SearchJson,
     "setting": shapes.SettingJson,
+    "settings": shapes.SettingsJson,
     "status": shapes.StatusJson,
     "tune": shapes.TuningJson,
     "values": environment_shapes.ValuesJson,

@@ -129,6 +129,8 @@ def as_entry(snapshot: Snapshot, file: FileInfo, claim: Claim) -> Entry | None:
         return Entry(file, claim, Family.CHART, ".".join((*around, name)))
     if file.purpose == Purpose.DEPLOYMENT and around and around[0] in _SET_FOR_A_PLATFORM:
         return None
+    if "templates/" in file.path and chart_of(snapshot, file.path) is not None:
+        return None
     if file.format == "xml":  # A property's name is whole, and the root element names no section.
         around = () if _BETWEEN_STEPS.search(name) else around[1:]
     return Entry(file, claim, Family.NESTED, ".".join((*around, name)))

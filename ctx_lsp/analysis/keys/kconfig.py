@@ -14,7 +14,7 @@ from ctx_lsp.text.positions import LineIndex
 _STATEMENT = re.compile(
     r"""^(?P<indent>[ \t]*+)(?:-*+help-*+[ \t]*+\n(?:[ \t]*+\n)*+(?P<help>[ \t]++).*+(?:\n(?:(?P=help).*+|[ \t]*+$))*+
     | (?P<keyword>(?:menu)?config|(?:end)?choice|(?:def_)?(?:bool|tristate|int|hex|string)|range
-      |depends[ ]on|select|imply|if)\b
+      |depends[ ]on|select|imply|if|default|visible|prompt)\b
       [ \t]*+(?P<rest>[^\#\n]*+))""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -73,3 +73,16 @@ def symbols_used_in(snapshot: Snapshot, file: FileInfo) -> list[Claim]:
 def kconfig_files(snapshot: Snapshot) -> list[FileInfo]:
     query = f"SELECT {FILE_COLUMNS} FROM files WHERE format = 'kconfig' AND {FILE_SHOWN}"
     return sorted(map(snapshot.file_from_row, snapshot.select(query)))
+
+
+@remembered
+def symbols_at_work(snapshot: Snapshot, file: FileInfo) -> set[str]:
+    """Those that count without any code: in a condition or a default, by selecting another, or in a choice."""
+    text, option = snapshot.text(file.path), ""
+    found = {each.name for each in _options(text) if each.choice}
+    for statement in _STATEMENT.finditer(text):
+        if (statement["keyword"] or "").endswith("config"):
+            option = statement["rest"].strip()
+        elif statement["keyword"]:
+            found.update(_SYMBOL.findall(statement["rest"]), [option] * (statement["keyword"] in ("select", "imply")))
+    return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.entries import Entry, Family, steps_of
@@ -21,7 +21,7 @@ from ctx_lsp.text.words import split_identifier
 
 _MAY_READ = (ContextType.SOURCE_CODE, ContextType.TEST, ContextType.CONFIG)
 _MAX_FILES = 100
-_MAX_IN_A_FILE = 20
+_MAX_IN_A_FILE = 400
 _COMMENT = re.compile(r"\s*(?://|/?\*|#(?!\s*(?:if|elif|define|\[))|--\s|;|<!--)")
 _STARTS_A_NAME = re.compile(r"(?:(?<![\w-])(?:[Gg]et_?|[Ss]et_?|[Ii]s_?|-{1,2}D?)?|(?<=\W-))\Z", re.ASCII)
 _GOES_ON = re.compile(r"\w|-[A-Za-z]", re.ASCII)
@@ -59,20 +59,19 @@ def mentions(snapshot: Snapshot, name: str, near: FileInfo, in_docs: bool = Fals
     wanted = split_identifier(name)
     if not wanted:
         return
-    pattern = _in_any_style(wanted)
-    for file in _files(
-        snapshot, f'"{" ".join(words(name))}"', near, [ContextType.DOCUMENTATION] if in_docs else _MAY_READ
-    ):
+    types = [ContextType.DOCUMENTATION] if in_docs else _MAY_READ
+    for file in _files(snapshot, f'"{" ".join(words(name))}"', near, types):
         text = snapshot.text(file.path)
-        for count, found in enumerate(pattern.finditer(text)):
-            start, end = text.rfind("\n", 0, found.start()) + 1, text.find("\n", found.end()) % (len(text) + 1)
-            before, after = text[max(start, found.start() - 200) : found.start()], text[found.end() : end][:200]
+        for found in islice(_in_any_style(wanted).finditer(text), _MAX_IN_A_FILE):
+            start, end = found.span()
+            before, after = (
+                text[max(start - 200, 0) : start].rpartition("\n")[2],
+                text[end : end + 200].partition("\n")[0],
+            )
             if _GOES_ON.match(after) or not _STARTS_A_NAME.search(before[-6:]) or split_identifier(found[0]) != wanted:
-                if count > _MAX_IN_A_FILE * _MAX_IN_A_FILE:
-                    break
-            elif in_docs or not (
-                _COMMENT.match(before) or (file.type == ContextType.CONFIG and not _INTERPOLATES.search(before))
-            ):
+                continue
+            is_only_set = file.type == ContextType.CONFIG and not _INTERPOLATES.search(before)
+            if in_docs or not (is_only_set or _COMMENT.match(before)):
                 yield Mention(file, text.count("\n", 0, start) + 1, before, found[0], after)
 
 

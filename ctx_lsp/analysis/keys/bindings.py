@@ -8,8 +8,9 @@ from ctx_lsp.analysis.keys.nesting import sections_at
 from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, Occurrence, Usage
 from ctx_lsp.analysis.keys.places import Survey
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
+from ctx_lsp.analysis.platforms.spring import fields_bound_to
 from ctx_lsp.model.facts import Form, Kind, Region
-from ctx_lsp.model.files import Purpose
+from ctx_lsp.model.files import PlacedClaim, Purpose
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.key_paths import is_variable, letters_of, path_of, split_key
 from ctx_lsp.text.purposes import is_config_module
@@ -29,6 +30,7 @@ def bound_names(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
     reading_files = {each.file for each in reads}
     unfed = [each for each in names if not survey.shares_a_statement_with_a_read(each)]
     yield from (each for each in schema_fields(snapshot, survey) if not survey.shares_a_statement_with_a_read(each))
+    yield from _springs_fields(snapshot, survey, unfed)
     yield from (each for each in unfed if _is_bound(survey, each, each.spelling in fed, each.file in reading_files))
     if not any(each.usage is not Usage.STRING and each.file.purpose != Purpose.TEST for each in reads):
         own = (each for each in unfed if each.spelling not in fed and each.file.purpose != Purpose.TEST)
@@ -44,6 +46,13 @@ def schema_fields(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
             name = names.get((file, field.claim.name_span))
             if name and not letters.isdisjoint(map(letters_of, field.keys)):
                 yield name
+
+
+def _springs_fields(snapshot: Snapshot, survey: Survey, names: list[Occurrence]) -> list[Occurrence]:
+    """Their type may stand in another file than the class that has the prefix."""
+    entries = (PlacedClaim(each.file, each.claim) for each in survey.places if each.claim and each.usage is Usage.ENTRY)
+    fields = {(file, claim.name_span) for entry in entries for file, claim in fields_bound_to(snapshot, entry)}
+    return [each for each in names if (each.file, each.span) in fields]
 
 
 def _names_like(survey: Survey) -> list[Occurrence]:

@@ -12,7 +12,7 @@ from ctx_lsp.model.files import Purpose
 from ctx_lsp.text.key_paths import letters_of
 from ctx_lsp.text.words import split_identifier
 
-_GAP = re.compile(r"(?<=[^\W_])[._:]+")
+_GAP = re.compile(r"(?<=[^\W_])[._:]++(?=[^\W_])")
 _WHAT_IT_FOLLOWS = re.compile(r"""(?:(?<![\w.])[\w.]++\s*+\+\s*+|[A-Za-z$]?["'`][^"'`\n]*+)$""")
 _A_CONSTANT = re.compile(r"\b[A-Z][A-Z\d_]{2,}+\s*+\+?\s*+$")
 

@@ -15,6 +15,7 @@ OARS = int(os.getenv("FERRY_OARS", "4"))
 DOCK = os.environ["FERRY_DOCK"]
 LIT = os.getenv("FERRY_LIGHTS", "true")
 size = config["hull"]["deck_size"]
+knots = tunable("sail.knots", 3)
 //- app/schema.py
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="RAFT_")
@@ -80,7 +81,7 @@ def offers(workspace, path, typed, with_cut=False):
         lines, line = (before + after).split("\n"), before.count("\n") + 1
         file = snapshot.file(path)
         slot = slot_at(file, lines, line, len(before.rpartition("\n")[2]) + 1, ())
-        found, is_cut = offers_at(snapshot, file, lines, line, slot) if slot else ([], False)
+        found, is_cut = offers_at(snapshot, file, line, slot) if slot else ([], False)
     return (found, is_cut) if with_cut else found
 
 
@@ -133,6 +134,10 @@ def offers(workspace, path, typed, with_cut=False):
         ("compose.yaml", 'services:\n  a:\n    environment:\n      RAFT_PACE: "b', ["brisk", "slow"]),
         ("bus/application.yml", "route:\n  door-side: ", ["LEFT", "RIGHT"]),
         ("firmware/prj.conf", "CONFIG_HORN_MUTED=", ["n", "y"]),
+        ("app/job.py", 'tunable("sa', ["sail.knots"]),
+        ("docker/config.toml", "[hull]\nde", ["deck_size"]),
+        ("app/job.py", 'shout("sa', []),
+        ("app/job.py", 'print(os.getenv("FERRY_DOCK"))\nprint("FER', []),
         ("app/job.py", 'greeting = "FER', []),
         ("app/job.py", 'print("FER', []),
         ("app/job.py", 'labels["FER', []),

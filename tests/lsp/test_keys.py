@@ -58,6 +58,16 @@ def test_completion_follows_the_typing(connect, root):
     assert client.request("textDocument/completion", at(root / "app.py", 1, len(line) + 1)) is None
 
 
+def test_a_choice_is_quoted_where_the_format_needs_that(connect, project, root):
+    project.write_file("config.py", 'class Settings(BaseSettings):\n    boat_pace: Literal["slow", "brisk"]\n')
+    client = connect()
+    for typed, inserted in (("boat_pace = ", '"slow"'), ('boat_pace = "', "slow")):
+        client.open(root / "config.toml", typed)
+        items = client.request("textDocument/completion", at(root / "config.toml", 0, len(typed)))["items"]
+        assert (items[0]["label"], items[0]["textEdit"]["newText"]) == ("slow", inserted)
+        client.close(root / "config.toml")
+
+
 def test_only_keys_are_answered(connect, root):
     client = connect()
     key, identifier = at(root / "app.py", 2, 26), at(root / "app.py", 2, 3)

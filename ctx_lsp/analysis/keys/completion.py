@@ -1,15 +1,17 @@
 """The keys, or the values of a key, that may be typed at a cursor."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.declared import Type
 from ctx_lsp.analysis.keys.descriptions import Description, describe, glance
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
 from ctx_lsp.analysis.keys.fields import fields_in
+from ctx_lsp.analysis.keys.read_sites import read_site
 from ctx_lsp.analysis.keys.slots import Slot, Wanted
 from ctx_lsp.analysis.keys.spelling import in_the_style_of
 from ctx_lsp.model.facts import Form
@@ -24,6 +26,7 @@ from ctx_lsp.text.words import split_identifier
 
 MOST_TERMS, MOST_OFFERS = 80, 40
 """The editor asks again as the user types on."""
+_READS_COMPARED = 6
 _SIGNS_OF_A_SCHEMA = '"base settings" OR "base model" OR "z object" OR "joi object" OR "create env"'
 _READ = (Source.DECLARED, Source.READ, Source.BOUND)
 _TAKE_KEYS_AS_VARIABLES = ("java", "kotlin", "csharp")
@@ -44,21 +47,29 @@ class Offer(NamedTuple):
     is_default: bool = False
 
 
-def offers_at(
-    snapshot: Snapshot, file: FileInfo, lines: Sequence[str], line: int, slot: Slot
-) -> tuple[list[Offer], bool]:
+def offers_at(snapshot: Snapshot, file: FileInfo, line: int, slot: Slot) -> tuple[list[Offer], bool]:
     """Best first, and whether there are more."""
     if slot.value_of:
         return _values(snapshot, file, slot), False
-    if slot.reader and not _reads_settings(snapshot, file, lines, line, slot.reader):
+    own = (
+        (PlacedClaim(file, claim) for claim in snapshot.claims(file.path) if claim.form == Form.READ)
+        if slot.reader
+        else ()
+    )
+    is_a_read = not slot.reader or _is_read_with(
+        snapshot, (each for each in own if each.claim.name_span.line != line), slot.reader
+    )
+    known, is_cut = _known(snapshot, file, slot) if is_a_read or len(slot.typed) > 1 else ([], False)
+    known = [key for key in known if key.placed.claim.name_span.line != line or key.placed.file.path != file.path]
+    if not (
+        is_a_read or _is_read_with(snapshot, (key.placed for key in known if key.source is Source.READ), slot.reader)
+    ):
         return [], False
-    known, is_cut = _known(snapshot, file, slot)
     distances = {path: -shared_folders(path, file.path) for path in {key.placed.file.path for key in known}}
     known.sort(key=lambda key: (key.source, distances[key.placed.file.path], key.placed.file.path, key.written))
     alike: dict[str, list[tuple[str, bool, KnownKey]]] = defaultdict(list)
     for key in known:
-        is_being_typed = key.placed.claim.name_span.line == line and key.placed.file.path == file.path
-        if not is_being_typed and (labelled := _label(key, file, slot)):
+        if labelled := _label(key, file, slot):
             alike[term_start(labelled[0])].append((*labelled, key))
     taken = set(map(term_start, _already_set(snapshot, file, line, slot))) if alike else set()
 
@@ -77,10 +88,14 @@ def _offer(file: FileInfo, found: list[tuple[str, bool, KnownKey]]) -> Offer:
     return Offer(label, Sort.KEY, found[0][2].written, glance([key for *_, key in found]))
 
 
-def _reads_settings(snapshot: Snapshot, file: FileInfo, lines: Sequence[str], line: int, reader: str) -> bool:
-    """Whether the file has a read of the same kind on another line."""
-    reads = {claim.name_span.line for claim in snapshot.claims(file.path) if claim.form == Form.READ} - {line}
-    return any(reader in text for number in reads for text in lines[number - 1 : number])
+def _is_read_with(snapshot: Snapshot, reads: Iterable[PlacedClaim], reader: str) -> bool:
+    """Whether one of the first few takes its key with the same function, or from the same table."""
+    for file, claim in islice(reads, _READS_COMPARED):
+        line, column, *_ = claim.name_span
+        site = read_site(snapshot.lines(file.path)[line - 1][: max(column - 2, 0)], ())
+        if site and site.reader == reader:
+            return True
+    return False
 
 
 def _known(snapshot: Snapshot, file: FileInfo, slot: Slot) -> tuple[list[KnownKey], bool]:

@@ -38,8 +38,8 @@ class _Piece(NamedTuple):
 
     @property
     def is_read(self) -> bool:
-        site = read_site(self.before, ()) or read_site(_WHAT_IT_FOLLOWS.sub("", self.before), ())
-        return site is not None and site.is_certain
+        sites = (read_site(before, ()) for before in (self.before, _WHAT_IT_FOLLOWS.sub("", self.before)))
+        return any(site and site.is_certain for site in sites)
 
 
 def built_at_run_time(survey: Survey, texts: Texts) -> Iterator[str]:

@@ -34,7 +34,9 @@ class ReadSite(NamedTuple):
     sections: Steps
     """Those that the same expression has passed through, as in `config["server"]["`."""
     is_certain: bool
-    """Its words say that it reads settings. Any dictionary is looked into."""
+    """Its words say that it reads settings."""
+    is_lookup: bool = True
+    """It takes something by that name, as from any dictionary. Otherwise it is just a call."""
 
     @property
     def reads_variables(self) -> bool:
@@ -60,9 +62,9 @@ def read_site(before: str, idioms: Sequence[Idiom]) -> ReadSite | None:
     reads_variables = bool(SPEAKS_OF_VARIABLES.search(reader))
     is_certain = reads_variables or bool(SPEAKS_OF_SETTINGS.search(reader))
     is_lookup = not callee or classify_callee(callee) is Callee.READER or (is_certain and _tests_a_key(callee))
-    if not is_lookup or (reads_variables and has_argument_before):  # That is the fallback.
+    if reads_variables and has_argument_before:  # That is the fallback.
         return None
-    return ReadSite(reader, tuple(sections), is_certain)
+    return ReadSite(reader, tuple(sections), is_certain) if is_lookup else ReadSite(reader, (), False, False)
 
 
 def _tests_a_key(callee: str) -> bool:

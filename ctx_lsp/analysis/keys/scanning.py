@@ -153,7 +153,11 @@ def _as_string(text: Text, span: Span, quote_column: int, claim: Claim | None) -
     elif is_sure or (site and site.is_certain) or _IN_A_TAG.search(before + '"') or holds_a_key(before):
         usage = Usage.READ
     else:
-        usage = Usage.LOOKUP if site or is_claimed or _IS_COMPARED.search(before[-80:]) else Usage.STRING
+        usage = (
+            Usage.LOOKUP
+            if (site and site.is_lookup) or is_claimed or _IS_COMPARED.search(before[-80:])
+            else Usage.STRING
+        )
     if usage is Usage.STRING and re.match(r"\s*+(?::|=>)", after):
         around = sections_at(text.lines, span.line, quote_column, has_headers=False)
         sections = tuple(step for step in around if f'"{step}"' in text.content or f"'{step}'" in text.content)

@@ -36,7 +36,9 @@ class Slot(NamedTuple):
     value_of: str = ""
     """Where a value is typed, its key."""
     reader: str = ""
-    """Of a lookup that reads settings only if the file has other reads like it."""
+    """Of a call or a lookup that reads settings only if the project has reads like it."""
+    needs_quotes: bool = False
+    """Around a value that is text."""
 
 
 _NAME = r"[\w.:/-]*+"
@@ -48,6 +50,8 @@ _BUILD_OPTION = re.compile(r"(?<![\w.])(CONFIG_\w*+)$")
 _CHART_VALUE = re.compile(r"\.Values((?:\.\w++)*)\.(\w*+)$")
 _KCONFIG_SYMBOL = re.compile(r"\s*+(?:depends on|select|imply|if|default\b.*\bif)\b.*?(?<![\w$])(\w*+)$")
 _KCONFIG_FRAGMENT = re.compile(r"(?:^|/)(?:(?:prj|overlay)[^/]*\.conf|boards/.+\.conf|[^/]*(?:sdk|def)config[^/]*)$")
+_FILE_OF_A_PLATFORM = re.compile(r"compose[^/]*$|/templates/|\.(?:tf|service)$")
+_LINES_OF_A_HEAD = 40
 _VALUE = r"""["']?(?P<value>[\w.+-]*+)"""
 _ASSIGNMENT = rf"""\s*+(?:export\s++)?["']?(?P<key>[\w.-]*+)(?:["']?\s*+[=:]\s*+{_VALUE})?$"""
 _ENTRIES = {
@@ -117,14 +121,21 @@ def _in_config(file: FileInfo, lines: Sequence[str], line: int, column: int, fou
         return None
     elif re.fullmatch(r"[^/]*values[^/]*\.ya?ml", file.path.rpartition("/")[2]):
         wanted, sections = Wanted.CHART_VALUE, around
-    elif file.purpose in (Purpose.TOOLING, Purpose.DATA) or (file.purpose == Purpose.DEPLOYMENT and sections == around):
+    elif file.purpose in (Purpose.TOOLING, Purpose.DATA) or (sections == around and _is_a_platforms(file, lines)):
         return None
     else:
         wanted = Wanted.KEY
     by_step = wanted is Wanted.CHART_VALUE or (wanted is Wanted.KEY and file.format in _NESTED and not is_flat)
     if value is None:
         return Slot(wanted, key, sections, True, by_step)
-    return Slot(wanted, value, sections, True, by_step, value_of=key) if key else None
+    needs_quotes = file.format in ("json", "toml", "hcl") and found.string[found.start("value") - 1] not in "\"'"
+    return Slot(wanted, value, sections, True, by_step, value_of=key, needs_quotes=needs_quotes) if key else None
+
+
+def _is_a_platforms(file: FileInfo, lines: Sequence[str]) -> bool:
+    """Among the files of a deployment are also the program's own config files."""
+    is_a_manifest = any(line.startswith(("apiVersion:", "kind:", "services:")) for line in lines[:_LINES_OF_A_HEAD])
+    return file.purpose == Purpose.DEPLOYMENT and (is_a_manifest or bool(_FILE_OF_A_PLATFORM.search(file.path)))
 
 
 def _is_config_map(file: FileInfo, around: Steps) -> bool:

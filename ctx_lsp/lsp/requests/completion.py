@@ -1,5 +1,6 @@
 """Completion of keys and their values. It runs at each keystroke, so it answers from the text as it is typed."""
 
+import json
 import re
 from typing import Any
 
@@ -21,6 +22,7 @@ _KINDS = {
     Sort.VALUE: types.CompletionItemKind.EnumMember,
 }
 _REST_OF_A_WORD = re.compile(r"\w*")
+_BARE_VALUE = re.compile(r"true|false|-?[\d.]+")
 _DEFAULT_WIDTH, _NOTE_WIDTH = 60, 400
 
 
@@ -39,7 +41,7 @@ async def completion(server: Server, params: types.CompletionParams) -> dict[str
         line, column = text.cursor(params.position)
         lines = text.lines
         slot = slot_at(info, lines, line, column, snapshot.config.idioms) if line <= len(lines) else None
-        offers, is_cut = offers_at(snapshot, info, lines, line, slot) if slot else ([], False)
+        offers, is_cut = offers_at(snapshot, info, line, slot) if slot else ([], False)
         if slot is None or not offers:
             return None
         rest = _REST_OF_A_WORD.match(lines[line - 1], column - 1)
@@ -48,7 +50,7 @@ async def completion(server: Server, params: types.CompletionParams) -> dict[str
         inserted, replaced = (_plain(text.range(span)) for span in (before, whole))
         where = {"insert": inserted, "replace": replaced} if has_both_ranges else {"range": inserted}
         # Plain dictionaries: lsprotocol's classes would take longer to convert than the keys take to find.
-        items = [_item(offer, rank, where, uri) for rank, offer in enumerate(offers)]
+        items = [_item(offer, rank, where, uri, slot.needs_quotes) for rank, offer in enumerate(offers)]
         return {"isIncomplete": is_cut or not slot.typed, "items": items}
 
     return await session.ask_root(root, answer, quick=True, typing_in=file)
@@ -79,9 +81,10 @@ def _detail(description: Description) -> str:
     return " · ".join(filter(None, (description.type and one_line(description.type, _NOTE_WIDTH), default)))
 
 
-def _item(offer: Offer, rank: int, where: dict[str, Any], uri: str) -> dict[str, Any]:
+def _item(offer: Offer, rank: int, where: dict[str, Any], uri: str, needs_quotes: bool) -> dict[str, Any]:
     item: dict[str, Any] = {"label": offer.label, "kind": _KINDS[offer.sort].value, "sortText": f"{rank:04}"}
-    item["textEdit"] = {"newText": offer.label, **where}
+    is_text = needs_quotes and not _BARE_VALUE.fullmatch(offer.label)
+    item["textEdit"] = {"newText": json.dumps(offer.label, ensure_ascii=False) if is_text else offer.label, **where}
     if offer.sort is Sort.KEY:
         *_, note, place = offer.description
         told = filter(None, (note and PlainText().prose(note, _NOTE_WIDTH), place))

@@ -48,7 +48,7 @@ CREATE TABLE commit_subjects (id INTEGER PRIMARY KEY, subject TEXT NOT NULL, dat
 -- A JSON list of the settings that a context states, as `name` or `name:value`.
 CREATE TABLE value_tags (id INTEGER PRIMARY KEY, tags TEXT NOT NULL);
 
--- The views below are for people and scripts; docs/sql.md describes them. `number` is the id of a row of `regions`.
+-- The views below are for people and scripts; docs/api.md describes them. `number` is the id of a row of `regions`.
 
 CREATE VIEW contexts AS
 SELECT
@@ -90,6 +90,13 @@ FROM (
 JOIN contexts USING (number);
 
 -- It applies the rules of ctx_lsp/analysis/graph/pointers.py, and links names only where equality leaves no doubt.
+-- It sees neither the analysis of settings nor the files' text, so it differs from the commands:
+--   code to config: only for a key of several words that is read as the config writes it, in any component
+--   an imported Go package, C# namespace or Java wildcard: every file of it, used or not
+--   a doc to a definition: only for a name of several words or with its owner, and with at most three definitions
+--   a doc or test to a setting's places, and code through its imports: absent
+--   a CI failure: to the file, not to the definition at the failing line, and from every run
+-- For many queries, copy it once: CREATE TEMP TABLE links AS SELECT * FROM context_links.
 CREATE VIEW context_links AS
 WITH
   candidates AS (

@@ -13,6 +13,10 @@ FIXTURES = REPOSITORY / "fixtures"
 COMMAND = [sys.executable, "-m", "ctx_lsp"]
 
 
+def manual_section(page, heading):
+    return (REPOSITORY / "docs" / page).read_text("utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+
+
 class Project(ExitStack):
     def __init__(self, root):
         super().__init__()

@@ -8,10 +8,10 @@ import pytest
 
 import ctx_lsp
 from tests.cli.calls import CODE, CONFIG, UART, call, edit
-from tests.support import REPOSITORY
+from tests.support import manual_section
 from tests.wire.schemas import validated
 
-MANUAL = (REPOSITORY / "docs/python-api.md").read_text("utf-8")
+MANUAL = manual_section("api.md", "Python")
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def workspace(project):
 
 def test_the_surface_is_the_documented_one():
     members = [name for name in vars(ctx_lsp.IndexedWorkspace) if not name.startswith("_")]
-    assert sorted(members) == sorted(re.findall(r"^\| `(\w+)", MANUAL, re.MULTILINE))
+    assert sorted(members) == sorted(re.findall(r"^- `(\w+)", MANUAL, re.MULTILINE))
     assert [name for name in ctx_lsp.__all__ if name not in MANUAL] == []
 
 

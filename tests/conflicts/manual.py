@@ -1,4 +1,4 @@
-"""Makes the rules' part of docs/rules.md. After changing a rule's entry, run `python -m tests.conflicts.manual`."""
+"""Makes the table of rules in docs/rules.md. After changing a rule, run `python -m tests.conflicts.manual`."""
 
 from ctx_lsp.analysis.conflicts.rules.listing import RULES
 from tests.support import REPOSITORY
@@ -8,11 +8,10 @@ START, END = "<!-- From the rules' own files: edit those. -->\n", "<!-- End of t
 
 
 def current_page():
-    rows = "".join(f"| [`{rule.name}`](#{rule.name}) | {rule.severity} | {rule.summary} |\n" for rule in RULES)
-    entries = "".join(f"\n## {rule.name}\n\n{rule.manual.strip()}\n" for rule in RULES)
+    rows = "".join(f"| `{rule.name}` | {rule.severity} | {rule.summary} |\n" for rule in RULES)
     before, _, rest = PAGE.read_text("utf-8").partition(START)
     table = f"| Rule | Severity | Fires when |\n|---|---|---|\n{rows}"
-    return f"{before}{START}\n{table}{entries}\n{END}{rest.partition(END)[2]}"
+    return f"{before}{START}\n{table}\n{END}{rest.partition(END)[2]}"
 
 
 if __name__ == "__main__":

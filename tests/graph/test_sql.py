@@ -5,18 +5,17 @@ import subprocess
 import pytest
 
 from ctx_lsp.analysis.graph.walk import whole_graph
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, manual_section
 
-EXAMPLES = re.findall(
-    r"```sql\n(.*?)```\s+```text\n(.*?)```", (REPOSITORY / "docs/sql.md").read_text("utf-8"), re.DOTALL
-)
+QUERIES = manual_section("api.md", "SQL") + (REPOSITORY / "tests/graph/queries.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```sql\n(.*?)```\s+```text\n(.*?)```", QUERIES, re.DOTALL)
 
 
 @pytest.mark.skipif(not shutil.which("sqlite3"), reason="needs the sqlite3 shell")
 def test_the_documented_examples_in_the_stock_shell(project):
     connection = project.copy_fixture("uart-firmware").snapshot().connection
     database = connection.execute("PRAGMA database_list").fetchone()[2]
-    assert len(EXAMPLES) >= 5
+    assert len(EXAMPLES) >= 6
     for query, expected in EXAMPLES:
         done = subprocess.run(["sqlite3", "-readonly", database, query], capture_output=True, encoding="utf-8")
         assert (done.stdout, done.stderr) == (expected, "")

@@ -231,4 +231,8 @@ def test_a_message_that_cannot_be_read_gets_an_error(client, body, code):
 
 def test_the_protocol_page_names_every_request_command_and_option():
     page = (REPOSITORY / "docs/protocol.md").read_text("utf-8")
-    assert [name for name in (*OWN_REQUESTS, *COMMANDS, *SWITCHES) if f"| `{name}` |" not in page] == []
+    assert [
+        name
+        for name in (*OWN_REQUESTS, *COMMANDS, *SWITCHES)
+        if f" `{name}` |" not in page and f" `{name}`, " not in page
+    ] == []

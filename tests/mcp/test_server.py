@@ -8,7 +8,7 @@ from mcp import MCPError
 from ctx_lsp.mcp.bounds import MAX_ANSWER_CHARACTERS, bounded
 from tests.cli.calls import CODE, CONFIG, UART, edit
 from tests.mcp.agent import agent_at
-from tests.support import COMMAND, REPOSITORY, Project
+from tests.support import COMMAND, Project, manual_section
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def agent(shared):
 
 
 def test_every_tool_is_typed_described_read_only_and_documented(agent):
-    manual = (REPOSITORY / "docs/mcp.md").read_text("utf-8")
+    manual = manual_section("api.md", "MCP")
     tools = agent.tools()
     assert [tool.name for tool in tools] == [
         "search",
@@ -41,7 +41,7 @@ def test_every_tool_is_typed_described_read_only_and_documented(agent):
     ]
     for tool in tools:
         assert tool.description and tool.output_schema["properties"] and tool.annotations.read_only_hint
-        (row,) = [line for line in manual.splitlines() if line.startswith(f"| `{tool.name}`")]
+        (row,) = [line for line in manual.splitlines() if line.startswith(f"- `{tool.name}`")]
         assert [name for name in tool.input_schema["properties"] if f"`{name}`" not in row] == []
 
 

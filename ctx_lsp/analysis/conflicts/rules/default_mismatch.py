@@ -48,10 +48,10 @@ PORT = int(os.getenv("SHOP_PORT", "8080"))
 ```
 
 The documented default comes from [a doc, a doc comment, a help text or a comment in a config
-file](documented-defaults.md). Each doc is judged alone, so a right English page does not excuse a wrong Chinese one;
+file](formats.md#docs). Each doc is judged alone, so a right English page does not excuse a wrong Chinese one;
 only a passing remark, or a doc of a common name such as `timeout`, is excused by one that agrees.
 Commented-out lines count where the file's header says that it shows the defaults, or where most of them
-[agree with the code](#lists-that-agree).
+[agree with the code](rules.md#lists-that-agree).
 
 A function's docstring or comment (Sphinx, Google, NumPy, JSDoc, Doxygen, C# XML) is compared with that function's
 parameters alone. A Helm chart's values are compared only with docs in the chart or about it. A Kconfig default is
@@ -65,7 +65,7 @@ variable or a dotted key, within one package, and outside scripts and separate p
 It stays silent where:
 
 {}
-Unless [the two lists agree](#lists-that-agree), it also stays silent where:
+Unless [the two lists agree](rules.md#lists-that-agree), it also stays silent where:
 
 {}"""
 _SOMEONE_ELSES = re.compile(

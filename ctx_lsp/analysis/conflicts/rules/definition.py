@@ -62,7 +62,7 @@ class RuleDefinition:
     severity: Severity
     summary: str
     manual: str
-    """Its entry in docs/rules.md, in Markdown."""
+    """What `ctx-lsp explain` prints, in Markdown. Its links start in docs/."""
 
     def severity_under(self, config: Config) -> Severity | None:
         """None where the settings switch it off."""

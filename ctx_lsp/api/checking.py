@@ -22,7 +22,7 @@ from ctx_lsp.wire.shapes import CheckJson
 from ctx_lsp.workspace import Workspace
 
 MAX_SHOWN_LINE_LENGTH = 1_000
-_FINDINGS_PER_CORE = 12
+_FINDINGS_FOR_ONE_WORKER = 12
 
 
 class Outcome(NamedTuple):
@@ -74,15 +74,22 @@ def check_staged(workspace: Workspace, places: Sequence[str] = ()) -> Outcome:
 
 def report(outcome: Outcome, with_fixes: bool = True) -> CheckJson:
     findings = outcome.findings if with_fixes else [replace(each, fixes=(), fix_all=()) for each in outcome.findings]
-    if with_fixes and len(findings) > _FINDINGS_PER_CORE:
-        with ThreadPoolExecutor(min(len(findings) // _FINDINGS_PER_CORE + 1, cores())) as threads:
-            list(threads.map(lambda finding: len(finding.fixes), findings))  # Each waits for a worker to try them.
+    if with_fixes and len(findings) > _FINDINGS_FOR_ONE_WORKER and cores() > 1:
+        _try_fixes_from_both_ends(findings)
     document = check_json(findings, outcome.problems)
     for finding in document["findings"]:
         for location in finding["locations"]:
             if text := outcome.line_texts.get((location["path"], location["line"])):
                 location["line_text"] = text
     return document
+
+
+def _try_fixes_from_both_ends(findings: list[Finding]) -> None:
+    """Neighbours share files and languages, so two workers seldom read the same. A fix is tried only once."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(lambda: [len(finding.fixes) for finding in findings[::-1]])
+        for finding in findings:
+            len(finding.fixes)
 
 
 def _outcome_in(snapshot: Snapshot, places: Sequence[str]) -> Outcome:

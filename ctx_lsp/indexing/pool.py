@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 
 from ctx_lsp.indexing.tasks import Access, Parsed, Task
@@ -49,6 +50,7 @@ class Pool:
         self.serves_requests = False
         """Then large passes give way to everything else. A user who waits for a command wants the opposite."""
         self._spares = [Worker(root, is_background=False) for _ in range(min(cores(), _MOST_WORKERS) - 1)]
+        self._turns, self._of_threads = cycle([self.resident, *self._spares]), threading.local()
         self._hired: set[Worker] = set()
         self._is_closed = False
         self._guard = threading.Lock()
@@ -68,10 +70,13 @@ class Pool:
             with self._guard:
                 self._hired.difference_update(workers)
 
-    def idle_worker(self) -> Worker:
-        """The resident one. While that is busy a command starts another, but a server keeps its memory low."""
-        spares = () if self.serves_requests else self._spares
-        return next((worker for worker in (self.resident, *spares) if not worker.is_busy), self.resident)
+    def worker_of_this_thread(self) -> Worker:
+        """A thread keeps to one, which has its grammars and its last tree. A server has only the resident one."""
+        if self.serves_requests:
+            return self.resident
+        worker: Worker = vars(self._of_threads).get("worker") or next(self._turns)
+        self._of_threads.worker = worker
+        return worker
 
     def batches(self, chunks: Iterator[list[Task]], count: int, load: Load) -> Generator[Prepared, None, None]:
         """In order, one for each chunk. `load` completes tasks just before their turn."""

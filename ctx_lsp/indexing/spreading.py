@@ -24,7 +24,7 @@ T = TypeVar("T")
 Question = Callable[[Snapshot, FileInfo], Sequence[T]]
 FILES_PER_WORKER = 1000
 """Fewer are done by the time that a worker has started."""
-FILES_PER_TURN = 60
+FILES_PER_TURN = 25
 _MOST_WORKERS = 3
 
 
@@ -35,7 +35,14 @@ class _Basis(NamedTuple):
     config: Config
 
 
-def gather(pool: Pool, folder: Path, snapshot: Snapshot, question: Question[T], files: Sequence[FileInfo]) -> list[T]:
+def gather(
+    pool: Pool,
+    folder: Path,
+    snapshot: Snapshot,
+    question: Question[T],
+    files: Sequence[FileInfo],
+    meanwhile: Callable[[], object],
+) -> list[T]:
     """`folder` holds the index. Workers see no buffers, and a server leaves the other cores alone."""
     count = min(len(files) // FILES_PER_WORKER, cores() - 1, _MOST_WORKERS)
     if not count or snapshot.buffers or pool.serves_requests:
@@ -58,6 +65,7 @@ def gather(pool: Pool, folder: Path, snapshot: Snapshot, question: Question[T], 
     with ThreadPoolExecutor(count) as threads, pool.hire(count) as workers:
         for worker in workers:
             threads.submit(answer_from_the_end, worker)
+        meanwhile()
         while turn := take(turns.popleft):
             answers.update({file: question(snapshot, file) for file in turn})
     return [each for file in files for each in (answers[file] if file in answers else question(snapshot, file))]

@@ -74,10 +74,6 @@ class Worker:
         self._turn = threading.Lock()
         self._life = threading.Lock()
 
-    @property
-    def is_busy(self) -> bool:
-        return self._turn.locked()
-
     def call(self, module: str, function: str, *arguments: Any) -> Any:
         """Raises what the function raises, or `WorkerDied`. Naming the function spares this process its imports."""
         with self._turn:

@@ -28,7 +28,9 @@ from ctx_lsp.text.regions import RegionIndex
 
 T = TypeVar("T", bound=Sized)
 A = TypeVar("A")
-Gather = Callable[["Snapshot", Callable[["Snapshot", FileInfo], Sequence[Any]], Sequence[FileInfo]], list[Any]]
+Gather = Callable[
+    ["Snapshot", Callable[["Snapshot", FileInfo], Sequence[Any]], Sequence[FileInfo], Callable[[], object]], list[Any]
+]
 _FILE_FIELDS = f"id, hash, is_ascii, {records.FILE_COLUMNS}"
 _REGION_FIELDS = f"{records.REGION_COLUMNS}, version, value_tags.tags, id"
 _REGIONS = "regions LEFT JOIN value_tags USING (id)"
@@ -143,13 +145,19 @@ class Snapshot:
             rows += json.loads(self._unsaved.select(query, (str(list(ids)),))[0][0])
         return rows
 
-    def gather(self, question: Callable[["Snapshot", FileInfo], Sequence[A]], files: Sequence[FileInfo]) -> list[A]:
+    def gather(
+        self,
+        question: Callable[["Snapshot", FileInfo], Sequence[A]],
+        files: Sequence[FileInfo],
+        meanwhile: Callable[[], object] = tuple,
+    ) -> list[A]:
         """The answers for all files, in order. Other processes may help, so `question` is a module's function.
 
-        It must not depend on the past, and its answers are pickled.
+        It must not depend on the past, and its answers are pickled. `meanwhile` is work that only this process can
+        do: it is called once helpers are at work, or not at all.
         """
         if self._gather:
-            return self._gather(self, question, files)
+            return self._gather(self, question, files, meanwhile)
         return [each for file in files for each in question(self, file)]
 
     def _file(self, key: str | int) -> _File | None:

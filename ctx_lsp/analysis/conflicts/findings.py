@@ -32,10 +32,7 @@ def clashes_near(snapshot: Snapshot, assertions: Iterable[Assertion]) -> set[Cla
 
 def with_edit_findings(snapshot: Snapshot, clashes: Iterable[Clash], path: str | None = None) -> list[Finding]:
     """A clash that a finding about an edit covers is left to that finding, which can say what changed."""
-    edited, paired = (
-        [finding for rule in rules if rule.severity_under(snapshot.config) for finding in rule.findings(snapshot, path)]
-        for rules in (EDIT_RULES, PLATFORM_RULES)
-    )
+    edited, paired, about_keys = findings_of_workspace_rules(snapshot, path)
     covering = {(at.path, at.span.line): number for number, finding in enumerate(edited) for at in finding.locations}
 
     def is_covered(clash: Clash) -> bool:
@@ -49,13 +46,18 @@ def with_edit_findings(snapshot: Snapshot, clashes: Iterable[Clash], path: str |
         if sum((at.path, at.span.line) in covering for at in each.locations) < 2
     ]
     compared = findings_of(snapshot, [clash for clash in clashes if not (edited and is_covered(clash))])
-    return _in_order(edited + paired + compared + _findings_about_keys(snapshot, path))
+    return _in_order(edited + paired + compared + about_keys)
 
 
-def _findings_about_keys(snapshot: Snapshot, path: str | None) -> list[Finding]:
+@remembered
+def findings_of_workspace_rules(snapshot: Snapshot, path: str | None) -> list[list[Finding]]:
+    """Those about edits, about platforms and about keys."""
     from ctx_lsp.analysis.conflicts.rules.listing import KEY_RULES  # A hover needs none of them.
 
-    return [finding for rule in KEY_RULES for finding in rule.findings(snapshot, path)]
+    return [
+        [finding for rule in rules if rule.severity_under(snapshot.config) for finding in rule.findings(snapshot, path)]
+        for rules in (EDIT_RULES, PLATFORM_RULES, KEY_RULES)
+    ]
 
 
 def findings_of(snapshot: Snapshot, clashes: Iterable[Clash]) -> list[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from ctx_lsp.analysis.conflicts.certainty import COMPARED_PURPOSES, can_be_subject
 from ctx_lsp.analysis.conflicts.clashes import Clash, clashes_from, passed_against
 from ctx_lsp.analysis.conflicts.drift import cells_in
-from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
+from ctx_lsp.analysis.conflicts.findings import clashes_near, findings_of_workspace_rules, with_edit_findings
 from ctx_lsp.analysis.conflicts.rules import EDIT_RULES
 from ctx_lsp.analysis.edits.value_edits import edits_of
 from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
@@ -50,7 +50,8 @@ def _touching(findings: list[Finding], paths: Collection[str]) -> list[Finding]:
 def all_findings(snapshot: Snapshot) -> list[Finding]:
     files = sorted({*filter(None, map(snapshot.file, paths_with_claims(snapshot))), *taught_files(snapshot)})
     compared = [file for file in files if file.purpose in COMPARED_PURPOSES]
-    return with_edit_findings(snapshot, snapshot.gather(_clashes_in, compared))
+    clashes = snapshot.gather(_clashes_in, compared, lambda: findings_of_workspace_rules(snapshot, None))
+    return with_edit_findings(snapshot, clashes)
 
 
 def _clashes_in(snapshot: Snapshot, file: FileInfo) -> list[Clash]:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from tree_sitter import Parser, Tree
 
 Reader = Callable[[int, object], bytes]
-LEAST_BYTES = 20_000
-"""A shorter text is parsed in a millisecond or two."""
+LEAST_BYTES = 5_000
+"""A shorter text is parsed in under a millisecond."""
 _last: dict[Parser, tuple[bytes, Tree]] = {}
 _is_editing = False
 

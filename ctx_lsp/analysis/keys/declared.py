@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ctx_lsp.analysis.keys.entries import as_entry
@@ -94,6 +95,8 @@ _MEMBER = re.compile(
     | (?P<before>[\w.]++(?:<[^;=()]*>|\[\])?)\??\s++(?P<second>\w++)(?=\s*+[;=,){{]))""",
     re.VERBOSE,
 )
+_CALLS_A_TYPE = re.compile(r"""\b([A-Z][a-z]\w*+)(?:\.valueOf)?\([\w.]++[(\[]["']\Z""")
+_ENDS_THE_CALL = re.compile(r"""["'](?:, ?["']\w*["'])?[)\]]\)""")
 _GO_FIELD = re.compile(r"\s*(\w+)\s+\*?(\S+)\s+`")
 _TOKEN = re.compile(
     r"""(?s)"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|(?://|\#\s)[^\n]*+|[(\[{]|[)\]}]|[,;]|\n(?!\s*\.)"""
@@ -101,6 +104,7 @@ _TOKEN = re.compile(
 _PROSE = re.compile(r"""("[^"\s]*"|'[^'\s]*')|"[^"\n]*"|'[^'\n]*'|(?://|\#\s)[^\n]*""")
 _LINES_AROUND = 8
 _MAX_LINES = 30
+_REACH = 800
 
 
 class Member(NamedTuple):
@@ -137,7 +141,7 @@ def declared_by(snapshot: Snapshot, use: Use) -> Declaration | None:
     if use.binding is Binding.OPTION:
         return _of_option([each for each in options_in(snapshot, use.file) if each.name == use.claim.name])
     if (member := member_at(snapshot, use)) is None:
-        return None
+        return _of_a_call(snapshot, use)
     text = member.text if use.file.format == "go" else _PROSE.sub(r"\1", member.text)
     type = next((type for type, names in _TYPES.items() if re.fullmatch(names, member.type.lower())), None)
     type = Type.INTEGER if type is Type.NUMBER and re.search(r"\.(?:int|integer|port)\(", text) else type
@@ -152,6 +156,16 @@ def declared_by(snapshot: Snapshot, use: Use) -> Declaration | None:
         choices = members_of_type(snapshot, use.file, name) if re.fullmatch(r"[A-Z]\w+", name) or named else ()
         declaration = Declaration(choices=choices, ignores_case=not named and use.file.format != "python")
     return declaration if declaration != Declaration(ignores_case=declaration.ignores_case) else None
+
+
+def _of_a_call(snapshot: Snapshot, use: Use) -> Declaration | None:
+    """`Fuel(os.environ["FUEL"])`, `Fuel.valueOf(System.getenv("FUEL"))`."""
+    if use.file.format not in ("python", "java", "kotlin"):
+        return None
+    line, (_, start, _, end) = snapshot.lines(use.file.path)[use.claim.name_span.line - 1], use.claim.name_span
+    called = _CALLS_A_TYPE.search(line, max(start - 120, 0), start - 1) if _ENDS_THE_CALL.match(line, end - 1) else None
+    choices = members_of_type(snapshot, use.file, called[1]) if called else ()
+    return Declaration(choices=choices) if choices else None
 
 
 def _of_schema(schema: dict[str, Any]) -> Declaration | None:
@@ -213,12 +227,14 @@ def member_at(snapshot: Snapshot, use: Use) -> Member | None:
         return Member(field[1], field[2], line) if (field := _GO_FIELD.match(line)) else None
     rest = "\n".join([line[column - 1 :], *lines[number : number + _MAX_LINES]])
     if language in ("java", "kotlin", "csharp", "rust"):
-        above = "\n".join([*lines[max(number - 1 - _LINES_AROUND, 0) : number - 1], line[: column - 1]])
+        above = "\n".join([*lines[max(number - 1 - _LINES_AROUND, 0) : number - 1], line[: column - 1]])[-_REACH:]
         is_annotation = use.binding is not Binding.LITERAL or use.claim.traits & Trait.FLAG or above.endswith("${")
-        return _annotated_member(above + rest[:600], len(above)) if is_annotation else None
+        return _annotated_member(above + rest[:_REACH], len(above)) if is_annotation else None
     if use.binding is not Binding.FIELD:
         return Member("", "", up_to_its_end(rest[end - column + 1 :], "")) if use.claim.traits & Trait.FLAG else None
     text = up_to_its_end(rest, "\n" if language == "python" else ",;")
+    if language != "python" and (decorated := _decorated_member(lines, number, use.claim.name)):
+        return decorated
     if language != "python":
         type = re.search(r"(?:z|Joi)\s*\.(?:coerce\s*\.)?(\w+)", text)
         return Member(use.claim.name, type[1] if type else "", text)
@@ -226,6 +242,17 @@ def member_at(snapshot: Snapshot, use: Use) -> Member | None:
     type = re.match(r"\s*(\w+)(?:\[[^\[\]]*\]|\([^()]*\))?\s*(?:[=,\]#]|$)", hint)
     is_single = type and type[1].lower() not in ("list", "set", "tuple", "dict", "union", "sequence")
     return Member(use.claim.name, type[1], text) if type and is_single else Member(use.claim.name, "", "")
+
+
+def _decorated_member(lines: list[str], number: int, name: str) -> Member | None:
+    decorators = list(
+        takewhile(
+            lambda line: line.lstrip().startswith("@"), reversed(lines[max(number - 1 - _LINES_AROUND, 0) : number - 1])
+        )
+    )
+    text = "\n".join((*decorators, lines[number - 1]))
+    type = "int" if "@IsInt" in text else "".join(re.findall(rf"{name}[!?]?: (\w+)", text)[:1])
+    return Member(name, "" if "@Transform" in text else type, text) if decorators else None
 
 
 def _annotated_member(text: str, offset: int) -> Member | None:

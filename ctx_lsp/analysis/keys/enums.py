@@ -11,7 +11,7 @@ from ctx_lsp.store.snapshot import Snapshot
 
 _MAX_NAMESAKES = 8
 _QUOTED = re.compile(r"""["']([^"'\n]*)["']""")
-_NOT_A_MEMBER = re.compile(r"""(?s)//[^\n]*|/\*.*?\*/|@\w+|\((?:"[^"\n]*"|[^()]|\([^()]*\))*\)""")
+_NOT_A_MEMBER = re.compile(r"""(?s)//[^\n]*|/\*.*?\*/|@\w+|\((?:"[^"\n]*"|[^()]|\([^()]*+\))*+\)""")
 _PYTHON_MEMBER = re.compile(r"""^[ \t]+([A-Za-z]\w*) = (?:["']([^"'\n]*)["']|(-?\d+)|(.+))""", re.MULTILINE)
 _READS_OTHER_SPELLINGS = re.compile(r"_missing_|@JsonCreator|@JsonValue|rename =|alias =|\[Flags\]|EnumMember")
 

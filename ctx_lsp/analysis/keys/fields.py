@@ -1,4 +1,4 @@
-"""The fields of a settings class or schema, which take a key by their name alone: pydantic's, zod's and Joi's.
+"""The fields of a settings class or schema, which take a key by their name alone, as pydantic's, zod's and serde's do.
 
 They are read from the text on demand. Most have no default, so the index holds no claim of them.
 """
@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
@@ -24,7 +25,14 @@ _ALIASES = re.compile(r"""\b(?:(?:validation_)?alias|env)\s*=\s*(?:AliasChoices\
 _SCHEMA_TOKEN = re.compile(
     r"""(?<![\w.])["']?(\w+)["']?:\s*(?:z|Joi)\s*\.(?:\s*(object)\b)?|//.*|"[^"\n]*"|'[^'\n]*'|([{}])"""
 )
-_MAX_DEPTH = 5
+_DESTRUCTURED = re.compile(r"\{([^{}]{1,2000}+)\} = (?:process|import\.meta)\.env\b(?![.\[])")
+_VARIABLE = re.compile(r"(?<=[{,])\s*+([A-Z][A-Z\d_]++)")
+_DECORATED = re.compile(
+    r"(?m)^[ \t]+@(?:Is[A-Z]|Min|Max).*\n[ \t]+(?:public |readonly )*([A-Z][A-Z\d_]++)[!?]?(?=:| =)"
+)
+_SERDE_STRUCT = re.compile(r"Deserialize[^\n{]*+\n(?:#.*\n)*+(?:pub\S* )?struct (\w+) \{([^{}]*+)\}")
+_RUST_FIELD = re.compile(r"(?m)^(?:[ \t]*+#.*(rename|alias|flatten|skip).*\n)?[ \t]++(?:pub\S* )?(\w++):")
+_MAX_DEPTH, _MAX_KEYS = 5, 2000
 
 
 class Field(NamedTuple):
@@ -70,7 +78,7 @@ def _pydantic_fields(text: str, is_about_settings: bool) -> list[Field]:
         if "BaseSettings" in bases or ("BaseModel" in bases and is_root):
             body = "".join(model.body for model in line)
             prefix, between = (re.search(_OPTION.format(each), body) for each in ("env_prefix", "env_nested_delimiter"))
-            for place, steps, aliases in _members(models, name, ()):
+            for place, steps, aliases in islice(_members(models, name, ()), _MAX_KEYS):
                 keys[place].append(".".join(steps))
                 if "BaseSettings" in bases and (between or len(steps) == 1):
                     variable = (prefix[1] if prefix else "") + (between[1] if between else "").join(steps)
@@ -105,16 +113,43 @@ def _members(
             continue
         seen.add(member)
         type = re.match(r"""(?:Optional\[)?["']?(\w*)""", rest)
-        if type and type[1] in models and models[type[1]].attributes:
-            yield from _members(models, type[1], (*around, member)) if len(around) < _MAX_DEPTH else ()
+        if type and type[1] in models and models[type[1]].attributes and len(around) < _MAX_DEPTH:
+            yield from _members(models, type[1], (*around, member))
         else:
             aliases = [each for found in _ALIASES.findall(rest) for each in re.findall(r"\w+", "".join(found))]
             yield (member, start), (*around, member), [] if around else aliases
 
 
 def _script_fields(text: str, is_about_settings: bool) -> list[Field]:
-    is_for_settings = is_about_settings or re.search(r"(?:process|meta)\.env\s*[),]", text)
-    return _schema_fields(text) if is_for_settings and ("z." in text or "Joi." in text) else []
+    takes_all_variables = (
+        re.search(r"(?:process|meta)\.env\s*(?:[),;]|$)", text, re.MULTILINE) if ".env" in text else None
+    )
+    if not (is_about_settings or takes_all_variables):
+        return []
+    return (_schema_fields(text) if "z." in text or "Joi." in text else []) + _variable_fields(text)
+
+
+@lru_cache(maxsize=32)
+def _variable_fields(text: str) -> list[Field]:
+    """Those that are taken out of `process.env` at once, and the decorated ones of a class."""
+    taken = (name for each in _DESTRUCTURED.finditer(text) for name in _VARIABLE.finditer(text, *each.span(1)))
+    names = [*taken, *_DECORATED.finditer(text)]
+    lines = LineIndex(text if names else "")
+    return [_field(lines, name[1], name.start(1), [name[1]]) for name in names]
+
+
+def _serde_fields(text: str, is_about_settings: bool) -> list[Field]:
+    structs = [each for each in _SERDE_STRUCT.finditer(text) if _ABOUT_SETTINGS.search(each[1]) or is_about_settings]
+    # A renamed field has a read of its own in the index.
+    names = [
+        name
+        for each in structs
+        if "rename_all" not in each[0]
+        for name in _RUST_FIELD.finditer(text, *each.span(2))
+        if not name[1]
+    ]
+    lines = LineIndex(text if names else "")
+    return [_field(lines, name[2], name.start(2), [name[2]]) for name in names]
 
 
 @lru_cache(maxsize=32)
@@ -136,5 +171,7 @@ def _field(lines: LineIndex, name: str, start: int, keys: list[str]) -> Field:
     return Field(Claim(name, Form.READ, lines.span(start, start + len(name))), tuple(dict.fromkeys(keys)))
 
 
-_READERS = {"python": _python_fields} | dict.fromkeys(("javascript", "typescript", "tsx"), _script_fields)
+_READERS = {"python": _python_fields, "rust": _serde_fields} | dict.fromkeys(
+    ("javascript", "typescript", "tsx"), _script_fields
+)
 SCHEMA_LANGUAGES = tuple(_READERS)

@@ -19,7 +19,7 @@ _STATEMENT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _SYMBOL = re.compile(r'(?<![\w"$(])[A-Z][A-Z\d_]++(?![\w")]*")')
-_RANGE = re.compile(r"(-?(?:0[xX][\da-fA-F]+|\d+))\s+(-?(?:0[xX][\da-fA-F]+|\d+))(?!\S)")
+_RANGE = re.compile(r"(-?(?:0[xX][\da-fA-F]+|\d{1,30}))\s+(-?(?:0[xX][\da-fA-F]+|\d{1,30}))(?!\S)")
 
 
 class Option(NamedTuple):

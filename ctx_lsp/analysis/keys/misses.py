@@ -16,9 +16,11 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.known import runtime_variables
-from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_between, index_of, keys_near
+from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_between, index_of, is_slip, keys_near
 from ctx_lsp.analysis.keys.renamings import renamed_reads
+from ctx_lsp.analysis.keys.sections import read_in_another_section, section_of
 from ctx_lsp.analysis.keys.uses import (
+    BINDS_VARIABLES_TO_KEYS,
     Binding,
     Use,
     all_keys_read,
@@ -57,7 +59,8 @@ def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
     names = [] if entry.family is Family.CHART else [entry.key, entry.claim.name]
     read = [name for name in names if any(name in part for part in all_keys_read(snapshot))]
     if read and (read[0] == entry.key or not setting_name(read[0]).is_generic):
-        return None
+        moved = read_in_another_section(snapshot, entry) if entry.family is Family.NESTED else None
+        return Miss(Gap.LEVEL, *moved) if moved and not _is_set_beside(snapshot, entry, moved[0]) else None
     if entry.family is Family.NESTED and not (_is_the_projects(entry.file) or _neighbours(snapshot, entry.file)):
         return None
     members = members_beside(snapshot, entry)
@@ -81,11 +84,15 @@ def entries_near(snapshot: Snapshot, file: FileInfo) -> Iterator[Entry]:
     keys = {use.key for use in uses_in(snapshot, file) if _is_certain(use)}
     for key in sorted(keys):
         *around, last = written_steps(key)
-        steps = {last, f"{around[-1]}_{last}", *split_identifier(last)[-1:]} if around else {last}
+        steps = (
+            {last, f"{around[-1]}_{last}", "_".join(steps_of(key)), *split_identifier(last)[-1:]} if around else {last}
+        )
         names = {name for step in steps for name in keys_near(names_set(snapshot), step, by_words=True)}
         for name in sorted(names):
             if (around and name != key) or gap_between(written_steps(name)[-1], last):
                 yield from (entry for entry in entries_named(snapshot, name, file) if _gap(entry, key))
+    for use in uses_in(snapshot, file):
+        yield from entries_named(snapshot, use.key, file) if section_of(snapshot, use) else ()
     for old, use in renamed_reads(snapshot) if keys else ():
         for name in {old, written_steps(old)[-1]} if use.file == file else ():
             yield from entries_named(snapshot, name, file)
@@ -95,7 +102,10 @@ def _keys_near(snapshot: Snapshot, entry: Entry) -> set[str]:
     steps, parts = entry.steps, all_keys_read(snapshot)
     near = _keys_ending_nearly_in(snapshot, written_steps(entry.key)[-1])
     if len(steps) < 2 and entry.family is Family.VARIABLE:
-        return near
+        words = tuple(entry.key.lower().split("_"))
+        return near.union(
+            *(index_of(part, False).inside(words[:cut]) for part in parts for cut in range(1, len(words)))
+        )
     beside = [key for part in parts for key in index_of(part, False).inside(steps[:-1])] if len(steps) > 1 else []
     ends = ("".join(steps[-1:]), "".join(steps))
     alike = (key for part in parts for end in ends for key in keys_by_end(part).get(end, ()))
@@ -112,7 +122,10 @@ def _keys_ending_nearly_in(snapshot: Snapshot, step: str) -> set[str]:
 
 def _gap(entry: Entry, key: str) -> Gap | None:
     if entry.family is Family.VARIABLE:
-        return gap_between(entry.key, key) if key.isupper() or "__" in key else None
+        if key.isupper() or "__" in key:
+            return gap_between(entry.key, key)
+        is_dotted = len(steps_of(key)) > 1 and is_slip("".join(entry.steps), "".join(steps_of(key)))
+        return Gap.SLIP if is_dotted and gap_between(entry.key, key) is Gap.SLIP else None
     if key.isupper() or entry.claim.name.isupper():
         return None
     own, other = written_steps(entry.key), written_steps(key)
@@ -143,7 +156,7 @@ def _could_take(snapshot: Snapshot, use: Use, entry: Entry, gap: Gap) -> bool:
         read = read_at(snapshot, use)
         return use.binding is Binding.FIELD or bool(read and read.is_of_the_environment)
     if entry.family is not Family.NESTED:
-        return True
+        return entry.family is Family.CHART or use.is_variable or use.file.format in BINDS_VARIABLES_TO_KEYS
     if gap is Gap.LEVEL and not (use.is_whole or _has_the_section(snapshot, entry, use)):
         return False
     # A read does not say which file it reads from, but the file's name and its other keys do.

@@ -33,7 +33,12 @@ def _renamed(snapshot: Snapshot, uses: list[Use], earlier: str) -> Iterator[tupl
         lines, (number, start, _, end) = snapshot.lines(use.file.path), use.claim.name_span
         line = lines[number - 1]
         name = line[start - 1 : end - 1]
-        if not name or re.search(rf"{re.escape(name)}(?!\w)", earlier) or not use.key.lower().endswith(name.lower()):
+        if (
+            line in earlier
+            or not name
+            or re.search(rf"{re.escape(name)}(?!\w)", earlier)
+            or not use.key.lower().endswith(name.lower())
+        ):
             continue
         before, after = (
             re.escape(part).replace(re.escape(name), r"\w+") for part in (line[: start - 1], line[end - 1 :])

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _FORMATS = ("yaml", "json", "toml")
 _MAX_LENGTH = 300_000
 _MAX_ERRORS = 50
+_FROM_A_WRONG_SCHEMA = (RecursionError, re.error, TypeError, ValueError, AttributeError, ArithmeticError, LookupError)
+"""The library takes a schema on trust, and checking it first would cost more than using it."""
 _NAMED_IN_THE_FILE = re.compile(r"""(?m)(?:\$schema["']?\s*[:=]\s*["']?|^#:schema\s+)([^\s"',]+)""")
 _DEPENDS_ON_THE_LOADER = re.compile(r"(?i)yes|no|on|off|\d+(?::\d\d)+|\d+e\d+")
 """YAML 1.1, which Helm reads, and 1.2 give these different types."""
@@ -61,11 +63,11 @@ def breaches_in(snapshot: Snapshot, file: FileInfo) -> list[Breach]:
     text = snapshot.text(file.path)
     if len(text) > _MAX_LENGTH or (data := _data(text, file.format)) is None:
         return []
+    from jsonschema.exceptions import UnknownType
     from referencing.exceptions import Unresolvable
 
     errors: list[ValidationError] = []
-    # The library raises all of these for a schema that is itself wrong, or that refers to one elsewhere.
-    with suppress(Unresolvable, RecursionError, re.error, TypeError, ValueError, AttributeError, ArithmeticError):
+    with suppress(Unresolvable, UnknownType, *_FROM_A_WRONG_SCHEMA):
         errors += islice(validator.iter_errors(data), _MAX_ERRORS) if (validator := _validator(snapshot, path)) else ()
     root, lines = (_outline(text, file.format), LineIndex(text)) if errors else (None, None)
     found = [breach for error in errors if root and lines for breach in _breaches(error, root, lines)]
@@ -78,7 +80,8 @@ def schema_at(snapshot: Snapshot, file: FileInfo, steps: tuple[str, ...]) -> dic
     path = schema_of(snapshot, file)
     part = root = _data(snapshot.text(path), "json") if path else None
     for step in (None, *steps):
-        part = part.get("properties", {}).get(step) if step and isinstance(part, dict) else part
+        for name in ("properties", step) if step else ():
+            part = part.get(name) if isinstance(part, dict) else None
         if isinstance(part, dict) and str(reference := part.get("$ref")).startswith("#/"):
             part = root
             for name in str(reference).split("/")[1:]:

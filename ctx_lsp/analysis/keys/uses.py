@@ -40,6 +40,7 @@ from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 _BINDS_FIELDS = (
     'configparser OR "configuration properties" OR "base settings" OR "base model"'
     ' OR "z object" OR "joi object" OR "create env"'
+    ' OR NEAR(deserialize struct, 12) OR "class environment" OR "class env" OR "class validator" OR "process env"'
     " OR NEAR(validate min, 2) OR NEAR(validate max, 2) OR NEAR(validate gte, 2) OR NEAR(validate gt, 2) OR oneof"
 )
 _SIGNS_OF_BINDING = {"go": 'validate:"', "python": "configparser"} | dict.fromkeys(
@@ -50,7 +51,7 @@ _PLAIN_AS_TEXT = re.compile(r"-?\d+|true")
 _NUMBER_OR_SWITCH = re.compile(r"""(?i)["']?(?:[-+.]?\d|(?:true|false|yes|no|on|off)\b)""")
 _COUNTS = re.compile(rf"{QUANTITY.pattern}|size|count|limit|max|min|num|workers|threads")
 _ON_THE_JVM = ("java", "kotlin", "scala")
-_BINDS_VARIABLES_TO_KEYS = (*_ON_THE_JVM, "csharp")
+BINDS_VARIABLES_TO_KEYS = (*_ON_THE_JVM, "csharp")
 
 
 class Binding(Enum):
@@ -298,7 +299,7 @@ def takes(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
     if entry.family is Family.CHART or (use.is_variable and use.binding is not Binding.FIELD):
         return use.key == entry.key
     if entry.family is not Family.NESTED:
-        is_relaxed = len(use.steps) > 1 and use.file.format in _BINDS_VARIABLES_TO_KEYS
+        is_relaxed = len(use.steps) > 1 and use.file.format in BINDS_VARIABLES_TO_KEYS
         is_alike = use.key == (entry.key.upper() if use.file.format == "python" else entry.key)
         return "".join(use.steps) == "".join(entry.steps) if is_relaxed else is_alike
     is_any_style = use.binding is Binding.FIELD or use.file.format in _ON_THE_JVM or use.claim.traits & Trait.LOOSE
@@ -307,7 +308,8 @@ def takes(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
     if use.steps == entry.steps:
         return len(use.steps) > 1 or use.binding is Binding.FIELD or not setting_name(use.key).is_generic
     is_its_end = not use.is_whole and use.steps == entry.steps[-len(use.steps) :]
-    return is_its_end and use.binding is Binding.LITERAL and setting_name(use.key).weight >= DISTINCTIVE
+    is_rootless = use.binding is Binding.LITERAL or use.file.format == "rust"
+    return is_its_end and is_rootless and setting_name(use.key).weight >= DISTINCTIVE
 
 
 def can_reach(snapshot: Snapshot, use: Use, entry: Entry) -> bool:

@@ -74,3 +74,9 @@ def live_code_matching(snapshot: Snapshot, expression: str, languages: Collectio
     rows = snapshot.select_saved(_LIVE_CODE, expression, json.dumps(list(languages)))
     unsaved = (file for file in map(snapshot.file, snapshot.unsaved_paths) if file and file.format in languages)
     return sorted({*map(snapshot.file_from_row, rows), *(file for file in unsaved if file.purpose in LIVE_PURPOSES)})
+
+
+@remembered
+def sections_read(snapshot: Snapshot) -> Parts:
+    """Each read's name after its innermost qualifier and a tab. That may be a section, or only a function."""
+    return _parts(snapshot, _ON_A_SHELF.format("json_extract(qualifiers, '$[#-1]') || char(9) || name"), Shelf.READ)

@@ -30,7 +30,7 @@ CONFIG_FAN_DUTY=255       # Kconfig has `range 10 100`
 | Declared by | Checked |
 |---|---|
 | Kconfig | type, range, one member of a choice |
-| pydantic, zod, Joi, Bean Validation, Go's `validate` tags | type, bounds, choices, an enum's members |
+| pydantic, zod, Joi, class-validator, Bean Validation, Go's `validate` tags | type, bounds, choices, enums |
 | a JSON Schema that the file names, or `NAME.schema.json` beside it, as in a chart | all but missing keys |
 
 A schema is never fetched. Placeholders and fields with a validator that sees the raw text are not judged.

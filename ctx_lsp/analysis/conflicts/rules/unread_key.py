@@ -1,5 +1,6 @@
 """`unread-key`: nothing reads a key, and it is nearly one that is read."""
 
+import re
 from collections.abc import Iterator
 
 from ctx_lsp.analysis.keys.conversions import variable_of
@@ -64,7 +65,9 @@ def _is_unread(snapshot: Snapshot, entry: Entry, miss: Miss) -> bool:
 
 def _is_explained(snapshot: Snapshot, miss: Miss, mention: Mention) -> bool:
     """The variable that takes the value often keeps the old name, as in `db_url = getenv("DATABASE_URL")`."""
-    if mention.written == miss.key:
+    if mention.written == miss.key or (
+        miss.gap is Gap.LEVEL and ".".join(written_steps(miss.key)[-2:-1]) in mention.before
+    ):
         return True
     if miss.use is None or (mention.is_a_key and not mention.before.endswith("settings.")):
         return False
@@ -80,12 +83,16 @@ def _fault(snapshot: Snapshot, entries: list[Entry], miss: Miss) -> Fault:
     if use and use.binding is not Binding.MEMBER:
         remarks.append(Remark(use.placed, f"{key} is read here, but {where(first.placed)} sets {first.key}"))
     reason = f"the two differ {gap}" if gap else "an edit has renamed the key where it is read"
-    return Fault(key, remarks, reason, [_fix(snapshot, each, key) for each in entries], gap is not Gap.OTHER_WORD)
+    fixes = [_fix(snapshot, each, key) for each in entries]
+    if use and use.binding is Binding.LITERAL and use.is_variable and gap in SURE_GAPS:
+        fixes.append(renaming(snapshot, use.placed, first.key))  # The slip may be the code's.
+    return Fault(key, remarks, reason, fixes, gap is not Gap.OTHER_WORD)
 
 
 def _fix(snapshot: Snapshot, entry: Entry, key: str) -> Fix | None:
     if entry.family is Family.VARIABLE:
-        return renaming(snapshot, entry.placed, key)
+        as_variable = key.replace(":", "__") if ":" in key else key.replace(".", "_").replace("-", "").upper()
+        return renaming(snapshot, entry.placed, as_variable if re.search("[.:]", key) else key)
     steps = written_steps(key)
     is_without_sections = entry.family is Family.NESTED and len(steps) == 1
     return rekeying(snapshot, entry, written_steps(entry.key)[:-1] + steps if is_without_sections else steps)

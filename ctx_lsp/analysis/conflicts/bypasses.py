@@ -12,6 +12,8 @@ from ctx_lsp.analysis.settings.name_matching import is_global, paraphrase
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.model.settings import Role
+from ctx_lsp.store.claim_lookup import claims_named
+from ctx_lsp.store.claim_terms import Shelf, shelf_of
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import TELLING, UNMISTAKABLE
@@ -24,7 +26,7 @@ def bypassed_by(snapshot: Snapshot, subject: Assertion) -> list[Match]:
     if not (claim.value or "")[:1].isdigit() or claim.form not in (Form.CONSTANT, Form.ARGUMENT):
         return []
     if claim.form == Form.CONSTANT:
-        found = [resolve(snapshot, each) for each in _under_one_key(snapshot, subject) if each.file != file]
+        found = [resolve(snapshot, each) for each in _under_one_key(snapshot, subject, Shelf.READ) if each.file != file]
         reads = [read for read in found if read and read.file.scope == file.scope and is_plain_read(snapshot, read)]
         if reads and (role_of(snapshot, subject) is not Role.FIXED or OWN_PROGRAM.search(file.path)):
             return []
@@ -39,18 +41,17 @@ def bypassed_by(snapshot: Snapshot, subject: Assertion) -> list[Match]:
 
 def bypassing(snapshot: Snapshot, read: Assertion) -> list[Assertion]:
     """The constants of other files that `bypassed_by` may set against a read."""
-    return [found for each in _under_one_key(snapshot, read) if (found := resolve(snapshot, each))]
+    return [found for each in _under_one_key(snapshot, read, Shelf.CODE) if (found := resolve(snapshot, each))]
 
 
-def _under_one_key(snapshot: Snapshot, place: Assertion) -> list[PlacedClaim]:
+def _under_one_key(snapshot: Snapshot, place: Assertion, shelf: Shelf) -> list[PlacedClaim]:
     """The reads of a global key for a constant that spells or paraphrases it, and the other way round."""
-    pairs = ((each, paraphrase(place.placed, each)) for each in paraphrased(snapshot, place))
-    return [
-        each
-        for each, match in pairs
-        if match and is_global(match.key) and (match.own == match.key or match.weight >= TELLING)
-        if Form.READ in (each.claim.form, place.claim.form)
-    ]
+    named = claims_named(snapshot, shelf, place.key.core, place.file) if is_global(place.key) else []
+    found = [each for each in named if each.claim.name == place.claim.name]
+    for each in paraphrased(snapshot, place):
+        match = paraphrase(place.placed, each) if shelf_of(*each) is shelf and each not in found else None
+        found += [each] if match and is_global(match.key) and match.weight >= TELLING else []
+    return found
 
 
 @remembered

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ctx_lsp.model.facts import Claim, Form, Kind, Region, Span
-from ctx_lsp.model.files import FileInfo, PlacedClaim
+from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_lookup import claims_ending_in, claims_named
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.link_lookup import Place, places_named
+from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
@@ -30,7 +31,7 @@ def fields_bound_to(snapshot: Snapshot, entry: PlacedClaim) -> Iterator[PlacedCl
 
 def entries_bound_by(snapshot: Snapshot, file: FileInfo, name: Span) -> Iterator[PlacedClaim]:
     """Those that set the field whose name stands there, if one does."""
-    fields = _fields(snapshot, file) if file.format in _LANGUAGES else ()
+    fields = _fields(snapshot, file) if file.format in _LANGUAGES and file.scope in _binding_scopes(snapshot) else ()
     for field in (each for each in fields if name_span(each).holds(name.line, name.column)):
         core = setting_name(field.name).core
         named = claims_named(snapshot, Shelf.STATED, core, file) + claims_ending_in(snapshot, Shelf.STATED, core, file)
@@ -47,6 +48,14 @@ def fields_of_its_type(snapshot: Snapshot, bound: PlacedClaim) -> list[Place]:
     return [
         member for each in owners if "Map<" not in _declaration(snapshot, each) for member in _members(snapshot, each)
     ]
+
+
+@remembered
+def _binding_scopes(snapshot: Snapshot) -> set[str]:
+    """Most fields are spared the search for their keys, since their package binds none."""
+    paths = files_matching(snapshot, '"configuration properties"')
+    binders = (file for file in map(snapshot.file, paths) if file and file.format in _LANGUAGES)
+    return {file.scope for file in binders if file.purpose == Purpose.MAIN}
 
 
 def _steps(entry: PlacedClaim) -> tuple[str, ...]:

@@ -175,13 +175,9 @@ def _is_fixed(snapshot: Snapshot, subject: Assertion) -> bool:
 def _is_set_once(snapshot: Snapshot, field: Assertion) -> bool:
     """Whether a number stays in its field: nothing in its file sets that again, and no framework binds config to it."""
     file, claim = field.placed
-    value = value_of(snapshot, field)
-    if (
-        not isinstance(value, Number)
-        or is_sentinel(value)
-        or claim.aliases
-        or field.has(Trait.GUARDED | Trait.PARAMETER)
-    ):
+    if not isinstance(value := value_of(snapshot, field), Number) or is_sentinel(value):
+        return False
+    if claim.aliases or field.has(Trait.GUARDED | Trait.PARAMETER):
         return False
     if speaks_of_defaults(" ".join((file.path, *claim.qualifiers, claim.name))) or is_config_module(file.path):
         return False

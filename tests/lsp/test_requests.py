@@ -19,6 +19,8 @@ DATABASE = os.environ["SHOP_DB_URL"]
 //- shop/.env
 SHOP_WORKERS=8
 SHOP_DB_URL=postgres://shop:not4real9pw@db/shop
+# 工作进程数
+SHOP_FORKS=2
 """
 WHOLE_FILE = {"start": {"line": 0, "character": 0}, "end": {"line": 99, "character": 0}}
 
@@ -150,6 +152,14 @@ def test_definition_and_references_lead_to_the_other_places(client, root):
 def test_symbols(client, root, query, path, name):
     symbols = client.request("workspace/symbol", {"query": query})
     assert (name, location(root, path, name)) in [(symbol["name"], symbol["location"]) for symbol in symbols]
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [("uart.timeout", "uart.timeout"), ("uart baud", "uart.baudrate"), ("进程数", "SHOP_FORKS  # 工作进程数")],
+)
+def test_a_symbols_name_shows_what_has_matched(client, query, name):
+    assert client.request("workspace/symbol", {"query": query})[0]["name"] == name
 
 
 def test_overview_related_and_graph(client, root):

@@ -9,7 +9,7 @@ from tests.ui.processes import PAGE_TOKEN
 pytestmark = pytest.mark.external
 
 AXE = REPOSITORY / "clients/node_modules/axe-core/axe.min.js"
-VIEWS = ["#search", "#search?q=timeout", "#context?path=src/comm/uart.cpp&line=3", "#settings"]
+VIEWS = ["#search", "#search?q=timeout", "#context?path=src/comm/uart.cpp&line=3", "#settings", "#environments"]
 VIOLATIONS = """async () => {
     const { violations } = await axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] });
     return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
@@ -27,6 +27,13 @@ BROKEN_WORDS = """() => {
     }
     return broken;
 }"""
+
+
+@pytest.fixture(scope="module")
+def firmware(firmware):
+    firmware.write_file("src/main/resources/application.yml", "gate.limit: 4\n")
+    firmware.write_file("src/main/resources/application-production.yml", "gate.limit: 9\ngate.name: ${GATE}\n")
+    return firmware
 
 
 @pytest.fixture

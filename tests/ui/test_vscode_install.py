@@ -95,3 +95,10 @@ def test_from_nothing_to_the_fixtures_conflict(browser, project, tmp_path, monke
         wait_for(lambda: machine.runs_the_server_of(by_uv))
         assert "uv = " in (by_uv / "pyvenv.cfg").read_text()
         expect(code.status).to_contain_text("1 conflict")
+
+        # An update of the extension brings another wheel, which is not installed unasked either.
+        (wheel,) = tmp_path.glob("extensions/*/dist/*.whl")
+        wheel.write_bytes(wheel.read_bytes() + b"\0")
+        code.run("ctx-lsp: Restart Server")
+        expect(machine.toast("not found. Install it")).to_be_visible()
+        assert machine.environments() == [by_pip, by_uv]

@@ -65,6 +65,10 @@ class Survey:
         entries = {each.where for each in self.places if each.usage is Usage.ENTRY}
         return [each for each in self.places if each.usage in _READING and each.where not in entries]
 
+    def is_whole(self, each: Occurrence) -> bool:
+        """Whether a place leaves out none of the key's sections."""
+        return "".join(path_of(self.keys.steps_at(each))).endswith(self.letters)
+
     def shares_a_statement_with_a_read(self, name: Occurrence) -> bool:
         return (name.file, name.span.line) in self._lines_of_reads
 
@@ -134,7 +138,7 @@ class Survey:
         is_anyones = each.is_one_word and not is_placed and not is_variable(each.spelling)
         is_alone = self.anchors.has_one_bare_reader
         unsure = f"has {each.spelling}, which may be this key or another name"
-        is_whole = "".join(path_of(self.keys.steps_at(each))) == self.letters
+        is_whole = self.is_whole(each)
         if each.usage is Usage.PIECE:
             return is_whole and not is_anyones and f"joins {each.spelling} to another string"
         if not is_whole and (len(each.steps) > 1 or reads_the_root(each)) and not self.keys.has_section_nearby(each):

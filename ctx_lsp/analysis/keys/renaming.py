@@ -107,13 +107,13 @@ def _check_is_free(snapshot: Snapshot, survey: Survey, spelled: dict[Occurrence,
     place = max(spelled, key=lambda each: (each.usage in _TAKES_A_NAME, len(survey.keys.steps_at(each))))
     later = survey_of(snapshot, replace(place, written=spelled[place]), texts)
     own = {(each.file, each.span) for each in survey.places}
-    options = {OPTION_PREFIX + text.removeprefix(OPTION_PREFIX) for text in spelled.values() if survey.keys.symbol}
-    found = (
-        *later.places,
-        *(each.at for each in later.doubts),
-        *(each for each in later.occurrences if each.spelling in options),
-    )
-    for other in found:
+    is_read_by_its_end = not all(map(survey.is_whole, survey.reads))
+    doubted = [each.at for each in later.doubts]
+    rivals = [each for each in (*later.places, *doubted) if is_read_by_its_end or later.is_whole(each)]
+    if survey.keys.symbol:  # An SDK or a header may have the option, which no Kconfig file here declares.
+        option = OPTION_PREFIX + spelled[place].removeprefix(OPTION_PREFIX)
+        rivals += [each for each in later.occurrences if each.spelling == option]
+    for other in rivals:
         is_in_use = other.usage in _TAKES_A_NAME or (other.is_telling and other.usage is not Usage.MENTION)
         if is_in_use and not other.text.is_doc and (other.file, other.span) not in own:
             raise UserError(f"{other.spelling} is taken, at {other.where}")

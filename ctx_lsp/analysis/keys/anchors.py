@@ -53,17 +53,15 @@ class Anchors:
             if is_anchor and "".join(path_of(self.keys.steps_at(each))) == self.letters and not self.is_no_key(each):
                 by_spelling[each.spelling].append(each)
         own = by_spelling.pop(self.origin.spelling, [])
-        return own + [each for alike in by_spelling.values() if self._is_another_spelling(alike, own) for each in alike]
+        return own + [each for alike in by_spelling.values() if self._is_another_spelling(alike) for each in alike]
 
-    def _is_another_spelling(self, alike: list[Occurrence], own: list[Occurrence]) -> bool:
-        """`pool_size: ${POOL_SIZE}` shows two keys, one of which takes its value from the other."""
+    def _is_another_spelling(self, alike: list[Occurrence]) -> bool:
+        """`PORT` and `port` are two keys, and a test's data need not be config."""
         if len(self.steps) > 1:
             return True
         if len(split_identifier(self.steps[0])) == 1:
             return all(map(self.keys.prefix_at, alike)) or bool(self.keys.prefix_at(self.origin))
-        entries = {each.where for each in (*alike, *own) if each.usage is Usage.ENTRY}
-        is_fed = entries & {each.where for each in alike} & {each.where for each in own}
-        return not is_fed and any(each.file.purpose != Purpose.TEST or is_variable(each.spelling) for each in alike)
+        return any(each.file.purpose != Purpose.TEST or is_variable(each.spelling) for each in alike)
 
     @cached_property
     def spellings(self) -> set[str]:

@@ -7,7 +7,7 @@ from ctx_lsp.analysis.keys.fields import fields_in
 from ctx_lsp.analysis.keys.nesting import sections_at
 from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, Occurrence, Usage
 from ctx_lsp.analysis.keys.places import Survey
-from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_VARIABLES
+from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_SETTINGS, SPEAKS_OF_VARIABLES
 from ctx_lsp.analysis.platforms.spring import fields_bound_to
 from ctx_lsp.model.facts import Form, Kind, Region
 from ctx_lsp.model.files import PlacedClaim, Purpose
@@ -17,7 +17,7 @@ from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.words import split_identifier
 
 _BINDS_ITS_FIELDS = re.compile(r"BaseSettings|ConfigurationProperties|ConfigMapping")
-_HOLDS_SETTINGS = re.compile(r"(?i)conf|cfg|setting|option|propert|env")
+_HOLDS_SETTINGS = re.compile(rf"{SPEAKS_OF_SETTINGS.pattern}|option|env(?!elope)")
 _LABELS_A_VALUE = re.compile(r"\??:(?!:)|=(?!=)")
 _CALLED = re.compile(r"""(?<![\w.])([\w.]++)\s*+[(\[]\s*+["'`]$""")
 

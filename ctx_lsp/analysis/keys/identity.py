@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
-from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES, Occurrence, Usage
+from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, SETTING_USAGES, Occurrence, Usage
 from ctx_lsp.analysis.platforms.charts import chart_of
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.key_paths import Steps, is_variable, own_sections, path_of, split_key
+from ctx_lsp.text.key_paths import Steps, is_springs, is_variable, letters_of, own_sections, path_of, split_key
 from ctx_lsp.text.tokens import words
 from ctx_lsp.text.words import split_identifier
 
@@ -37,6 +37,7 @@ class Keys:
     def __init__(self, snapshot: Snapshot, origin: Occurrence, occurrences: list[Occurrence]) -> None:
         self._snapshot, self.origin = snapshot, origin
         self._chart_reads = {path_of(each.all_steps) for each in occurrences if each.reads_a_chart}
+        self._has_a_twin = _has_a_twin(origin, occurrences)
         self.occurrences = [each for each in occurrences if self.is_in_reach(each)]
         reads = [each for each in self.occurrences if each.usage in (Usage.READ, Usage.LOOKUP)]
         self.read_paths = {path_of(each.all_steps) for each in reads}
@@ -49,6 +50,12 @@ class Keys:
 
     def is_in_reach(self, each: Occurrence) -> bool:
         """A chart's values are its own: neither another chart's, nor the keys of the program that it deploys."""
+        if (
+            self._has_a_twin
+            and each.usage not in IDENTIFIERS
+            and is_variable(each.spelling) != is_variable(self.origin.spelling)
+        ):
+            return False
         if not self._is_chart_value(self.origin):
             is_templates = self._is_chart_value(each) and path_of(each.all_steps) in self._chart_reads
             return not is_templates or self.origin.text.is_doc
@@ -142,6 +149,18 @@ class Keys:
         """Whether the section that a place leaves out of the origin's key is named around it."""
         section = _section_of(path_of(self.steps), path_of(self.steps_at(each)))
         return bool(section) and any(section in near for near in _surroundings(each))
+
+
+def _has_a_twin(origin: Occurrence, occurrences: list[Occurrence]) -> bool:
+    """`pool_size: ${POOL_SIZE}` shows two keys, one of which takes its value from the other. To Spring they are one."""
+    variables = {each.where: each for each in occurrences if each.usage is Usage.READ and is_variable(each.spelling)}
+    for entry in occurrences:
+        if entry.usage is Usage.ENTRY and entry.where in variables and not is_variable(entry.spelling):
+            whole, variable = "".join(path_of(entry.all_steps)), variables[entry.where].spelling
+            is_its_own = origin.spelling == variable or whole.endswith("".join(path_of(origin.all_steps)))
+            if is_its_own and whole.endswith(letters_of(variable)) and not is_springs(entry.file.path):
+                return True
+    return False
 
 
 def _surroundings(each: Occurrence) -> Iterator[set[str]]:

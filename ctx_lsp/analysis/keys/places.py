@@ -1,7 +1,6 @@
 """Where a key is written as a key, and where that cannot be told."""
 
 import re
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -222,15 +221,25 @@ def _occurrences_of_a_variable(snapshot: Snapshot, origin: Occurrence, texts: Te
     unprefixed = Keys(snapshot, origin, [origin]).steps_at(origin)
     needle = letters_of("".join(unprefixed).removeprefix(OPTION_PREFIX)) or words[-1]
 
-    def scan(needle: str, takes_the_last_word: Callable[[Text], object]) -> list[Occurrence]:
-        needles = ((text, words[-1] if takes_the_last_word(text) else needle) for text in candidates)
-        found = (occurrences_in(text, each) for text, each in needles if holds_letters(text.content, each))
-        return [each for in_text in found for each in in_text]
+    has_the_prefix = re.compile(rf"(?i)prefix\W+{words[0]}")
 
-    steps = Keys(snapshot, origin, _with_origin(scan(needle, lambda text: text.is_config), origin)).steps
-    has_the_prefix = re.compile(rf"""(?i)prefix\W+{words[0]}""")
-    needle = letters_of(steps[-1]) if len(steps) > 1 else needle
-    return scan(needle, lambda text: text.language and "refix" in text.content and has_the_prefix.search(text.content))
+    def may_have_less(text: Text) -> bool:
+        """Config nests the key, and a class with a prefix has fields for the rest of it."""
+        is_a_table = text.file.format == "php" and "config/" in text.file.path
+        return text.is_config or is_a_table or ("refix" in text.content and bool(has_the_prefix.search(text.content)))
+
+    def scan(texts: list[Text], letters: str) -> list[Occurrence]:
+        return [
+            each for text in texts if holds_letters(text.content, letters) for each in occurrences_in(text, letters)
+        ]
+
+    nesting = dict.fromkeys(filter(may_have_less, candidates))
+    others = [text for text in candidates if text not in nesting]
+    by_last_word = scan(list(nesting), words[-1])
+    found = by_last_word + scan(others, needle)
+    steps = Keys(snapshot, origin, _with_origin(found, origin)).steps
+    found = by_last_word + scan(others, letters_of(steps[-1])) if len(steps) > 1 else found
+    return sorted(found, key=lambda each: (each.file.path, each.span))
 
 
 def _is_marked(each: Occurrence) -> bool:

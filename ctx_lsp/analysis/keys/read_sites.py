@@ -73,12 +73,13 @@ def _tests_a_key(callee: str) -> bool:
     )
 
 
-def holds_a_key(before: str) -> bool:
+def holds_a_key(before: str, written: str) -> bool:
     """`RETRY_KEY = "`: reads take the key from a constant."""
     constant = _CONSTANT.search(before[-120:])
     name = (constant[1] or constant[2]) if constant else ""
     is_named_so = SPEAKS_OF_VARIABLES.search(name) or SPEAKS_OF_SETTINGS.search(name) or re.search("KEY|Key|PROP", name)
-    return bool(is_named_so) and not re.search("(?i)default", name) and not name.islower()
+    is_dotted = name.isupper() and "." in written
+    return bool(is_named_so or is_dotted) and not re.search("(?i)default", name) and not name.islower()
 
 
 def is_joined(before: str, after: str) -> bool:

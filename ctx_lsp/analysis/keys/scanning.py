@@ -150,7 +150,12 @@ def _as_string(text: Text, span: Span, quote_column: int, claim: Claim | None) -
     is_sure = claim is not None and is_claimed and not claim.traits & (Trait.LOOSE | Trait.PARTIAL)
     if is_joined(before, after):
         usage = Usage.PIECE
-    elif is_sure or (site and site.is_certain) or _IN_A_TAG.search(before + '"') or holds_a_key(before):
+    elif (
+        is_sure
+        or (site and site.is_certain)
+        or _IN_A_TAG.search(before + '"')
+        or holds_a_key(before, text.written_at(span))
+    ):
         usage = Usage.READ
     else:
         usage = (

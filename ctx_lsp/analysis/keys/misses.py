@@ -56,13 +56,13 @@ def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
     """The cheap tests come first: few keys are near another, and most of those are read."""
     if entry.family is Family.OPTION or entry.is_inherited:
         return None
+    if entry.family is Family.NESTED and not _may_be_read_from(snapshot, entry.file):
+        return None
     names = [] if entry.family is Family.CHART else [entry.key, entry.claim.name]
     read = [name for name in names if any(name in part for part in all_keys_read(snapshot))]
     if read and (read[0] == entry.key or not setting_name(read[0]).is_generic):
         moved = read_in_another_section(snapshot, entry) if entry.family is Family.NESTED else None
         return Miss(Gap.LEVEL, *moved) if moved and not _is_set_beside(snapshot, entry, moved[0]) else None
-    if entry.family is Family.NESTED and not (_is_the_projects(entry.file) or _neighbours(snapshot, entry.file)):
-        return None
     members = members_beside(snapshot, entry)
     keys = _keys_near(snapshot, entry).union(use.key for use in members)
     gaps = sorted((NEAREST_FIRST.index(gap), key, gap) for key in keys if (gap := _gap(entry, key)))
@@ -114,9 +114,13 @@ def _keys_near(snapshot: Snapshot, entry: Entry) -> set[str]:
 
 @remembered
 def _keys_ending_nearly_in(snapshot: Snapshot, step: str) -> set[str]:
-    near, core = keys_near(all_keys_read(snapshot), step), setting_name(step).core
-    if any(core[::-1] in part for part in cores_read(snapshot)) and step not in near:
-        near.update(use.key for use in uses_named(snapshot, core, None))
+    near, letters = keys_near(all_keys_read(snapshot), step), "".join(steps_of(step))
+    if not step.isupper():
+        lasts = ((key, "".join(steps_of(key)[-1:])) for key in near)
+        near = {key for key, last in lasts if is_slip(letters, last) or (letters == last and not key.endswith(step))}
+        name = setting_name(step)
+        if not name.is_generic and any(name.core[::-1] in part for part in cores_read(snapshot)):
+            near.update(use.key for use in uses_named(snapshot, name.core, None))
     return {key for key in near if gap_between(step, written_steps(key)[-1])}
 
 
@@ -180,8 +184,13 @@ def _has_the_section(snapshot: Snapshot, entry: Entry, use: Use) -> bool:
 def _neighbours(snapshot: Snapshot, file: FileInfo) -> list[Entry]:
     """Some entries of the file that may show who reads it."""
     taken = (each for each in entries_in(snapshot, file) if is_perhaps_taken(snapshot, each))
-    telling = (each for each in taken if file.format != "xml" or not setting_name(each.claim.name).is_generic)
+    telling = (each for each in taken if len(each.steps) > 1 or len(split_identifier(each.key)) > 1)
     return list(islice(telling, _MAX_NEIGHBOURS))
+
+
+@remembered
+def _may_be_read_from(snapshot: Snapshot, file: FileInfo) -> bool:
+    return _is_the_projects(file) or any(uses_of(snapshot, each) for each in _neighbours(snapshot, file))
 
 
 def _listed_variables(snapshot: Snapshot, entry: Entry) -> Iterator[Miss]:

@@ -50,11 +50,15 @@ def gap_between(first: str, second: str) -> Gap | None:
     if not lost:
         return Gap.EXTRA_WORD if tuple(word for word in long.words if word not in gained) == short.words else None
     is_replaced = len(lost) == 1 and len(short.words) == len(long.words) and not is_slip(min(lost), min(gained))
-    return Gap.OTHER_WORD if is_replaced else None
+    cut, whole = sorted((min(lost), min(gained)), key=len)
+    is_abbreviated = len(cut) >= _SHORTEST_WORD - 1 and whole.startswith(cut)
+    return (Gap.WORDING if is_abbreviated else Gap.OTHER_WORD) if is_replaced else None
 
 
 def is_slip(first: str, second: str) -> bool:
     """Whether one letter was left out, added, mistyped, or swapped with the next."""
+    if abs(len(first) - len(second)) > 1:
+        return False
     same = next(
         (at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]),
         min(len(first), len(second)),

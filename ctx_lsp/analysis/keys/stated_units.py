@@ -28,6 +28,10 @@ from ctx_lsp.text.words import compact
 _BY_ITS_NAME = "its name says so"
 _COMMENT_BESIDE = re.compile(r"(?://[/!<]*|/\*[*!<]*|\s#) ?(.*?) ?(?:\*/)?$")
 _COMMENT_ABOVE = re.compile(r"\s*(?://+|/?\*+/?|#(?![a-z])|(?=@)) ?(.*?) ?(?:\*/)?$")
+_GETS_A_SETTING = re.compile(
+    r"""(?:[^\n=]{0,40}=|[ \t]+(?=\(?CONFIG_)).{0,200}?(?:["']|env\.|CONFIG_|\([\w.]*[A-Z_]{4})"""
+)
+_MOST_PLACES = 50
 _MOST_LINES_ABOVE = 8
 
 
@@ -57,7 +61,7 @@ def unit_of_name(snapshot: Snapshot, file: FileInfo, owners: str, name: str) -> 
 
 def _uses_behind(snapshot: Snapshot, file: FileInfo, owners: str, name: str) -> list[Use]:
     """Those whose value the variable or field holds."""
-    own = [] if owners else uses_in(snapshot, file)
+    own = uses_in(snapshot, file) if not owners and _may_get_a_setting(snapshot.text(file.path), name) else []
     lines = snapshot.lines(file.path) if own else []
     near = (use for use in own if name in "".join(lines[use.claim.name_span.line - 1 : use.claim.name_span.line + 2]))
     if found := [use for use in near if variable_of(snapshot, use) == name]:
@@ -67,6 +71,13 @@ def _uses_behind(snapshot: Snapshot, file: FileInfo, owners: str, name: str) -> 
     others = (*uses_named(snapshot, setting_name(name).core, file), *bound_uses(snapshot).get(compact(name), ()))
     in_code = (use for use in others if is_code(use.file))
     return [use for use in in_code if compact(variable_of(snapshot, use) or "") == compact(name)]
+
+
+def _may_get_a_setting(text: str, name: str) -> bool:
+    """Most names are those of plain variables, and this spares loading their files' claims."""
+    if "${" in text or "@Conf" in text or "BaseSettings" in text:
+        return True
+    return any(_GETS_A_SETTING.match(after) for after in text.split(name, _MOST_PLACES)[1:])
 
 
 @remembered

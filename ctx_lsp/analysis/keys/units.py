@@ -1,7 +1,8 @@
 """The places in code that take a quantity in a certain unit."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,15 +21,23 @@ from ctx_lsp.text.words import split_identifier
 TICKS = Unit("ticks", TIME, (0,))
 _SHARES_THE_CALLS_OF = {"typescript": "javascript", "tsx": "javascript", "vue": "javascript", "cpp": "c"}
 _SHARES_THE_CALLS_OF |= {"kotlin": "java", "scala": "java"}
-_UNIT_WORDS = (
-    *"second sec secs milli millisecond ms msec microsecond usec minute hour kb mb megabytes kilobytes".split(),
-    *('"delay us"', '"sleep us"', '"from micros"', '"delay micros"', '"max bytes"'),
-)
-_STEMS = (b"sec", b"milli", b"micro", b"minute", b"hour", b"ms", b"_us", b"bytes", b"kb", b"mb")
-_AFTER_A_STEM = re.compile(
-    r"\w{0,7}+(?:(?P<call> ?[({])|(?P<set>[\"']?(?:: \w+)? ?(?::=|=(?!=)|(?<! ):(?!:)) ?)|(?P<rest>\W|\Z))"
-)
-_NAME_BEFORE = re.compile(r"\w{0,80}\Z")
+_CALLS = ""
+_ENDINGS = {
+    # How a name ends in a unit, in lower case; and the words by which the full-text index finds it.
+    r"sec(?:ond)?s?\b": "second OR sec OR secs OR millisecond OR msec OR microsecond OR usec OR nanosecond",
+    r"millis?\b": "milli",
+    r"ms\b": "ms",
+    r"_us\b": '"delay us" OR "sleep us" OR "wait us" OR "timeout us" OR "interval us" OR "period us"',
+    r"micros\b": "micros",
+    r"minutes?\b": "minute",
+    r"hours?\b": "hour",
+    r"bytes\b": '"max bytes" OR "size bytes" OR "limit bytes" OR "of bytes" OR megabytes OR kilobytes',
+    r"kb\b": "kb",
+    r"mb\b": "mb",
+}
+ALL_SINKS = frozenset((*_ENDINGS, _CALLS))
+_AFTER_A_NAME = re.compile(r"""(?P<call> ?[({])|(?P<set>["']?(?:: \w+)? ?(?::=|=(?!=)|(?<! ):(?!:)) ?)|""")
+_NAME_BEFORE = re.compile(r"\b\w++\Z")
 _OPERAND = r"(?:time\.Duration\((?:[^()]|\([^()]*\))*\)|(?<![\w.])[A-Za-z_][\w.]*(?:\(\))?)"
 _OPERAND_BEFORE = re.compile(rf"(?:[(,=:]|\breturn) *({_OPERAND})(?: ?\* ?time\.|\.)\Z")
 _ARGUMENT_BEFORE = re.compile(rf"[(,]\s*({_OPERAND}),\s*(?:\w+Unit\.)?\Z")
@@ -50,18 +59,29 @@ class Sink(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def sinks_in(text: str, language: str) -> list[Sink]:
-    found = {sink[:2]: sink for sink in (*_by_name(text), *_by_call(text, language))}
+def sinks_in(text: str, language: str, kinds: frozenset[str]) -> list[Sink]:
+    by_call = _by_call(text, language) if _CALLS in kinds else ()
+    found = {sink[:2]: sink for sink in (*_by_name(text, kinds - {_CALLS}), *by_call)}
     return sorted(sink for sink in found.values() if not is_commented_out(text, sink.start))
 
 
-def files_with_sinks(snapshot: Snapshot) -> list[FileInfo]:
-    """And some without."""
-    found = set(live_code_matching(snapshot, " OR ".join(_UNIT_WORDS), LANGUAGES))
-    for language in LANGUAGES:
-        if signs := sorted({_sign_of(name, label) for name, _, label, _ in _calls(language)}):
-            found.update(live_code_matching(snapshot, " OR ".join(signs), [language]))
-    return sorted(found)
+def files_with_sinks(snapshot: Snapshot) -> dict[FileInfo, set[str]]:
+    """And some without. Each has the kinds of sink that it may hold."""
+    asked: list[tuple[str, str, Collection[str]]] = [(ending, signs, LANGUAGES) for ending, signs in _ENDINGS.items()]
+    for name, rows in known()["units"].items():
+        signs = {_sign_of(*row.split()[:2]) for row in rows}
+        asked.append(
+            (
+                _CALLS,
+                " OR ".join(sorted(signs)),
+                [name, *(each for each, other in _SHARES_THE_CALLS_OF.items() if other == name)],
+            )
+        )
+    found = defaultdict(set)
+    for kind, expression, languages in asked:
+        for file in live_code_matching(snapshot, expression, languages):
+            found[file].add(kind)
+    return found
 
 
 def _sign_of(call: str, label: str) -> str:
@@ -124,20 +144,14 @@ def _calls(language: str) -> list[tuple[str, re.Pattern[str], str, Unit]]:
     ]
 
 
-def _by_name(text: str) -> Iterator[Sink]:
-    """One byte for each character keeps the offsets, and is searched many times faster than by a pattern."""
-    lower, ends = text.encode("ascii", "replace").lower(), set()
-    for stem in _STEMS:
-        at = 0
-        while (at := lower.find(stem, at) + 1) > 0:
-            if len(stem) == 2 and (
-                lower[at + 1 : at + 2].isalnum() or not (text[at - 1].isupper() or text[at - 2] == "_")
-            ):
-                continue
-            if (after := _AFTER_A_STEM.match(text, at)) and (end := after.start(after.lastgroup or 0)) not in ends:
-                ends.add(end)
-                before = _NAME_BEFORE.search(text, max(end - 80, 0), end)
-                yield from _at_name(text, before.start(), end, after) if before else ()
+def _by_name(text: str, endings: Iterable[str]) -> Iterator[Sink]:
+    lower = text.encode("ascii", "replace").lower()  # One byte for each character keeps the offsets.
+    for found in (each for ending in sorted(endings) for each in re.finditer(ending.encode(), lower)):
+        start, end = found.span()
+        if end - start == 2 and text[start].islower() and text[start - 1] != "_":
+            continue  # `items`
+        name, after = _NAME_BEFORE.search(text, max(end - 60, 0), end), _AFTER_A_NAME.match(text, end)
+        yield from _at_name(text, name.start(), end, after) if name and after else ()
 
 
 def _at_name(text: str, start: int, end: int, after: re.Match[str]) -> Iterator[Sink]:

@@ -23,7 +23,7 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.fields import SCHEMA_LANGUAGES, fields_in
-from ctx_lsp.analysis.keys.vocabulary import Parts, cores_read, keys_read, live_code_matching
+from ctx_lsp.analysis.keys.vocabulary import Parts, cores_read, keys_read, live_code_matching, options_declared
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart
 from ctx_lsp.analysis.platforms.spring import fields_of_its_type, name_span
 from ctx_lsp.analysis.settings.assertions import resolve, users
@@ -35,7 +35,7 @@ from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
+from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, setting_name
 
 _BINDS_FIELDS = (
     'configparser OR "configuration properties" OR "base settings" OR "base model"'
@@ -188,7 +188,8 @@ def uses_like(snapshot: Snapshot, key: str, near: FileInfo) -> list[Use]:
         if options:
             return options
     steps = written_steps(key)
-    cores = dict.fromkeys(setting_name(".".join(steps[start:])).core for start in range(len(steps)))
+    ends_of_it = (setting_name(".".join(steps[start:])) for start in range(1, len(steps)))
+    cores = dict.fromkeys((setting_name(key).core, *(end.core for end in ends_of_it if end.weight >= DISTINCTIVE)))
     ends = dict.fromkeys((*steps_of(key)[-1:], "".join(steps_of(key))))
     found = [use for core in cores if core for use in uses_named(snapshot, core, near)]
     return list(dict.fromkeys(found + [use for end in ends for use in bound_uses(snapshot).get(end, ())]))
@@ -264,12 +265,12 @@ def _is_worth_judging(snapshot: Snapshot, entry: Entry) -> bool:
     """Finding the uses is dear. A plain number or switch can only be wrong for a field that declares more of it."""
     value = entry.claim.value
     if not value or entry.family is Family.OPTION:
-        return bool(value)
+        return bool(value) and any(entry.key.removeprefix(OPTION_PREFIX) in part for part in options_declared(snapshot))
     if entry.family is Family.VARIABLE:
         return not entry.is_inherited and is_perhaps_taken(snapshot, entry)
     if "".join(entry.steps[-1:]) in bound_uses(snapshot) or members_beside(snapshot, entry):
         return True
-    is_typed = entry.file.format in ("yaml", "json", "toml")
+    is_typed = entry.file.format not in ("ini", "properties")
     if (_PLAIN_IF_TYPED if is_typed else _PLAIN_AS_TEXT).fullmatch(value):
         return "application" in entry.file.path and is_perhaps_taken(snapshot, entry)
     is_doubtful = _NUMBER_OR_SWITCH.match(value) or _COUNTS.search(entry.claim.name) or "application" in entry.file.path
@@ -278,8 +279,15 @@ def _is_worth_judging(snapshot: Snapshot, entry: Entry) -> bool:
 
 def is_perhaps_taken(snapshot: Snapshot, entry: Entry) -> bool:
     """A test that needs no lookup."""
-    last, whole = "".join(entry.steps[-1:]), "".join(entry.steps)
-    return any(last in ends or whole in ends for ends in map(keys_by_end, all_keys_read(snapshot)))
+    steps = entry.steps
+    last, whole = "".join(steps[-1:]), "".join(steps)
+    for ends in map(keys_by_end, all_keys_read(snapshot)):
+        alike = map(steps_of, ends.get(last, ()))
+        if whole in ends or any(
+            each == steps[-len(each) :] and (each[1:] or last not in GENERIC_WORDS) for each in alike
+        ):
+            return True
+    return False
 
 
 @lru_cache(maxsize=8)

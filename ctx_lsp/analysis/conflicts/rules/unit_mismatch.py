@@ -9,7 +9,7 @@ from ctx_lsp.analysis.keys.conversions import variable_of
 from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark
 from ctx_lsp.analysis.keys.stated_units import Stated, unit_of_name, unit_of_use
-from ctx_lsp.analysis.keys.units import TICKS, Sink, files_with_sinks, respelled, sinks_in, unit_in_name
+from ctx_lsp.analysis.keys.units import ALL_SINKS, TICKS, Sink, files_with_sinks, respelled, sinks_in, unit_in_name
 from ctx_lsp.analysis.keys.uses import uses_in
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.facts import Claim, Form, Kind
@@ -57,10 +57,10 @@ _DIVIDES_EXACTLY = ("python", "javascript", "typescript", "tsx", "vue", "php", "
 
 
 def _faults(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Fault]:
-    for each in [file] if file else files_with_sinks(snapshot):
+    for each, kinds in [(file, ALL_SINKS)] if file else files_with_sinks(snapshot).items():
         text = snapshot.text(each.path) if each.purpose in LIVE_PURPOSES and is_code(each) else ""
         wrong: dict[Stated, list[Sink]] = {}
-        for sink in sinks_in(text, each.format) if text else ():
+        for sink in sinks_in(text, each.format, frozenset(kinds)) if text else ():
             if stated := _in_another_unit(snapshot, each, text, sink):
                 wrong.setdefault(stated, []).append(sink)
         yield from (_fault(each, text, sinks, stated) for stated, sinks in wrong.items())

@@ -115,13 +115,16 @@ class Snapshot:
         Among its conditions is `shown(ID)`, with the id of a fact, which is false where a buffer masks the file.
         An order, a limit or an aggregate applies to each of the two parts.
         """
-        rows = self.select_saved(query, *arguments)
-        return rows + self._unsaved.select(_with_mask(query, False), arguments) if self._unsaved.records else rows
+        return self.select_saved(query, *arguments) + self.select_unsaved(query, *arguments)
 
     def select_saved(self, query: str, *arguments: object) -> list[Row]:
         """The first part of `select`."""
         self.checkpoint()
         return self.connection.execute(_with_mask(query, bool(self._shared.masked)), arguments).fetchall()
+
+    def select_unsaved(self, query: str, *arguments: object) -> list[Row]:
+        """The second part of `select`."""
+        return self._unsaved.select(_with_mask(query, False), arguments) if self._unsaved.records else []
 
     @property
     def unsaved_paths(self) -> Collection[str]:

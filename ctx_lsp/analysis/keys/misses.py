@@ -35,6 +35,7 @@ from ctx_lsp.analysis.keys.uses import (
     uses_of,
 )
 from ctx_lsp.analysis.keys.vocabulary import cores_read, names_set, variables_documented
+from ctx_lsp.analysis.platforms.charts import reads_a_chart
 from ctx_lsp.model.facts import Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.remembered import remembered
@@ -58,9 +59,8 @@ def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
         return None
     if entry.family is Family.NESTED and not _may_be_read_from(snapshot, entry.file):
         return None
-    names = [] if entry.family is Family.CHART else [entry.key, entry.claim.name]
-    read = [name for name in names if any(name in part for part in all_keys_read(snapshot))]
-    if read and (read[0] == entry.key or not setting_name(read[0]).is_generic):
+    is_read = any(entry.key in part for part in all_keys_read(snapshot)) or _is_a_key_read(snapshot, entry.claim.name)
+    if is_read and entry.family is not Family.CHART:
         moved = read_in_another_section(snapshot, entry) if entry.family is Family.NESTED else None
         return Miss(Gap.LEVEL, *moved) if moved and not _is_set_beside(snapshot, entry, moved[0]) else None
     members = members_beside(snapshot, entry)
@@ -82,6 +82,7 @@ def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
 def entries_near(snapshot: Snapshot, file: FileInfo) -> Iterator[Entry]:
     """Those whose likeliest miss may be a use in the file."""
     keys = {use.key for use in uses_in(snapshot, file) if _is_certain(use)}
+    is_in_a_chart = any(reads_a_chart(use.claim) for use in uses_in(snapshot, file))
     for key in sorted(keys):
         *around, last = written_steps(key)
         steps = (
@@ -89,13 +90,30 @@ def entries_near(snapshot: Snapshot, file: FileInfo) -> Iterator[Entry]:
         )
         names = {name for step in steps for name in keys_near(names_set(snapshot), step, by_words=True)}
         for name in sorted(names):
-            if (around and name != key) or gap_between(written_steps(name)[-1], last):
+            if _may_miss(name, key) and (is_in_a_chart or (name != key and not _is_a_key_read(snapshot, name))):
                 yield from (entry for entry in entries_named(snapshot, name, file) if _gap(entry, key))
     for use in uses_in(snapshot, file):
         yield from entries_named(snapshot, use.key, file) if section_of(snapshot, use) else ()
     for old, use in renamed_reads(snapshot) if keys else ():
         for name in {old, written_steps(old)[-1]} if use.file == file else ():
             yield from entries_named(snapshot, name, file)
+
+
+def _may_miss(name: str, key: str) -> bool:
+    """By an entry's own name, without the tables around it."""
+    own, other = steps_of(name), steps_of(key)
+    if "".join(other).endswith("".join(own)) and len(other) > 1:
+        return True
+    is_in_another_table = len(own) > 1 and len(other) > 1 and len(set(own) - set(other)) > 1
+    is_near = (
+        own[-1:] == other[-1:] or gap_between(written_steps(name)[-1], written_steps(key)[-1]) or gap_between(name, key)
+    )
+    return bool(is_near) and not is_in_another_table
+
+
+def _is_a_key_read(snapshot: Snapshot, name: str) -> bool:
+    """A generic name may be read anywhere, and says nothing of a nested key."""
+    return any(name in part for part in all_keys_read(snapshot)) and not setting_name(name).is_generic
 
 
 def _keys_near(snapshot: Snapshot, entry: Entry) -> set[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.declared import up_to_its_end
 from ctx_lsp.analysis.keys.known import known
-from ctx_lsp.analysis.keys.vocabulary import live_code_matching
+from ctx_lsp.analysis.keys.vocabulary import live_code_matching, unsaved_files
 from ctx_lsp.extract.code.rows import is_commented_out
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.languages import LANGUAGES
@@ -77,7 +77,7 @@ def files_with_sinks(snapshot: Snapshot) -> dict[FileInfo, set[str]]:
                 [name, *(each for each, other in _SHARES_THE_CALLS_OF.items() if other == name)],
             )
         )
-    found = defaultdict(set)
+    found = defaultdict(set, {file: set(ALL_SINKS) for file in unsaved_files(snapshot)})
     for kind, expression, languages in asked:
         for file in live_code_matching(snapshot, expression, languages):
             found[file].add(kind)

@@ -23,7 +23,15 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.fields import SCHEMA_LANGUAGES, fields_in
-from ctx_lsp.analysis.keys.vocabulary import Parts, cores_read, keys_read, live_code_matching, options_declared
+from ctx_lsp.analysis.keys.vocabulary import (
+    Parts,
+    cores_read,
+    kept_while_typing,
+    keys_read,
+    live_code_matching,
+    options_declared,
+    unsaved_files,
+)
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart
 from ctx_lsp.analysis.platforms.spring import fields_of_its_type, name_span
 from ctx_lsp.analysis.settings.assertions import resolve, users
@@ -133,15 +141,28 @@ def _follows_a_section(snapshot: Snapshot, file: FileInfo, claim: Claim) -> bool
 def bound_uses(snapshot: Snapshot) -> dict[str, list[Use]]:
     """Those that the index does not file as reads, or whose limits it does not tell. By the end of their key."""
     found: dict[str, list[Use]] = {}
-    for file in live_code_matching(snapshot, _BINDS_FIELDS, (*_SIGNS_OF_BINDING, *SCHEMA_LANGUAGES)):
-        is_bound = file.format in _SIGNS_OF_BINDING and snapshot.verdict(
-            file.path, Binding.FIELD, partial(_is_bound, snapshot, file)
-        )
-        for use in uses_in(snapshot, file) if is_bound or fields_in(snapshot, file) else ():
-            is_field = use.binding is Binding.FIELD or (is_bound and file.format not in _ON_THE_JVM)
-            for end in {*use.steps[-1:], "".join(use.steps)} if is_field else ():
-                found.setdefault(end, []).append(use)
+    for use in _all_bound(snapshot):
+        for end in {*use.steps[-1:], "".join(use.steps)}:
+            found.setdefault(end, []).append(use)
     return found
+
+
+def _all_bound(snapshot: Snapshot) -> list[Use]:
+    def saved() -> list[Use]:
+        files = live_code_matching(snapshot, _BINDS_FIELDS, (*_SIGNS_OF_BINDING, *SCHEMA_LANGUAGES))
+        return [use for file in files for use in _bound_in(snapshot, file)]
+
+    unsaved = [use for file in unsaved_files(snapshot) for use in _bound_in(snapshot, file)]
+    return sorted(kept_while_typing(snapshot, Binding.FIELD, saved) + unsaved, key=lambda use: use.file.path)
+
+
+def _bound_in(snapshot: Snapshot, file: FileInfo) -> Iterator[Use]:
+    is_bound = file.format in _SIGNS_OF_BINDING and snapshot.verdict(
+        file.path, Binding.FIELD, partial(_is_bound, snapshot, file)
+    )
+    for use in uses_in(snapshot, file) if is_bound or fields_in(snapshot, file) else ():
+        is_literal = is_bound and file.format not in _ON_THE_JVM and not use.claim.traits & Trait.INDIRECT
+        yield from [use] if use.binding is Binding.FIELD or is_literal else ()
 
 
 def _is_bound(snapshot: Snapshot, file: FileInfo) -> bool:

@@ -1,17 +1,21 @@
 """All names of one kind, in one query. The saved and the unsaved come in parts of their own."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Hashable
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES, MAY_SET_KEYS
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.derived import ORDINAL_BITS
-from ctx_lsp.store.records import AMONG, FILE_COLUMNS, FILE_SHOWN
+from ctx_lsp.store.records import AMONG, FILE_COLUMNS, FILE_SHOWN, Row
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.store.writer import generation
 
+T = TypeVar("T")
 Parts = list[frozenset[str]]
 # The `+` before a column keeps SQLite from building an index of all claims by it.
 _IN_FILES = (
@@ -28,8 +32,32 @@ _LIVE_CODE = f"""SELECT {FILE_COLUMNS} FROM files
     AND format {AMONG} AND purpose IN {tuple(map(str, LIVE_PURPOSES))}"""
 
 
+def kept_while_typing(snapshot: Snapshot, key: Hashable, work_out: Callable[[], T]) -> T:
+    """For what follows from the saved files that have no buffer, so that a keystroke need not work it out again."""
+    kept = _kept(snapshot)
+    if key not in kept:
+        kept[key] = work_out()
+    result: T = kept[key]
+    return result
+
+
+@remembered
+def _kept(snapshot: Snapshot) -> dict[Hashable, Any]:
+    return _kept_for(generation(snapshot.connection), tuple(snapshot.buffers), snapshot.config.idioms)
+
+
+@lru_cache(maxsize=2)
+def _kept_for(*_: Hashable) -> dict[Hashable, Any]:
+    return {}
+
+
 def _parts(snapshot: Snapshot, query: str, *arguments: str) -> Parts:
-    return [frozenset(names.split("\n")) for (names,) in snapshot.select(query, *arguments) if names]
+    def parts(select: Callable[..., list[Row]]) -> Parts:
+        return [frozenset(names.split("\n")) for (names,) in select(query, *arguments) if names]
+
+    return kept_while_typing(snapshot, (query, arguments), lambda: parts(snapshot.select_saved)) + parts(
+        snapshot.select_unsaved
+    )
 
 
 @remembered
@@ -70,10 +98,15 @@ def cores_read(snapshot: Snapshot) -> Parts:
 
 
 def live_code_matching(snapshot: Snapshot, expression: str, languages: Collection[str]) -> list[FileInfo]:
-    """The files that may match an FTS5 expression: each unsaved one does. Without tests, samples and vendored code."""
-    rows = snapshot.select_saved(_LIVE_CODE, expression, json.dumps(list(languages)))
-    unsaved = (file for file in map(snapshot.file, snapshot.unsaved_paths) if file and file.format in languages)
-    return sorted({*map(snapshot.file_from_row, rows), *(file for file in unsaved if file.purpose in LIVE_PURPOSES)})
+    """The saved files that match an FTS5 expression. Without tests, samples and vendored code."""
+    return sorted(
+        map(snapshot.file_from_row, snapshot.select_saved(_LIVE_CODE, expression, json.dumps(list(languages))))
+    )
+
+
+def unsaved_files(snapshot: Snapshot) -> list[FileInfo]:
+    """Each may match any expression, since a check cannot wait for its words."""
+    return list(filter(None, map(snapshot.file, sorted(snapshot.unsaved_paths))))
 
 
 @remembered

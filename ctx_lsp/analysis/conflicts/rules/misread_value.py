@@ -10,7 +10,7 @@ from ctx_lsp.analysis.keys.entries import Entry, Family, text_of
 from ctx_lsp.analysis.keys.readers import mentions
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark, quoted_like, text_at, value_fix, where
 from ctx_lsp.analysis.keys.uses import Use, entries_to_judge, sure_uses, uses_in
-from ctx_lsp.analysis.keys.vocabulary import live_code_matching
+from ctx_lsp.analysis.keys.vocabulary import live_code_matching, unsaved_files
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.model.settings import Fix, Rule, Severity
@@ -45,7 +45,9 @@ def _faults(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Fault]:
             ):
                 yield _fault(snapshot, entry, text, *found[0])
 
-    for each in [file] if file else live_code_matching(snapshot, _FALSE_AS_A_FALLBACK, LANGUAGES):
+    for each in (
+        [file] if file else live_code_matching(snapshot, _FALSE_AS_A_FALLBACK, LANGUAGES) + unsaved_files(snapshot)
+    ):
         yield from _misread_fallbacks(snapshot, each)
 
 

@@ -161,8 +161,8 @@ def _gives_a_value(entry: Entry) -> bool:
 
 def _is_undocumented(snapshot: Snapshot, key: _Key) -> bool:
     """Only for a key that the project itself reads. A comment at the key counts, and so does a sample to copy."""
-    claims = [each.claim for each in (*key.entries, *key.uses)]
-    if is_read_by_a_runtime(key.name) or any(claim.note for claim in claims):
+    places = [entry.placed for entry in key.entries] + [use.placed for use in key.uses]
+    if is_read_by_a_runtime(key.name) or any(claim.note for _, claim in places):
         return False
     is_an_sdks = key.name.startswith(OPTION_PREFIX) and all(use.binding is not Binding.OPTION for use in key.uses)
     if is_an_sdks or (not key.uses and _is_unread(snapshot, key)):
@@ -170,7 +170,7 @@ def _is_undocumented(snapshot: Snapshot, key: _Key) -> bool:
     members = (member_at(snapshot, use) for use in key.uses)
     if any(member and re.search(r"description=|\.describe\(|\.description\(", member.text) for member in members):
         return False
-    near = (key.entries or list(key.uses))[0].file
+    near = places[0].file
     names = {key.name, key.name.removeprefix(OPTION_PREFIX), *(use.key for use in key.uses if use.is_whole)}
     last = written_steps(key.name)[-1]
     names.update([] if setting_name(last).is_generic else [last])

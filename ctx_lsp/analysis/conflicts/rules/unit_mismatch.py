@@ -130,7 +130,7 @@ def _fault(file: FileInfo, text: str, sinks: list[Sink], stated: Stated) -> Faul
     for sink in sinks:
         placed = PlacedClaim(file, Claim(key, Form.READ, lines.span(sink.start, sink.end)))
         remarks.append(
-            Remark(placed, f"{key} is in {_spelled(unit)}, but is taken as {_spelled(sink.unit)} by {sink.taker}")
+            Remark(placed, f"{key} is in {_spelled(unit)}, but is taken as {_spelled(sink.unit)} here ({sink.taker})")
         )
         for start, end, new in _conversions(file, text, sink, unit):
             span = lines.span(start, end)

@@ -275,7 +275,7 @@ class Workspace:
             try:
                 index = stack.enter_context(self._database.reading())
                 view = self._views.get(index, config, self._buffers.parsed(index) | overlaid, past)
-                reread = partial(reread_in, self._pool.worker_of_this_thread)
+                reread = partial(reread_in, self._pool.worker_of_this_thread, self._database.path)
                 spread = partial(gather, self._pool, self._database.path.parent)
                 yield Snapshot(self.root, index, view, self._recent, reread, self.history, checkpoint, spread)
             except sqlite3.Error as error:

@@ -26,8 +26,8 @@ _PHP_CODE = r"<\?(?:php|=)([^?]*+(?:\?(?!>)[^?]*+)*+)"
 _TEXT_BETWEEN_CHILDREN = ("jsx_element", "jsx_text")
 
 
-def reread(format: str, text: str) -> Reading:
-    facts = extract(format, text)
+def reread(format: str, text: str, known: Facts | None = None) -> Reading:
+    facts = known or extract(format, text)
     faults = len(facts.problems) + _is_refused(format, text)
     if format in LANGUAGES:
         return _of_code(format, text, facts, faults)

@@ -2,49 +2,30 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing
 from pathlib import Path
 
 from ctx_lsp.extract.code.earlier_tree import editing
-from ctx_lsp.indexing.reading import KnownFacts, Skipped, check_size, decode, masked_text, read_regular_file, record_of
+from ctx_lsp.indexing.reading import Skipped, check_size, decode, masked_text, read_regular_file, record_of
 from ctx_lsp.indexing.tasks import Access, Parsed, Task
 from ctx_lsp.indexing.worker_main import cpu_limit
-from ctx_lsp.model.facts import Facts
 from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.store.batch import Batch
 from ctx_lsp.store.connection import connect
 from ctx_lsp.store.erasing import may_cut_a_secret
-from ctx_lsp.store.known_facts import known_facts
+from ctx_lsp.store.known_facts import KnownFacts, known_facts_in
 from ctx_lsp.store.records import load_record
 
 
 def prepare_batch(root: Path, database: Path, facts_from: Path, tasks: list[Task]) -> bytes:
     """The rows that bring these files up to date."""
     batch = Batch()
-    with closing(connect(database)) as index, _known_facts_in(facts_from) as known:
+    with closing(connect(database)) as index, known_facts_in(facts_from) as known:
         index.execute("BEGIN")
         for task in tasks:
             with cpu_limit():
                 _prepare(root, index, known if task.may_be_known or facts_from != database else None, task, batch)
     return batch.packed()
-
-
-@contextmanager
-def _known_facts_in(database: Path) -> Iterator[KnownFacts]:
-    """An index that is missing or damaged knows none."""
-
-    def known(hash: str) -> Facts | None:
-        with suppress(sqlite3.Error):
-            return known_facts(index, hash) if index else None
-        return None
-
-    with ExitStack() as stack:
-        index = None
-        with suppress(sqlite3.Error):
-            index = stack.enter_context(closing(connect(database)))
-            index.execute("BEGIN")
-        yield known
 
 
 def _prepare(root: Path, index: sqlite3.Connection, known: KnownFacts | None, task: Task, batch: Batch) -> None:
@@ -89,7 +70,7 @@ def parse_unsaved(
         # An editor can send half of a surrogate pair, which no file can hold.
         data = content.encode("utf-8", "replace") if isinstance(content, str) else content
         check_size(len(data))
-        with cpu_limit(), editing(), _known_facts_in(database) as known:
+        with cpu_limit(), editing(), known_facts_in(database) as known:
             text, _ = decode(data, "utf-8" if isinstance(content, str) else encoding)
             return Parsed(*record_of(*masked_text(path, text, access, format), known))
     except Skipped as cause:

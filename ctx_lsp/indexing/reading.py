@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-from collections.abc import Callable
 from pathlib import Path
 
 from ctx_lsp.extract.config.spring import with_signed_fallbacks
@@ -11,8 +10,9 @@ from ctx_lsp.extract.dispatch import extract
 from ctx_lsp.extract.formats import FORMATS, describe_file
 from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.model import limits
-from ctx_lsp.model.facts import ContextType, Facts
+from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, FileRecord
+from ctx_lsp.store.known_facts import KnownFacts
 from ctx_lsp.store.records import content_hash
 from ctx_lsp.store.status import BINARY
 from ctx_lsp.text.decoding import decode_text
@@ -24,8 +24,6 @@ _SPACED_BY_NULS = re.compile(r"\0{0,3}(?:[\t\n\r -~]\0{1,3}){4}")
 _UNMARKED_WIDE_TEXT = 'it looks like UTF-16 or UTF-32; set its encoding, such as "utf-16-le", under [encodings]'
 _OPEN_FLAGS = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
 _FORCED_FORMATS = {Access.PRIVATE: "dotenv", Access.LOG: "log"}
-KnownFacts = Callable[[str], Facts | None]
-"""By the hash of a text."""
 
 
 class Skipped(Exception):

@@ -1,24 +1,29 @@
 """Has a worker read an edited text, so that no grammar runs in the process that answers."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from ctx_lsp.indexing.worker_main import cpu_limit
 from ctx_lsp.indexing.workers import Closed, Worker, WorkerDied
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.model.readings import Reading
+from ctx_lsp.store.known_facts import known_facts_in
+from ctx_lsp.store.records import content_hash
 
 
-def reread_in(worker: Callable[[], Worker], format: str, text: str) -> Reading | None:
+def reread_in(worker: Callable[[], Worker], database: Path, format: str, text: str) -> Reading | None:
     """None when the text takes the worker down."""
     try:
-        reading: Reading = worker().call("indexing.rereading", "reread_here", format, text)
+        reading: Reading = worker().call("indexing.rereading", "reread_here", database, format, text)
     except (Closed, WorkerDied, MemoryError):
         return None
     return reading
 
 
-def reread_here(format: str, text: str) -> Reading:
+def reread_here(database: Path, format: str, text: str) -> Reading:
+    """The index has the facts of code that is not yet edited. Those of config may depend on its path."""
     from ctx_lsp.extract.code.earlier_tree import editing
     from ctx_lsp.extract.rereading import reread
 
-    with cpu_limit(), editing():
-        return reread(format, text)
+    with cpu_limit(), editing(), known_facts_in(database) as known:
+        return reread(format, text, known(content_hash(format, text)) if format in LANGUAGES else None)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -78,7 +78,9 @@ def answers_to(basis: _Basis, question: Question[T], files: Sequence[FileInfo]) 
         if generation(index) != basis.generation:
             return {}
         shared = views.get(index, basis.config, {}, None)
-        snapshot = Snapshot(basis.root, index, shared, recent, reread_here, GitHistory(basis.root, basis.config))
+        snapshot = Snapshot(
+            basis.root, index, shared, recent, partial(reread_here, database.path), GitHistory(basis.root, basis.config)
+        )
         return {file: question(snapshot, file) for file in files}
 
 

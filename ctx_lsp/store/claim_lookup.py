@@ -1,6 +1,6 @@
 """Finds claims by name."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from operator import itemgetter
 
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
@@ -38,10 +38,15 @@ def claims_using(snapshot: Snapshot, constant: str, near: FileInfo) -> list[Plac
 
 
 def expect_many_lookups(snapshot: Snapshot) -> None:
-    """Most names that a full check looks up are stated nowhere, which a list in memory tells ten times as fast."""
-    if _STATED_TERMS not in snapshot.memo:
-        terms = snapshot.select_lists(_STATED_TERMS, Shelf.STATED, Shelf.STATED + _LAST_CHARACTER)
-        snapshot.memo[_STATED_TERMS] = sorted([*terms, _LAST_CHARACTER])
+    """A full check looks up most names of config and docs, and many more that are in neither.
+
+    Their terms then come from a list in memory, and their claims from the files' own.
+    """
+    if _TERMS not in snapshot.memo:
+        rows = sorted(
+            row for shelf in _OFTEN_ASKED for row in snapshot.select_lists(_TERMS, shelf, shelf + _LAST_CHARACTER)
+        )
+        snapshot.memo[_TERMS] = [term for term, _ in rows] + [_LAST_CHARACTER], [id for _, id in rows]
 
 
 def paths_with_claims(snapshot: Snapshot) -> list[str]:
@@ -65,7 +70,8 @@ _ORDINAL_MASK = (1 << ORDINAL_BITS) - 1
 _CLAIM_FIELDS = f"{CLAIM_COLUMNS}, id"
 _IDS = "SELECT id FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
 _FIRST_IDS = f"{_IDS} LIMIT ?"
-_STATED_TERMS = "SELECT json_group_array(DISTINCT term) FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
+_TERMS = "SELECT json_group_array(json_array(term, id)) FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
+_OFTEN_ASKED = (Shelf.STATED, Shelf.OUTLINE)
 _MEMBERS = f"""SELECT json_group_array(
     json_array(path, claims.id & {_ORDINAL_MASK}, scope, purpose, substr(value, 1, 40), json(qualifiers))
   ) FROM claims CROSS JOIN files ON files.id = claims.id >> {ORDINAL_BITS} WHERE claims.id IN ({_IDS})"""
@@ -74,8 +80,8 @@ _MEMBERS = f"""SELECT json_group_array(
 def _between(
     snapshot: Snapshot, first: str, last: str, near: FileInfo | None, qualifiers: tuple[str, ...]
 ) -> list[PlacedClaim]:
-    terms = first[0] == Shelf.STATED and snapshot.memo.get(_STATED_TERMS)
-    if terms and terms[bisect_left(terms, first)] > last:
+    listed = snapshot.memo.get(_TERMS)
+    if listed and first[0] in _OFTEN_ASKED and listed[0][bisect_left(listed[0], first)] > last:
         return []
     found = _claims_or_chooser(snapshot, first, last)
     if not isinstance(found, ClaimChooser):
@@ -89,6 +95,10 @@ def _between(
 @remembered
 def _claims_or_chooser(snapshot: Snapshot, first: str, last: str) -> list[PlacedClaim] | ClaimChooser:
     most = MAX_ASIDE_CLAIMS_PER_TERM if first[0] == Shelf.ASIDE else MAX_CLAIMS_PER_TERM
+    if first[0] in _OFTEN_ASKED and (listed := snapshot.memo.get(_TERMS)):
+        ids = listed[1][bisect_left(listed[0], first) : bisect_right(listed[0], last)]
+        if len(ids) <= most:
+            return _sorted([_claims_of(snapshot, id >> ORDINAL_BITS)[id & _ORDINAL_MASK] for id in sorted(set(ids))])
     # Most names have no row, and DISTINCT or a JSON list would cost more than finding that out.
     if len(rows := snapshot.select(_FIRST_IDS, first, last, most + 1)) <= most:
         return _in_order(snapshot, list({id for (id,) in rows})) if rows else []
@@ -115,4 +125,14 @@ def _placed(snapshot: Snapshot, members: list[Member]) -> list[PlacedClaim]:
 def _in_order(snapshot: Snapshot, ids: list[int]) -> list[PlacedClaim]:
     rows = sorted(snapshot.select_facts(_CLAIM_FIELDS, "claims", ids), key=itemgetter(-1))
     found = [PlacedClaim(snapshot.file_by_id(row[-1] >> ORDINAL_BITS), claim_from_row(row)) for row in rows]
+    return _sorted(found)
+
+
+def _sorted(found: list[PlacedClaim]) -> list[PlacedClaim]:
     return sorted(found, key=lambda placed: (placed.file.path, placed.claim.name_span))
+
+
+@remembered
+def _claims_of(snapshot: Snapshot, file_id: int) -> list[PlacedClaim]:
+    file = snapshot.file_by_id(file_id)
+    return [PlacedClaim(file, claim) for claim in snapshot.claims(file.path)]

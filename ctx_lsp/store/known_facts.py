@@ -2,12 +2,18 @@
 
 import json
 import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 
 from ctx_lsp.model.facts import Facts, Reference, Region
 from ctx_lsp.model.limits import MAX_RETIRED_FACT_BYTES
 from ctx_lsp.store.compression import compress, decompress
+from ctx_lsp.store.connection import connect
 from ctx_lsp.store.records import claim_from_row, claim_row, load_facts
 
+KnownFacts = Callable[[str], Facts | None]
+"""By the hash of a text."""
 RETIRE = "INSERT OR REPLACE INTO retired (hash, path, facts) VALUES (?, ?, ?)"
 
 
@@ -23,6 +29,23 @@ def known_facts(connection: sqlite3.Connection, hash: str) -> Facts | None:
             tuple(problems),
         )
     return None
+
+
+@contextmanager
+def known_facts_in(database: Path) -> Iterator[KnownFacts]:
+    """An index that is missing or damaged knows none."""
+
+    def known(hash: str) -> Facts | None:
+        with suppress(sqlite3.Error):
+            return known_facts(index, hash) if index else None
+        return None
+
+    with ExitStack() as stack:
+        index = None
+        with suppress(sqlite3.Error):
+            index = stack.enter_context(closing(connect(database)))
+            index.execute("BEGIN")
+        yield known
 
 
 def packed_facts(facts: Facts) -> bytes:

@@ -170,7 +170,7 @@ def test_a_text_that_takes_the_worker_down_gets_no_fix():
         def call(self, *_):
             raise WorkerDied(-11)
 
-    trials = Trials("a = 1\n", lambda text: reread_in(Crashing, "python", text))
+    trials = Trials("a = 1\n", lambda text: reread_in(Crashing, None, "python", text))
     assert not trials.is_safe(Edit(Span(1, 5, 1, 6), "2"))
 
 

@@ -11,7 +11,7 @@ from ctx_lsp.analysis.conflicts.remarks import remark_edits
 from ctx_lsp.analysis.conflicts.trials import Edit, Trials
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_if_written, value_of
 from ctx_lsp.analysis.settings.constants import evaluate, notation_of
-from ctx_lsp.model.facts import Form, Span
+from ctx_lsp.model.facts import ContextType, Form, Span
 from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.model.settings import Fix
 from ctx_lsp.store.remembered import remembered
@@ -62,7 +62,7 @@ class _Offered(Sequence[Fix]):
 @dataclass(frozen=True, slots=True)
 class _ValueFix(Fix):
     parts: tuple[Edit, ...]
-    """The edit of the value, then that of its gloss. The fix reaches from one to the other."""
+    """What must be tried: the edit of the value, then that of its gloss. The fix reaches from one to the other."""
 
 
 def vouched_fix(title: str, path: str, span: Span, new_text: str) -> Fix:
@@ -118,7 +118,9 @@ def fix_to(snapshot: Snapshot, site: PlacedClaim, target: Value, meaning: Callab
     if (new := meaning(written)) is None or (glosses := remark_edits(snapshot, site, span, old, new)) is None:
         return None
     text = as_markup(written, notation)
-    parts = (Edit(span, text, written), *glosses)
+    # No doc is harmed where digits take the place of digits, and a manual is slow to read again.
+    is_harmless = file.type == ContextType.DOCUMENTATION and (source + text).isdecimal() and not glosses
+    parts = () if is_harmless else (Edit(span, text, written), *glosses)
     for gloss in glosses:
         text += line[span.end_column - 1 : gloss.span.column - 1] + gloss.new_text
         span = span._replace(end_column=gloss.span.end_column)

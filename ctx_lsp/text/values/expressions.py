@@ -64,6 +64,7 @@ def evaluate_expression(written: str, resolve: Resolver = lambda name: None, lan
         return None
 
 
+@lru_cache(maxsize=4096)
 def sole_constant(written: str) -> str | None:
     """The constant that an expression only passes on, as in `LIMIT`, `str(LIMIT)` or `(int) Defaults.LIMIT`."""
     if _PLAIN.fullmatch(written) or len(written) > MAX_VALUE_LENGTH:

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import lru_cache
 
 from ctx_lsp.model.languages import languages_where
 from ctx_lsp.text.values.strings import unescaped
@@ -41,8 +42,9 @@ _REWRITES = [
 ]
 
 
+@lru_cache(maxsize=1024)
 def parse_expression(written: str, language: str = "") -> ast.expr | None:
-    """A number's `kind` holds its digits."""
+    """A number's `kind` holds its digits. The tree is shared: do not change it."""
     strings: list[str] = []
 
     def set_aside(match: re.Match[str]) -> str:

@@ -11,6 +11,7 @@ from ctx_lsp.analysis.edits.rarity import needs_no_name
 from ctx_lsp.analysis.edits.sightings import Sighting, is_spared, sighting_of
 from ctx_lsp.analysis.edits.value_edits import ValueEdit
 from ctx_lsp.analysis.name_places import files_naming, lines_with_last_word, places_in
+from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.matches import candidates
 from ctx_lsp.model.facts import ContextType, Span
@@ -96,6 +97,14 @@ def _expression_for(value: Value | None) -> str:
     return " OR ".join(
         f'"{first}"' + "*" * (len(first) > 1) for first in sorted(firsts) if first != "0" or value.amount < 1
     )
+
+
+def may_apply(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> bool:
+    """A name of one common word, such as `timeout`, means nothing in another component."""
+    own = edit.place.file
+    if needs_no_name(edit) or not all(setting_name(name).is_generic for name in edit.place.names):
+        return True
+    return file.path.startswith(home_of(snapshot, own)) or own.path.startswith(home_of(snapshot, file))
 
 
 def may_hold_old(snapshot: Snapshot, edit: ValueEdit, file: FileInfo) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctx_lsp.analysis.edits.evidence import Link, link_between
-from ctx_lsp.analysis.edits.holders import files_to_search, holders_in, may_hold_old
+from ctx_lsp.analysis.edits.holders import files_to_search, holders_in, may_apply, may_hold_old
 from ctx_lsp.analysis.edits.owners import Tie
 from ctx_lsp.analysis.edits.sightings import Sighting
 from ctx_lsp.analysis.edits.value_edits import ValueEdit
@@ -35,6 +35,8 @@ def remnants_of(snapshot: Snapshot, edit: ValueEdit) -> list[Remnant]:
     for file in files_to_search(snapshot, edit):
         # In another file, the new value alone speaks only after an edit of a doc.
         if own.role is not Role.DOCUMENTED and file != own.file and not may_hold_old(snapshot, edit, file):
+            continue
+        if not may_apply(snapshot, edit, file):
             continue
         linked = []
         for place, holds_old in holders_in(snapshot, edit, file):

@@ -73,7 +73,9 @@ def outlines_of(file: FileInfo, claim: Claim) -> set[str]:
         is_likely = count == 2 or name.weight < count <= _MOST_WORDS
         return {topic[0][:3] + topic[-1][-3:]} if is_likely else set()
     head, section = topic[-1], context_words("_".join(claim.qualifiers[-1:]))
-    turned = {head[:3] + end[-3:] for end in (*topic[-2:], *section)}
+    turned = {head[:3] + end[-3:] for end in (*topic[-2:], *section)} | {
+        each[:3] + topic[0][-3:] for each in topic[1:2]
+    }
     return turned | {start[:3] + head[-3:] for start in (*topic[-_MOST_WORDS:], *section)}
 
 

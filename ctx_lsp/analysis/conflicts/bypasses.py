@@ -16,7 +16,7 @@ from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf, shelf_of
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import TELLING, UNMISTAKABLE
+from ctx_lsp.text.setting_names import DISTINCTIVE, TELLING, UNMISTAKABLE
 
 
 @remembered
@@ -50,7 +50,8 @@ def _under_one_key(snapshot: Snapshot, place: Assertion, shelf: Shelf) -> list[P
     found = [each for each in named if each.claim.name == place.claim.name]
     for each in paraphrased(snapshot, place):
         match = paraphrase(place.placed, each) if shelf_of(*each) is shelf and each not in found else None
-        found += [each] if match and is_global(match.key) and match.weight >= TELLING else []
+        if match and is_global(match.key) and match.weight >= (TELLING if match.dropped else DISTINCTIVE):
+            found.append(each)
     return found
 
 

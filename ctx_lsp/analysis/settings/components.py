@@ -1,7 +1,9 @@
 """Which code a config file or a doc applies to."""
 
+import posixpath
 import re
 
+from ctx_lsp.analysis.platforms.modules import is_built_into
 from ctx_lsp.analysis.platforms.services import is_for_another_service
 from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.constants import is_code
@@ -31,6 +33,12 @@ def home_of(snapshot: Snapshot, file: FileInfo) -> str:
     if file.format == "dotenv":  # It is for the program, and not for the scripts that deploy that.
         shared = shared or DEPLOYMENT_FOLDER.search(file.path)
     folder = file.path[: shared.start()] if shared else file.path.rpartition("/")[0]
+    if (
+        shared
+        and posixpath.join(file.scope, "app") == folder
+        and snapshot.file(posixpath.join(file.scope, "composer.json"))
+    ):
+        folder = file.scope  # PHP's frameworks keep the config in `app/` and the code beside it.
     while folder and not _is_component(snapshot, folder):
         folder = folder.rpartition("/")[0]
     return folder and folder + "/"
@@ -65,7 +73,7 @@ def _nearness_of_folders(snapshot: Snapshot, stated: Assertion, other: Assertion
         and not stated.file.path.startswith(stated.file.scope)
     ):
         return 1  # A scope that the settings name.
-    return 0 if _names_component(stated, other, home) else None
+    return 0 if _names_component(stated, other, home) or is_built_into(snapshot, other.file, stated.file) else None
 
 
 def is_of_another_board(snapshot: Snapshot, header: FileInfo, code: FileInfo) -> bool:

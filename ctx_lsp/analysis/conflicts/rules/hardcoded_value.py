@@ -72,6 +72,8 @@ def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Ma
     # A build's options count beside live config, and the environment of a sample or a deployment only without it.
     presets = [match for match in presets if not live or is_build_option(*match.other.placed)]
     nearest = best_of(live, _PROFILE_MARGIN) + best_of(presets, 2 * CLEAR_LEAD)
+    likeliest = {other.key.core for other, _ in best_of(sorted(nearest, key=lambda each: -each.score), _PROFILE_MARGIN)}
+    nearest = [match for match in nearest if match.evidence.is_whole or match.other.key.core in likeliest]
     first = judged(Pair(snapshot, subject, *nearest[0], stated), _DOUBTS) if nearest else None
     if not first or _may_be_any_of(snapshot, subject, nearest):
         return bypassed_by(snapshot, subject)
@@ -219,6 +221,10 @@ def _shares_the_section(subject: Assertion, entry: Assertion) -> bool:
 
 _DOUBTS = (
     Doubt("the values are of different kinds", _is_another_kind),
+    Doubt(
+        "a firmware's build option is set against code that is not built with it, such as its web page",
+        lambda pair: is_build_option(*pair.other.placed) and pair.subject.file.format not in ("c", "cpp", "rust"),
+    ),
     Doubt("the name is a lone word that is no quantity, such as `name`, `type` or `version`", _is_a_lone_word),
     Doubt(
         "an argument is passed in code that the key's section does not name",

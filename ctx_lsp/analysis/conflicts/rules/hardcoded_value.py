@@ -47,7 +47,7 @@ stays silent where:
 {}"""
 _PROFILE_MARGIN = 1.75
 """Less than one folder of nearness: profiles are equally good matches, and a farther config is another setting."""
-_PASSES_ON = re.compile(r"""["']?\$\{[\w.-]+(?::-?([^{}]*))?\}["']?""")
+_PASSES_ON = re.compile(r"""["']?(?:\$\{[\w.-]+(?::-?([^{}]*))?\}|%[\w.:()-]+%|\{\{.*\}\})["']?""")
 _IMMUTABLE = re.compile(r"\b(?:const|final|readonly)\b")
 _MANY_OPTIONS = 10
 _LABELS = frozenset(
@@ -72,8 +72,12 @@ def _contradicted_config(snapshot: Snapshot, subject: Assertion, stated: list[Ma
     # A build's options count beside live config, and the environment of a sample or a deployment only without it.
     presets = [match for match in presets if not live or is_build_option(*match.other.placed)]
     nearest = best_of(live, _PROFILE_MARGIN) + best_of(presets, 2 * CLEAR_LEAD)
-    likeliest = {other.key.core for other, _ in best_of(sorted(nearest, key=lambda each: -each.score), _PROFILE_MARGIN)}
-    nearest = [match for match in nearest if match.evidence.is_whole or match.other.key.core in likeliest]
+    likeliest = [other for other, _ in best_of(sorted(nearest, key=lambda each: -each.score), _PROFILE_MARGIN)]
+    nearest = [
+        Match(other, its)
+        for other, its in nearest
+        if its.is_whole or any(other.key.core == key.key.core or agrees(snapshot, other, key) for key in likeliest[:3])
+    ]
     first = judged(Pair(snapshot, subject, *nearest[0], stated), _DOUBTS) if nearest else None
     if not first or _may_be_any_of(snapshot, subject, nearest):
         return bypassed_by(snapshot, subject)

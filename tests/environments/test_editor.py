@@ -78,3 +78,9 @@ def test_with_many_boards_the_commonest_value_comes_first():
         summary(in_force) == "40 in default and 169 more · 5 in b7 and 23 more · 100 in b0 · 101 in b1 · 5 more values"
     )
     assert summary(in_force, "b3").startswith("103 in b3 · 40 in default")
+
+
+def test_a_gap_alone_is_no_difference():
+    base, gap = InForce("default", "", Source("X", "1", "p", 1), ()), Source("", None, "p", 2, "a file is missing")
+    assert summary([InForce("night", "", gap, ()), base]) == ""
+    assert summary([InForce("night", "", gap._replace(name="X"), ()), base]) == "unknown in night · 1 elsewhere"

@@ -11,6 +11,11 @@ def shown(winner: Source, as_code: Callable[[str], str] = str) -> str:
     return "unknown" if winner.doubt else "not set" if winner.value is None else as_code(winner.value or '""')
 
 
+def _is_telling(in_force: InForce) -> bool:
+    """It says little that the base files leave a value open, or that a missing file might set any name."""
+    return not in_force.winner.doubt or (bool(in_force.winner.name) and in_force.environment != DEFAULT)
+
+
 def summary(
     in_force: Sequence[InForce],
     current: str = "",
@@ -26,8 +31,7 @@ def summary(
         return current not in group, DEFAULT in group and len(group) <= _MOST_NAMES + 1, -len(group)
 
     ordered = sorted(groups.values(), key=place)
-    # That the base files alone leave it open says little.
-    telling = [each for each in ordered if list(each) != [DEFAULT] or not each[DEFAULT].winner.doubt]
+    telling = [group for group in ordered if any(map(_is_telling, group.values()))]
     if len(telling) < 2 and all(DEFAULT in each or len(each) > _MOST_NAMES for each in telling):
         return ""
 

@@ -24,7 +24,7 @@ from ctx_lsp.text.key_paths import SEPARATOR, is_springs, is_variable, letters_o
 from ctx_lsp.text.paths import shared_folders
 from ctx_lsp.text.words import split_identifier
 
-MOST_TERMS, MOST_OFFERS = 80, 40
+MOST_TERMS, MOST_OFFERS = 60, 30
 """The editor asks again as the user types on."""
 _READS_COMPARED = 6
 _SIGNS_OF_A_SCHEMA = '"base settings" OR "base model" OR "z object" OR "joi object" OR "create env"'

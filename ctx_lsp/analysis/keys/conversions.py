@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.declared import member_at, up_to_its_end
@@ -11,6 +12,7 @@ from ctx_lsp.analysis.keys.known import known
 from ctx_lsp.analysis.keys.uses import Binding, Use
 from ctx_lsp.analysis.platforms.charts import reads_a_chart
 from ctx_lsp.analysis.settings.constants import is_code
+from ctx_lsp.model.facts import Span
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 
@@ -74,6 +76,7 @@ _COMPARES = re.compile(
     re.VERBOSE,
 )
 _ONLY_TRUE = re.compile(r"\bBoolean\.(?:parseBoolean|valueOf)\(§\)|§\.toBoolean\(\)|\"true\"\.equalsIgnoreCase\(§\)")
+_SPARE_SPACE = re.compile(r"(?<=[(\[ ])\s+|\s+(?=[)\]]|\??\.\w)")
 _LINES_BELOW = 400
 
 
@@ -81,14 +84,25 @@ _LINES_BELOW = 400
 def read_at(snapshot: Snapshot, use: Use) -> Read | None:
     if not is_code(use.file) or use.binding is not Binding.LITERAL:
         return None
-    number, start, _, end = use.claim.name_span
-    line = snapshot.lines(use.file.path)[number - 1]
-    before, after = line[max(start - 200, 0) : start - 1], line[end - 1 : end + 300]
+    before, after = _statement_around(snapshot.lines(use.file.path), use.claim.name_span)
     if (getter := _GETTER.search(before)) is None:
         return Read("", "", before, after) if use.key.startswith("CONFIG_") else None
     after = after.lstrip("\"'")
     arguments = "" if before.endswith(".") else up_to_its_end(after, "")
     return Read(getter[1], arguments, before[: getter.start()], after[len(arguments) + (not before.endswith(".")) :])
+
+
+def _statement_around(lines: list[str], span: Span) -> tuple[str, str]:
+    """What stands before and after, as it would on one line and with the usual spaces."""
+    number, start, _, end = span
+    before, after = lines[number - 1][max(start - 200, 0) : start - 1], lines[number - 1][end - 1 : end + 300]
+    for line in takewhile(
+        lambda line: line.rstrip().endswith(("(", " =")), lines[max(number - 3, 0) : number - 1][::-1]
+    ):
+        before = f"{line[-100:].rstrip()} {before.lstrip()}"
+    for line in takewhile(lambda line: line.lstrip().startswith((")", ".", "?.")), lines[number : number + 4]):
+        after = f"{after.rstrip(', ')} {line[:100].lstrip()}"
+    return _SPARE_SPACE.sub("", before), _SPARE_SPACE.sub("", after)
 
 
 def variable_of(snapshot: Snapshot, use: Use) -> str | None:
@@ -97,7 +111,7 @@ def variable_of(snapshot: Snapshot, use: Use) -> str | None:
         return member.name
     read = read_at(snapshot, use)
     assigned = _ASSIGNS.search(read.before) if read else None
-    if not (read and assigned) or re.search(r"[*/<]", re.sub(r"(?://|#|/\*).*|::<\w+>", "", read.after)):
+    if not (read and assigned) or re.search(r"[*/<]|^\[|^\.get\(", re.sub(r"(?://|#|/\*).*|::<\w+>", "", read.after)):
         return None
     wrappers = re.findall(r"(\w+)\(", assigned[4])
     is_plain = all(re.search(r"(?i)int|long|float|double|number|ato[il]", each) for each in wrappers)

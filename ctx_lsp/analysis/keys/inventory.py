@@ -17,9 +17,8 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.kconfig import kconfig_files, symbols_at_work
-from ctx_lsp.analysis.keys.known import is_read_by_a_runtime
 from ctx_lsp.analysis.keys.ownership import is_read, known_uses, own_entries
-from ctx_lsp.analysis.keys.readers import mentions
+from ctx_lsp.analysis.keys.readers import is_read_outside, mentions
 from ctx_lsp.analysis.keys.reports import statement_at
 from ctx_lsp.analysis.keys.requirements import is_required
 from ctx_lsp.analysis.keys.uses import Binding, Use, bound_uses, uses_in
@@ -118,7 +117,7 @@ def _is_unread(snapshot: Snapshot, key: _Key) -> bool:
 
 def _is_unset(snapshot: Snapshot, key: _Key) -> bool:
     required = next((use for use in key.uses if is_required(snapshot, use)), None)
-    if required is None or is_read_by_a_runtime(key.name) or any(map(_gives_a_value, key.entries)):
+    if required is None or is_read_outside(snapshot, key.name, required.file) or any(map(_gives_a_value, key.entries)):
         return False
     if not required.is_variable and required.steps[-1] in _tables(snapshot):
         return False
@@ -162,7 +161,7 @@ def _gives_a_value(entry: Entry) -> bool:
 def _is_undocumented(snapshot: Snapshot, key: _Key) -> bool:
     """Only for a key that the project itself reads. A comment at the key counts, and so does a sample to copy."""
     places = [entry.placed for entry in key.entries] + [use.placed for use in key.uses]
-    if is_read_by_a_runtime(key.name) or any(claim.note for _, claim in places):
+    if is_read_outside(snapshot, key.name, places[0].file) or any(claim.note for _, claim in places):
         return False
     is_an_sdks = key.name.startswith(OPTION_PREFIX) and all(use.binding is not Binding.OPTION for use in key.uses)
     if is_an_sdks or (not key.uses and _is_unread(snapshot, key)):

@@ -14,10 +14,10 @@ def known() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("known.toml").read_text("utf-8"))
 
 
-def is_read_by_a_runtime(key: str) -> bool:
+def is_read_by_a_runtime(key: str, with_frameworks: bool = True) -> bool:
     """Whether a runtime or a well-known library reads the variable or the whole dotted key."""
     variables, keys = _patterns()
-    return bool(variables.fullmatch(key) or keys.fullmatch(".".join(split_identifier(key))))
+    return bool(variables.fullmatch(key) or (with_frameworks and keys.fullmatch(".".join(split_identifier(key)))))
 
 
 @cache

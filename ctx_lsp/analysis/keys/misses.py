@@ -17,6 +17,7 @@ from ctx_lsp.analysis.keys.entries import (
 )
 from ctx_lsp.analysis.keys.known import runtime_variables
 from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_between, index_of, is_slip, keys_near
+from ctx_lsp.analysis.keys.readers import chart_uses, is_in_a_table_that_is_read
 from ctx_lsp.analysis.keys.renamings import renamed_reads
 from ctx_lsp.analysis.keys.sections import read_in_another_section, section_of
 from ctx_lsp.analysis.keys.uses import (
@@ -35,7 +36,7 @@ from ctx_lsp.analysis.keys.uses import (
     uses_of,
 )
 from ctx_lsp.analysis.keys.vocabulary import cores_read, names_set, variables_documented
-from ctx_lsp.analysis.platforms.charts import reads_a_chart
+from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart, values_files
 from ctx_lsp.model.facts import Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.remembered import remembered
@@ -60,11 +61,13 @@ def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
     if entry.family is Family.NESTED and not _may_be_read_from(snapshot, entry.file):
         return None
     is_read = any(entry.key in part for part in all_keys_read(snapshot)) or _is_a_key_read(snapshot, entry.claim.name)
-    if is_read and entry.family is not Family.CHART:
+    is_passed_on = f"${{{entry.key}" in (entry.claim.value or "")
+    if is_read and entry.family is not Family.CHART and not is_passed_on:
         moved = read_in_another_section(snapshot, entry) if entry.family is Family.NESTED else None
-        return Miss(Gap.LEVEL, *moved) if moved and not _is_set_beside(snapshot, entry, moved[0]) else None
-    members = members_beside(snapshot, entry)
-    keys = _keys_near(snapshot, entry).union(use.key for use in members)
+        return miss if moved and not _is_set_beside(snapshot, entry, miss := Miss(Gap.LEVEL, *moved)) else None
+    is_of_a_chart = entry.family is Family.CHART
+    members = _chart_uses_for(snapshot, entry) if is_of_a_chart else members_beside(snapshot, entry)
+    keys = {use.key for use in members}.union(() if is_of_a_chart else _keys_near(snapshot, entry))
     gaps = sorted((NEAREST_FIRST.index(gap), key, gap) for key in keys if (gap := _gap(entry, key)))
     renamed = [use for old, use in renamed_reads(snapshot) if takes(snapshot, use._replace(key=old), entry)]
     listed = list(_listed_variables(snapshot, entry))
@@ -76,13 +79,15 @@ def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
         able = [use for use in uses if _could_take(snapshot, use, entry, gap)]
         able.sort(key=lambda use: (use.file.scope != entry.file.scope, use.file, use.claim.name_span))
         misses += [Miss(gap, key, use) for use in able[:1]]
-    return next((miss for miss in (*misses, *listed) if not _is_set_beside(snapshot, entry, miss.key)), None)
+    return next((miss for miss in (*misses, *listed) if not _is_set_beside(snapshot, entry, miss)), None)
 
 
 def entries_near(snapshot: Snapshot, file: FileInfo) -> Iterator[Entry]:
     """Those whose likeliest miss may be a use in the file."""
     keys = {use.key for use in uses_in(snapshot, file) if _is_certain(use)}
-    is_in_a_chart = any(reads_a_chart(use.claim) for use in uses_in(snapshot, file))
+    if any(reads_a_chart(use.claim) for use in uses_in(snapshot, file)):
+        chart = chart_of(snapshot, file.path) or ""
+        yield from (entry for each in values_files(snapshot, chart) for entry in entries_in(snapshot, each))
     for key in sorted(keys):
         *around, last = written_steps(key)
         steps = (
@@ -90,13 +95,30 @@ def entries_near(snapshot: Snapshot, file: FileInfo) -> Iterator[Entry]:
         )
         names = {name for step in steps for name in keys_near(names_set(snapshot), step, by_words=True)}
         for name in sorted(names):
-            if _may_miss(name, key) and (is_in_a_chart or (name != key and not _is_a_key_read(snapshot, name))):
+            if _may_miss(name, key) and name != key and not (_is_a_key_read(snapshot, name) and not name.isupper()):
                 yield from (entry for entry in entries_named(snapshot, name, file) if _gap(entry, key))
     for use in uses_in(snapshot, file):
         yield from entries_named(snapshot, use.key, file) if section_of(snapshot, use) else ()
     for old, use in renamed_reads(snapshot) if keys else ():
         for name in {old, written_steps(old)[-1]} if use.file == file else ():
             yield from entries_named(snapshot, name, file)
+
+
+def _chart_uses_for(snapshot: Snapshot, entry: Entry) -> list[Use]:
+    """For a value that no template takes. A use of a table that is not set stands for the keys that it would hold."""
+    if is_in_a_table_that_is_read(snapshot, entry):
+        return []
+    uses, own = chart_uses(snapshot, chart_of(snapshot, entry.file.path) or ""), written_steps(entry.key)
+    whole = [
+        use
+        for use in uses
+        if use.claim.name in own[:-1] and is_in_a_table_that_is_read(snapshot, entry._replace(key=use.key))
+    ]
+    unset = (use for use in whole if not _is_set_beside(snapshot, entry, Miss(Gap.LEVEL, use.key, use)))
+    inside = [use._replace(key=".".join((use.key, *own[own.index(use.claim.name) + 1 :]))) for use in unset]
+    return [
+        use for use in uses if not set(use.steps).isdisjoint(entry.steps) or len(use.steps) == len(own) == 1
+    ] + inside
 
 
 def _may_miss(name: str, key: str) -> bool:
@@ -158,6 +180,9 @@ def _gap(entry: Entry, key: str) -> Gap | None:
     if len(own) == len(other) == len(first) == len(second):
         differing = [at for at in range(len(own)) if first[at] != second[at]] or [len(own) - 1]
         gap = gap_between(own[differing[0]], other[differing[0]]) if len(differing) == 1 else None
+        if gap is None and entry.family is Family.CHART and differing == [len(own) - 1]:
+            fewer, more = sorted((setting_name(own[-1]).words, setting_name(other[-1]).words), key=len)
+            return Gap.EXTRA_WORD if more[:-1] == fewer and more[-1] in ("count", "name") else None
         return gap if differing[0] == len(own) - 1 or gap in SURE_GAPS else None
     short, long = sorted((first, second), key=len)
     if len(long) != len(short) + 1:
@@ -228,11 +253,11 @@ def _in_lower_case(names: frozenset[str]) -> frozenset[str]:
     return frozenset(map(str.lower, filter(str.isupper, names)))
 
 
-def _is_set_beside(snapshot: Snapshot, entry: Entry, key: str) -> bool:
-    """Then they are two keys."""
-    steps, others = steps_of(key), (each for each in entries_in(snapshot, entry.file) if each != entry)
-    if entry.family is Family.VARIABLE or (entry.family is Family.NESTED and len(steps) == 1):
-        return any(
-            each.claim.qualifiers == entry.claim.qualifiers and each.steps[-len(steps) :] == steps for each in others
-        )
-    return any(each.steps[: len(steps)] == steps for each in others)
+def _is_set_beside(snapshot: Snapshot, entry: Entry, miss: Miss) -> bool:
+    """Then they are two keys. Another container may have a slip in the same variable, but not another name for it."""
+    steps, others = steps_of(miss.key), (each for each in entries_in(snapshot, entry.file) if each != entry)
+    if entry.family is Family.CHART or (entry.family is Family.NESTED and len(steps) > 1):
+        return any(each.steps[: len(steps)] == steps for each in others)
+    is_anywhere = entry.family is Family.VARIABLE and miss.gap not in (None, *SURE_GAPS)
+    beside = (each for each in others if is_anywhere or each.claim.qualifiers == entry.claim.qualifiers)
+    return any(each.steps[-len(steps) :] == steps for each in beside)

@@ -11,7 +11,7 @@ from ctx_lsp.text.setting_names import CHANGES_THE_MEANING, setting_name
 from ctx_lsp.text.words import split_identifier
 
 _DIGITS = re.compile(r"\d")
-_SHORTEST_WORD = 4
+_SHORTEST_WORD = 3
 """One letter makes another word of a shorter one: `rx` and `tx`."""
 
 
@@ -51,8 +51,11 @@ def gap_between(first: str, second: str) -> Gap | None:
         return Gap.EXTRA_WORD if tuple(word for word in long.words if word not in gained) == short.words else None
     is_replaced = len(lost) == 1 and len(short.words) == len(long.words) and not is_slip(min(lost), min(gained))
     cut, whole = sorted((min(lost), min(gained)), key=len)
-    is_abbreviated = len(cut) >= _SHORTEST_WORD - 1 and whole.startswith(cut)
-    return (Gap.WORDING if is_abbreviated else Gap.OTHER_WORD) if is_replaced else None
+    is_abbreviated = len(cut) >= _SHORTEST_WORD and whole.startswith(cut)
+    if is_replaced and is_abbreviated:
+        return Gap.WORDING
+    # Another first word is another component's prefix.
+    return Gap.OTHER_WORD if is_replaced and short.words[0] == long.words[0] else None
 
 
 def is_slip(first: str, second: str) -> bool:
@@ -71,8 +74,7 @@ def is_slip(first: str, second: str) -> bool:
 def _is_slip_in_a_word(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     differing = set(first) ^ set(second)
     is_secure_twin = any(f"{word}s" in differing and word.endswith(("tp", "ap")) for word in differing)  # `https`
-    is_swap = len({"".join(sorted(word)) for word in differing}) == 1
-    return not is_secure_twin and max(map(len, differing), default=0) >= _SHORTEST_WORD - is_swap
+    return not is_secure_twin and max(map(len, differing), default=0) >= _SHORTEST_WORD
 
 
 class NameIndex:

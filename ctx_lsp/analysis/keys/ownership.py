@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ctx_lsp.analysis.keys.entries import Entry, Family, entries_in, written_steps
-from ctx_lsp.analysis.keys.known import is_read_by_a_runtime
-from ctx_lsp.analysis.keys.readers import is_built, is_in_a_table_that_is_read, is_named, mentions
+from ctx_lsp.analysis.keys.readers import is_built, is_in_a_table_that_is_read, is_named, is_read_outside, mentions
 from ctx_lsp.analysis.keys.uses import Use, is_perhaps_taken, members_beside, uses_of
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.remembered import remembered
@@ -37,7 +36,9 @@ def _are_own(snapshot: Snapshot, entries: list[Entry]) -> bool:
     if any((*claim.qualifiers, claim.name)[:3] == (*service, "build") for claim in snapshot.claims(file.path)):
         return True
     telling = [
-        each for each in entries if not setting_name(each.claim.name).is_generic and not is_read_by_a_runtime(each.key)
+        each
+        for each in entries
+        if not setting_name(each.claim.name).is_generic and not is_read_outside(snapshot, each.key, each.file)
     ]
     is_named_so = _OFTEN_THE_PROJECTS.search(file.path) and file.purpose != Purpose.DEPLOYMENT
     if is_named_so and len(telling) <= _FEW_KEYS:
@@ -57,7 +58,7 @@ def known_uses(snapshot: Snapshot, entry: Entry) -> list[Use]:
 
 @remembered
 def is_read(snapshot: Snapshot, entry: Entry) -> bool:
-    if known_uses(snapshot, entry) or is_read_by_a_runtime(entry.key):
+    if known_uses(snapshot, entry) or is_read_outside(snapshot, entry.key, entry.file):
         return True
     if members_beside(snapshot, entry):
         return False  # Its table is bound to a type, which has no such field.
@@ -83,7 +84,7 @@ def _has_a_librarys_prefix(snapshot: Snapshot, entry: Entry) -> bool:
 
 @remembered
 def _is_read_by_whole_keys(snapshot: Snapshot, file: FileInfo) -> bool:
-    own = [each for each in entries_in(snapshot, file) if not is_read_by_a_runtime(each.key)]
+    own = [each for each in entries_in(snapshot, file) if not is_read_outside(snapshot, each.key, each.file)]
     return 2 * sum(any(use.is_whole for use in known_uses(snapshot, each)) for each in own) >= len(own)
 
 

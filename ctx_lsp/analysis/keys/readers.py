@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.entries import Entry, Family, steps_of
+from ctx_lsp.analysis.keys.known import is_read_by_a_runtime
 from ctx_lsp.analysis.keys.uses import Use, can_reach, uses_in, uses_like
 from ctx_lsp.analysis.name_places import nearest_paths
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart
@@ -20,6 +21,7 @@ from ctx_lsp.text.tokens import words
 from ctx_lsp.text.words import split_identifier
 
 _MAY_READ = (ContextType.SOURCE_CODE, ContextType.TEST, ContextType.CONFIG)
+_FOR_A_FRAMEWORK = re.compile(r"(?:application|bootstrap|appsettings)[^/]*$|\.properties$")
 _MAX_FILES = 100
 _MAX_IN_A_FILE = 400
 _COMMENT = re.compile(r"\s*(?://|/?\*|#(?!\s*(?:if|elif|define|\[))|--\s|;|<!--)")
@@ -91,6 +93,16 @@ def _files(snapshot: Snapshot, expression: str, near: FileInfo, types: Collectio
 def is_named(snapshot: Snapshot, name: str, near: FileInfo) -> bool:
     """By itself, and not as a step of some other key."""
     return any(not each.is_a_step for each in mentions(snapshot, name, near))
+
+
+def is_read_outside(snapshot: Snapshot, key: str, file: FileInfo) -> bool:
+    """By a runtime or a library. `server.*` is a framework's only where there is one."""
+    return is_read_by_a_runtime(key, bool(_FOR_A_FRAMEWORK.search(file.path)) or _has_frameworks(snapshot))
+
+
+@remembered
+def _has_frameworks(snapshot: Snapshot) -> bool:
+    return bool(files_like(snapshot, "", "pom.xml", ".gradle", ".gradle.kts", ".sbt", ".csproj"))
 
 
 def is_built(snapshot: Snapshot, entry: Entry) -> bool:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
 _FORMATS = ("yaml", "json", "toml")
+_SCHEMA_FOLDERS = ("", "schema", "schemas", "../schema", "../schemas")
 _MAX_LENGTH = 300_000
 _MAX_ERRORS = 50
 _FROM_A_WRONG_SCHEMA = (RecursionError, re.error, TypeError, ValueError, AttributeError, ArithmeticError, LookupError)
@@ -53,7 +54,8 @@ def schema_of(snapshot: Snapshot, file: FileInfo) -> str | None:
         return path if "://" not in named[1] and snapshot.file(path) else None
     chart = chart_of(snapshot, file.path) if "values" in name else None
     stem = re.split(r"[.]", name)[0]
-    paths = [posixpath.join(folder, f"{stem}.schema.json")] if chart is None else [f"{chart}values.schema.json"]
+    beside = (posixpath.normpath(posixpath.join(folder, each, f"{stem}.schema.json")) for each in _SCHEMA_FOLDERS)
+    paths = beside if chart is None else [f"{chart}values.schema.json"]
     return next((path for path in paths if snapshot.file(path)), None)
 
 

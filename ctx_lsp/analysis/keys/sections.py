@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from ctx_lsp.analysis.keys.entries import Entry, entries_in, written_steps
+from ctx_lsp.analysis.keys.entries import Entry, entries_in, is_named_for_settings, written_steps
 from ctx_lsp.analysis.keys.uses import Use, uses_of
-from ctx_lsp.analysis.keys.vocabulary import sections_read
+from ctx_lsp.analysis.keys.vocabulary import keys_read, sections_read
+from ctx_lsp.extract.code.claims.vocabulary import speaks_of_settings
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
@@ -26,6 +27,9 @@ def read_in_another_section(snapshot: Snapshot, entry: Entry) -> tuple[str, Use]
     *around, name = written_steps(entry.key)
     sections = {each for part in sections_read(snapshot) for each in _by_name(part).get(name, ())}
     tables = _tables(snapshot, entry.file)
+    if not around and is_named_for_settings(entry.file):  # The file may lack the section altogether.
+        read = (each for each in sections if any(each in part for part in keys_read(snapshot)))
+        tables = {each: each for each in read if not speaks_of_settings(each)} | tables
     if not sections.isdisjoint(around[-1:]) or sections.isdisjoint(tables):
         return None
     uses = uses_of(snapshot, entry)

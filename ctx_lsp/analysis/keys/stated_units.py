@@ -13,7 +13,7 @@ from ctx_lsp.analysis.keys.reports import where
 from ctx_lsp.analysis.keys.units import unit_in_name
 from ctx_lsp.analysis.keys.uses import Binding, Use, bound_uses, entries_of, uses_in, uses_like, uses_named
 from ctx_lsp.analysis.settings.constants import constant_named, is_code
-from ctx_lsp.extract.code.claims.vocabulary import speaks_of_settings
+from ctx_lsp.extract.code.claims.vocabulary import is_constant_name, speaks_of_settings
 from ctx_lsp.extract.prose.units import stated_unit, unit_alone
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
@@ -49,7 +49,11 @@ def unit_of_name(snapshot: Snapshot, file: FileInfo, owners: str, name: str) -> 
         found = [unit_of_use(snapshot, use) for use in uses]
         is_one_setting = all(found) or len({use.placed for use in uses}) == 1
         return _agreed([each for each in found if each]) if is_one_setting else None
-    constant = constant_named(snapshot, file, owners.replace("::", ".") + name) if name.isupper() else None
+    constant = (
+        constant_named(snapshot, file, owners.replace("::", ".") + name)
+        if is_constant_name("", name) or (own and file.format == "go")
+        else None
+    )
     if own:
         is_a_setting = (
             uses or constant or speaks_of_settings(owners) or (owners and entries_named(snapshot, name, file))
@@ -66,7 +70,12 @@ def _uses_behind(snapshot: Snapshot, file: FileInfo, owners: str, name: str) -> 
     near = (use for use in own if name in "".join(lines[use.claim.name_span.line - 1 : use.claim.name_span.line + 2]))
     if found := [use for use in near if variable_of(snapshot, use) == name]:
         return found
-    if not (name.isupper() or speaks_of_settings(owners) or (owners and not setting_name(name).is_generic)):
+    if not (
+        name.isupper()
+        or speaks_of_settings(owners)
+        or unit_in_name(name)
+        or (owners and not setting_name(name).is_generic)
+    ):
         return []
     others = (*uses_named(snapshot, setting_name(name).core, file), *bound_uses(snapshot).get(compact(name), ()))
     in_code = (use for use in others if is_code(use.file))
@@ -92,7 +101,7 @@ def unit_of_use(snapshot: Snapshot, use: Use) -> Stated | None:
     found = [
         Stated(unit, use.key, f"{where(placed)} says so")
         for placed in (*places, *_docs_of(snapshot, use))
-        if (unit := unit_named(placed.claim.unit or stated_unit(placed.claim.note)))
+        if (unit := unit_named(placed.claim.unit) or _unit_in(placed.claim.note))
     ]
     return _agreed([*_by_comment(snapshot, use.key, use.placed, member_at(snapshot, use)), *found])
 
@@ -106,7 +115,7 @@ def _docs_of(snapshot: Snapshot, use: Use) -> list[PlacedClaim]:
         if claim.form in (Form.DOCUMENTED, Form.COMMENTED)
         and file.purpose != Purpose.HISTORY
         and compact(claim.name) == key.exact
-        and (claim.unit or stated_unit(claim.note))
+        and (claim.unit or _unit_in(claim.note))
     ]
     others = (each.file for each in mentions(snapshot, use.key, use.file) if is_code(each.file))
     is_shared = any(doc.file.scope != use.file.scope for doc in docs) and any(
@@ -123,8 +132,14 @@ def _by_comment(snapshot: Snapshot, key: str, placed: PlacedClaim, member: Membe
     comments = [beside[1]] if beside else [found[1] for found in takewhile(bool, above) if found][::-1]
     described = re.findall(r'"[^"]* [^"]*"', member.text) if member else []
     comment = " ".join((*comments, *described, placed.claim.note)).strip()
-    if unit := unit_named(unit_alone(comment) or stated_unit(comment)):
+    if unit := _unit_in(comment):
         yield Stated(unit, key, f"{where(placed)} says so")
+
+
+def _unit_in(sentence: str) -> Unit | None:
+    """Also one that opens it, as in "Seconds between two polls"."""
+    opening = re.match(r"\w{4,}s(?= (?:between|before|after|to|until|of|that|a)\b)", sentence)
+    return unit_named(unit_alone(opening[0] if opening else sentence) or stated_unit(sentence))
 
 
 def _agreed(found: list[Stated]) -> Stated | None:

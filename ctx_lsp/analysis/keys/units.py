@@ -110,6 +110,8 @@ def _by_call(text: str, language: str) -> Iterator[Sink]:
             if label not in arguments or "timeUnit" in arguments:
                 continue
             start, end = arguments[label]
+            if call[0].endswith(" "):  # Without brackets, the line ends it.
+                end = start + len(text[start:end].partition("\n")[0].partition(" #")[0])
             if ticks := re.search(r" ?/ ?portTICK_\w+_MS$", text[start:end]):
                 yield Sink(start, start + ticks.start(), UNITS["ms"], "a division by the tick's period")
             elif language != "go" or text.startswith("time.Duration(", start):  # Anything else there is a duration.
@@ -136,7 +138,7 @@ def _calls(language: str) -> list[tuple[str, re.Pattern[str], str, Unit]]:
     return [
         (
             call.rstrip("*"),
-            re.compile(re.escape(call).replace(r"\*", r"\w+") + r" ?\("),
+            re.compile(re.escape(call).replace(r"\*", r"\w+") + (r"(?: ?\(| )" if language == "ruby" else r" ?\(")),
             label,
             unit_named(unit) or TICKS,
         )

@@ -30,6 +30,7 @@ from ctx_lsp.analysis.keys.vocabulary import (
     keys_read,
     live_code_matching,
     options_declared,
+    sections_read,
     unsaved_files,
 )
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart
@@ -58,6 +59,7 @@ _PLAIN_IF_TYPED = re.compile(r"(?i)-?\d+(?:\.\d+)?|true|false")
 _PLAIN_AS_TEXT = re.compile(r"-?\d+|true")
 _NUMBER_OR_SWITCH = re.compile(r"""(?i)["']?(?:[-+.]?\d|(?:true|false|yes|no|on|off)\b)""")
 _COUNTS = re.compile(rf"{QUANTITY.pattern}|size|count|limit|max|min|num|workers|threads")
+_NEXT_ARGUMENT = re.compile(r"""["'], ?["']([a-z][\w-]+)["']""")
 _ON_THE_JVM = ("java", "kotlin", "scala")
 BINDS_VARIABLES_TO_KEYS = (*_ON_THE_JVM, "csharp")
 
@@ -118,23 +120,20 @@ def _as_uses(snapshot: Snapshot, file: FileInfo, claim: Claim) -> Iterator[Use]:
     elif reads_a_chart(claim):
         yield Use(file, claim, claim.aliases[0])
     elif claim.form == Form.READ and (read := resolve(snapshot, PlacedClaim(file, claim))):
-        if claim.value_span and _follows_a_section(snapshot, file, claim):
-            line, start, _, end = claim.value_span
-            own = Claim(
-                (claim.value or "")[1:-1], Form.READ, Span(line, start + 1, line, end - 1), qualifiers=(claim.name,)
-            )
-            yield Use(file, own, own.name)
+        if own := _key_after_its_section(snapshot, file, claim):
+            yield Use(file, own, f"{claim.name}.{own.name}")
         span = claim.name_span
         is_field = span.end_column - span.column < len(claim.name) and file.format in _ON_THE_JVM
         yield Use(file, claim, read.key.written, Binding.FIELD if is_field else Binding.LITERAL)
 
 
-def _follows_a_section(snapshot: Snapshot, file: FileInfo, claim: Claim) -> bool:
-    """In `parser.get("rack", "turns")`, what looks like a fallback is the key."""
-    is_a_word = (
-        file.format == "python" and claim.name.islower() and re.fullmatch(r"""["'][a-z][\w-]+["']""", claim.value or "")
-    )
-    return bool(is_a_word) and "configparser" in snapshot.text(file.path)
+def _key_after_its_section(snapshot: Snapshot, file: FileInfo, claim: Claim) -> Claim | None:
+    """In `parser.get("rack", "turns")`, the index takes the section for the key."""
+    if file.format != "python" or claim.name.isupper() or "configparser" not in snapshot.text(file.path):
+        return None
+    number, _, _, end = claim.name_span
+    key = _NEXT_ARGUMENT.match(snapshot.lines(file.path)[number - 1], end - 1)
+    return Claim(key[1], Form.READ, Span(number, key.start(1) + 1, number, key.end(1) + 1)) if key else None
 
 
 @remembered
@@ -308,7 +307,8 @@ def is_perhaps_taken(snapshot: Snapshot, entry: Entry) -> bool:
             each == steps[-len(each) :] and (each[1:] or last not in GENERIC_WORDS) for each in alike
         ):
             return True
-    return False
+    in_its_section = "\t".join((*entry.claim.qualifiers[-1:], entry.claim.name))
+    return any(in_its_section in part for part in sections_read(snapshot))
 
 
 @lru_cache(maxsize=8)
@@ -338,7 +338,8 @@ def takes(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
         return len(use.steps) > 1 or use.binding is Binding.FIELD or not setting_name(use.key).is_generic
     is_its_end = not use.is_whole and use.steps == entry.steps[-len(use.steps) :]
     is_rootless = use.binding is Binding.LITERAL or use.file.format == "rust"
-    return is_its_end and is_rootless and setting_name(use.key).weight >= DISTINCTIVE
+    names_the_section = steps_of(".".join(use.claim.qualifiers[-1:])) == entry.steps[-2:-1]
+    return is_its_end and is_rootless and (names_the_section or setting_name(use.key).weight >= DISTINCTIVE)
 
 
 def can_reach(snapshot: Snapshot, use: Use, entry: Entry) -> bool:

@@ -31,7 +31,7 @@ CONFIG_FAN_DUTY=255       # Kconfig has `range 10 100`
 |---|---|
 | Kconfig | type, range, one member of a choice |
 | pydantic, zod, Joi, class-validator, Bean Validation, Go's `validate` tags | type, bounds, choices, enums |
-| a JSON Schema that the file names, or `NAME.schema.json` beside it, as in a chart | all but missing keys |
+| a JSON Schema that the file names, or `NAME.schema.json` beside it or in `schema/` | all but missing keys |
 
 A schema is never fetched. Placeholders and fields with a validator that sees the raw text are not judged.
 """

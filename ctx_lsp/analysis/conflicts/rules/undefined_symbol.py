@@ -11,8 +11,8 @@ from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_be
 from ctx_lsp.analysis.keys.readers import mentions
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark, where
 from ctx_lsp.analysis.keys.uses import Binding, uses_like, uses_named
-from ctx_lsp.analysis.keys.vocabulary import keys_read, names_set, options_declared
-from ctx_lsp.model.facts import Form
+from ctx_lsp.analysis.keys.vocabulary import keys_read, live_code_matching, names_set, options_declared, unsaved_files
+from ctx_lsp.model.facts import Claim, Form, Span
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.model.settings import Rule, Severity
 from ctx_lsp.store.name_lookup import files_matching
@@ -29,6 +29,8 @@ _MANUAL = """
 Code or a `.conf` file uses a symbol that no Kconfig, header or build flag of the workspace defines. An SDK's symbols
 are unknown too, so more than a slip counts only if nothing uses the project's own symbol.
 """
+_BUILD_FORMATS = ("cmake", "make")
+_TESTED = re.compile(r"(?:\b(?:if|ifdef|ifndef|NOT|AND|OR)[ (]+|_ifn?def\(|\$[({])(CONFIG_\w+)")
 
 
 def _faults(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Fault]:
@@ -49,6 +51,13 @@ def _places_in(snapshot: Snapshot, file: FileInfo) -> list[PlacedClaim]:
         return []
     if file.format == "kconfig":
         return [PlacedClaim(file, claim) for claim in symbols_used_in(snapshot, file)]
+    if file.format in _BUILD_FORMATS:
+        lines = enumerate(snapshot.lines(file.path), 1)
+        tested = ((number, each) for number, line in lines for each in _TESTED.finditer(line.partition("#")[0]))
+        return [
+            PlacedClaim(file, Claim(each[1], Form.READ, Span(number, each.start(1) + 1, number, each.end() + 1)))
+            for number, each in tested
+        ]
     claims = snapshot.claims(file.path) if file.format in ("c", "cpp") else ()
     reads = [
         PlacedClaim(file, each) for each in claims if each.form == Form.READ and each.name.startswith(OPTION_PREFIX)
@@ -62,7 +71,8 @@ def _doubtful_places(snapshot: Snapshot) -> Iterator[PlacedClaim]:
     }
     doubtful = (" ".join(words(name)) for name in names if _near_symbols(snapshot, name))
     paths = {path for phrase in doubtful for path in files_matching(snapshot, f'"{phrase}"')}
-    paths.update(file.path for file in kconfig_files(snapshot))
+    builds = live_code_matching(snapshot, "config", _BUILD_FORMATS) + unsaved_files(snapshot)
+    paths.update(file.path for file in kconfig_files(snapshot) + builds)
     return (placed for file in filter(None, map(snapshot.file, sorted(paths))) for placed in _places_in(snapshot, file))
 
 
@@ -99,7 +109,7 @@ def _meant(snapshot: Snapshot, name: str, file: FileInfo) -> tuple[Gap, PlacedCl
 def _is_used(snapshot: Snapshot, own: str, file: FileInfo, instead: str) -> bool:
     """A symbol that a config file sets under a wrong name is still read by code under its right one."""
     name = OPTION_PREFIX + own
-    if file.format in ("c", "cpp"):
+    if file.format in ("c", "cpp", *_BUILD_FORMATS):
         return any(each.written == name for each in mentions(snapshot, name, file))
     is_read = any(use.key == instead for use in uses_named(snapshot, setting_name(instead).core, file))
     return is_read or any(entry.key == name for entry in entries_in(snapshot, file))

@@ -76,8 +76,10 @@ def _in_another_unit(snapshot: Snapshot, file: FileInfo, text: str, sink: Sink) 
     if (chain and unit_in_name(chain["name"]) == sink.unit) or not (chain or _READS.match(argument)):
         return None
     is_a_read = chain is None or chain["name"].startswith("CONFIG_") or chain["owners"].endswith("env.")
-    key = re.search(r"""[\w.:-]+(?=["'}])""", argument.replace(":", "}") if "${" in argument else argument)
-    name = chain["name"] if chain else key[0] if key else ""
+    keys = re.findall(
+        r"""(?<=["'{])[\w.:-]+""", argument.replace(":", "}") if "${" in argument else argument.partition(",")[0]
+    )
+    name = chain["name"] if chain else "".join(keys[-1:])
     read = next((use for use in uses_in(snapshot, file) if use.claim.name == name), None) if is_a_read else None
     if read or chain is None:
         stated = unit_of_use(snapshot, read) if read else None

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from ctx_lsp.analysis.keys.conversions import variable_of
 from ctx_lsp.analysis.keys.entries import Entry, Family, config_files, entries_in, entries_named, written_steps
-from ctx_lsp.analysis.keys.known import is_read_by_a_runtime, runtime_variables
+from ctx_lsp.analysis.keys.known import runtime_variables
 from ctx_lsp.analysis.keys.misses import Miss, entries_near, likeliest_miss
 from ctx_lsp.analysis.keys.moves import rekeying, renaming
 from ctx_lsp.analysis.keys.nearness import SURE_GAPS, Gap
-from ctx_lsp.analysis.keys.readers import Mention, is_built, is_in_a_table_that_is_read, mentions
+from ctx_lsp.analysis.keys.readers import Mention, is_built, is_in_a_table_that_is_read, is_read_outside, mentions
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark, where
 from ctx_lsp.analysis.keys.uses import Binding
 from ctx_lsp.model.files import FileInfo
@@ -45,9 +45,9 @@ def _faults(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Fault]:
 
 @remembered
 def _is_unread(snapshot: Snapshot, entry: Entry, miss: Miss) -> bool:
-    is_misplaced = miss.gap is Gap.LEVEL and not is_read_by_a_runtime(miss.key)
-    is_mistyped = miss.gap in SURE_GAPS and miss.key in runtime_variables()
-    if is_read_by_a_runtime(entry.key) and not (is_misplaced or is_mistyped):
+    is_misplaced = miss.gap is Gap.LEVEL and not is_read_outside(snapshot, miss.key, entry.file)
+    is_mistyped = miss.gap in SURE_GAPS and (miss.key in runtime_variables() or miss.use is not None)
+    if is_read_outside(snapshot, entry.key, entry.file) and not (is_misplaced or is_mistyped):
         return False
     is_a_member = miss.use and miss.use.binding is Binding.MEMBER
     if not is_a_member and is_in_a_table_that_is_read(snapshot, entry):
@@ -57,7 +57,9 @@ def _is_unread(snapshot: Snapshot, entry: Entry, miss: Miss) -> bool:
     # Where keys are read without their sections, so may this one be.
     names = {entry.key} if miss.use is None or miss.use.is_whole else {entry.key, written_steps(entry.key)[-1]}
     names -= set() if len(names) == 1 else {written_steps(miss.key)[-1]}
-    if not all(_is_explained(snapshot, miss, each) for name in names for each in mentions(snapshot, name, entry.file)):
+    found = (each for name in sorted(names) for each in mentions(snapshot, name, entry.file))
+    others = (each for each in found if (each.file, each.line) != (entry.file, entry.claim.name_span.line))
+    if not all(_is_explained(snapshot, miss, each) for each in others):
         return False
     are_documented = (any(mentions(snapshot, key, entry.file, in_docs=True)) for key in (entry.key, miss.key))
     return (miss.gap in (None, Gap.SPELLING) or not all(are_documented)) and not is_built(snapshot, entry)

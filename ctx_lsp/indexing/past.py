@@ -11,7 +11,6 @@ from typing import Any
 
 from ctx_lsp.config import Config
 from ctx_lsp.git import GitError
-from ctx_lsp.indexing.reading import Skipped, decode, masked_text
 from ctx_lsp.indexing.tasks import Access
 from ctx_lsp.indexing.trees import Blob, Tree, commit_named, commit_tree, contents_of, differing, work_tree
 from ctx_lsp.model.errors import UserError
@@ -57,6 +56,8 @@ class TreePast:
             self.report(problem)
 
     def _text(self, path: str, content: bytes | None) -> str | None:
+        from ctx_lsp.indexing.reading import Skipped, decode, masked_text  # A start should not wait for it.
+
         with suppress(Skipped):
             if content is not None:
                 text = decode(content, self.config.encoding_of(path))[0]
@@ -114,6 +115,8 @@ class Pasts:
             return has_moved
 
     def open(self, path: str, text: str, access: Callable[[], Access | None], format: str) -> None:
+        from ctx_lsp.indexing.reading import Skipped, masked_text
+
         with self._changing, suppress(Skipped):
             if not isinstance(self._head, str) and (granted := access()):
                 self._opened = self._opened | {path: masked_text(path, text, granted, format)[1]}

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ctx_lsp.extract.config.builder import with_chunks
 from ctx_lsp.extract.config.tree import MAX_NESTING, Outline, Read, Token
 from ctx_lsp.model.facts import Facts
 
@@ -36,6 +35,8 @@ class _Scope:
 
 
 def read_helm_helpers(text: str) -> Facts:
+    from ctx_lsp.extract.config.builder import with_chunks  # Slow to import, and every check needs this module's names.
+
     outline = Outline(text)
     outline.reads += values_read(text)
     return with_chunks(outline)

@@ -41,8 +41,10 @@ def gap_between(first: str, second: str) -> Gap | None:
         return Gap.SPELLING
     if is_slip(one.exact, other.exact) and _is_slip_in_a_word(split_identifier(first), split_identifier(second)):
         return Gap.SLIP
+    if one.says_default != other.says_default:
+        return None
     if sorted(one.words) == sorted(other.words):
-        return None if one.says_default != other.says_default else Gap.WORDING
+        return Gap.WORDING
     short, long = sorted((one, other), key=lambda name: len(name.words))
     lost, gained = set(short.words) - set(long.words), set(long.words) - set(short.words)
     if len(gained) != 1 or len(short.words) - len(lost) < 2 or not CHANGES_THE_MEANING.isdisjoint(lost | gained):

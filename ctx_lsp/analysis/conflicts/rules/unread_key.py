@@ -54,6 +54,8 @@ def _is_unread(snapshot: Snapshot, entry: Entry, miss: Miss) -> bool:
         return False
     if entry.family is Family.CHART:
         return True
+    if miss.use is None and not _is_the_projects_variable(snapshot, miss.key, entry.file):
+        return False
     # Where keys are read without their sections, so may this one be.
     names = {entry.key} if miss.use is None or miss.use.is_whole else {entry.key, written_steps(entry.key)[-1]}
     names -= set() if len(names) == 1 else {written_steps(miss.key)[-1]}
@@ -63,6 +65,16 @@ def _is_unread(snapshot: Snapshot, entry: Entry, miss: Miss) -> bool:
         return False
     are_documented = (any(mentions(snapshot, key, entry.file, in_docs=True)) for key in (entry.key, miss.key))
     return (miss.gap in (None, Gap.SPELLING) or not all(are_documented)) and not is_built(snapshot, entry)
+
+
+def _is_the_projects_variable(snapshot: Snapshot, key: str, near: FileInfo) -> bool:
+    """Docs also show the variables of other programs, but not in the README or without any trace in the code."""
+    if key in runtime_variables() or any(mentions(snapshot, key, near)):
+        return True
+    is_set = any(each.key == key and each.file.format == "dockerfile" for each in entries_named(snapshot, key, near))
+    return is_set or any(
+        each.file.path.lower().startswith("readme") for each in mentions(snapshot, key, near, in_docs=True)
+    )
 
 
 def _is_explained(snapshot: Snapshot, miss: Miss, mention: Mention) -> bool:

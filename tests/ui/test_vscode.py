@@ -190,18 +190,24 @@ def test_enter_waits_for_the_query_that_was_just_pasted(code):
 def test_the_sidebar_and_the_graph_outlast_an_opened_commit(code, firmware):
     commit = code.page.locator(".tab.active", has_text=firmware.git("rev-parse", "--short", "HEAD"))
     row = code.rows("This File").filter(has_text="Add the serial driver")
+    wiring = code.rows("This File").filter(has_text="wiring.md")
     code.run("ctx-lsp: Show Graph")
     graph = GraphCanvas(code.webview())
     reasons = graph.reasons_at("config/uart_config.xml", "baudrate")
     expect(reasons.first).to_have_text("uart.cpp names BAUDRATE, which is uart.baudrate.")
-    for open_commit in (lambda: graph.click_node_in(None), row.click):
+    for open_commit in (row.click, lambda: graph.click_node_in(None)):
         open_commit()
         expect(commit).to_be_visible()
-        code.page.wait_for_timeout(500)  # The sidebar follows a little later.
-        expect(row).to_be_visible()
+        # Old rows linger for a while, so only a new one shows that the sidebar still follows the file.
+        firmware.write_file("docs/wiring.md", "# Wiring\n\nSee `src/comm/uart.cpp`.\n")
+        expect(wiring).to_be_visible()
+        (firmware.root / "docs/wiring.md").unlink()
+        expect(wiring).to_be_hidden()
+        wait_for(lambda: "docs/wiring.md" not in graph.files())
         graph.click_node_in("config/uart_config.xml", "baudrate")
         code.expect_place("uart_config.xml", 5)
         expect(code.page.locator(".tab.active")).to_have_text(["uart_config.xml", "Graph of uart.cpp"])
+        code.open(SOURCE)
 
 
 def test_a_key_is_completed_and_renamed_and_other_names_are_left_to_their_language(code, firmware):

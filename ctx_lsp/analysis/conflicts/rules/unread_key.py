@@ -63,8 +63,9 @@ def _is_unread(snapshot: Snapshot, entry: Entry, miss: Miss) -> bool:
     others = (each for each in found if (each.file, each.line) != (entry.file, entry.claim.name_span.line))
     if not all(_is_explained(snapshot, miss, each) for each in others):
         return False
+    is_plainly_stale = miss.use is not None and miss.gap in (None, Gap.SPELLING)
     are_documented = (any(mentions(snapshot, key, entry.file, in_docs=True)) for key in (entry.key, miss.key))
-    return (miss.gap in (None, Gap.SPELLING) or not all(are_documented)) and not is_built(snapshot, entry)
+    return (is_plainly_stale or not all(are_documented)) and not is_built(snapshot, entry)
 
 
 def _is_the_projects_variable(snapshot: Snapshot, key: str, near: FileInfo) -> bool:

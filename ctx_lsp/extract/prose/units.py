@@ -2,6 +2,9 @@
 
 import re
 
+from ctx_lsp.text.setting_names import setting_name
+from ctx_lsp.text.values.units import TIME
+
 _WORDS = (
     r"(?i:(?:nano|micro|milli)[ -]?sec(?:ond)?s?|millis|seconds?|secs?|msecs?|usecs?|minutes?|mins?|hours?|hrs?|days?"
     r"|weeks?|months?|years?|(?:kilo|mega|giga|tera|kibi|mebi|gibi|[kmg])?bytes?|[kmgt]i?b|ms|[kmg]?hz)|[nuµμ]s"
@@ -24,8 +27,18 @@ _ALONE = re.compile(rf"[\s`<\[{{(=:]*+({_WORDS}|s|{_CHINESE})[\s`>\]}})]*+")
 
 def stated_unit(plain: str) -> str:
     """The unit in "in seconds", "(ms)" or `单位为秒`. Empty if the text names several."""
-    units = [found[found.lastindex or 0] for found in _STATED.finditer(plain)]
+    units = [found[found.lastindex or 0] for found in _STATED.finditer(plain) if not _is_a_plural(found)]
     return units[0] if len({unit.lower() for unit in units}) == 1 else ""
+
+
+def _is_a_plural(found: re.Match[str]) -> bool:
+    """`sensor(s)`, but not `timeout(s)`."""
+    word = (
+        re.search(r"[A-Za-z]+\Z", found.string[max(found.start() - 30, 0) : found.start()])
+        if found[0] == "(s)"
+        else None
+    )
+    return word is not None and setting_name(word[0]).dimension != TIME
 
 
 def unit_alone(plain: str) -> str:

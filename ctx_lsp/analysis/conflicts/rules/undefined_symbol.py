@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ctx_lsp.analysis.keys.declared import declared_by
 from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES, OPTION_PREFIX, Family, entries_in
 from ctx_lsp.analysis.keys.kconfig import kconfig_files, symbols_used_in
 from ctx_lsp.analysis.keys.known import is_option_of_an_sdk
@@ -96,10 +97,11 @@ def _meant(snapshot: Snapshot, name: str, file: FileInfo) -> tuple[Gap, PlacedCl
             file.format == "kconfig" or is_option_of_an_sdk(symbol) or _is_used(snapshot, own, file, name)
         ):
             continue
+        # An entry without a type only gives an SDK's symbol another default.
         declared = [
             use
             for use in uses_like(snapshot, OPTION_PREFIX + own, file)
-            if use.binding is Binding.OPTION and use.claim.name == own
+            if use.binding is Binding.OPTION and use.claim.name == own and declared_by(snapshot, use)
         ]
         if declared:
             return None if _is_defined(snapshot, name, file) else (gap, declared[0].placed)

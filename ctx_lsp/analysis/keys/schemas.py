@@ -32,6 +32,9 @@ _NAMED_IN_THE_FILE = re.compile(r"""(?m)(?:\$schema["']?\s*[:=]\s*["']?|^#:schem
 _DEPENDS_ON_THE_LOADER = re.compile(r"(?i)yes|no|on|off|\d+(?::\d\d)+|\d+e\d+")
 """YAML 1.1, which Helm reads, and 1.2 give these different types."""
 _NOT_KNOWN_YET = re.compile(r"\$\{|\{\{|•")
+_REPEATS_A_GROUP = re.compile(r"\)[*+{]")
+_LONG = 17
+_OR_ANY_LONG_TEXT = f"(?s:^.{{{_LONG}}})|"
 
 
 class Breach(NamedTuple):
@@ -121,7 +124,8 @@ def _validator(snapshot: Snapshot, path: str) -> "Validator | None":
 
     def contents(path: str) -> Any:
         file = snapshot.file(path)
-        return _data(snapshot.text(path), file.format) if file and file.format in _FORMATS else None
+        data = _data(snapshot.text(path), file.format) if file and file.format in _FORMATS else None
+        return json.loads(json.dumps(data), object_hook=_with_bounded_patterns)
 
     def from_the_workspace(uri: str) -> Resource[Any]:
         found = None if "://" in uri else contents(posixpath.normpath(posixpath.join(posixpath.dirname(path), uri)))
@@ -134,6 +138,19 @@ def _validator(snapshot: Snapshot, path: str) -> "Validator | None":
     registry: Registry[Any] = Registry(retrieve=from_the_workspace)  # type: ignore[call-arg]
     own = {name: value for name, value in schema.items() if name != "$id"}
     return validators.validator_for(schema, Draft7Validator)(own, registry=registry)
+
+
+def _with_bounded_patterns(part: dict[str, Any]) -> dict[str, Any]:
+    """One that repeats a group, as `(\\w+-?)*` does, can take twice as long for each letter. It passes long texts."""
+
+    def bounded(pattern: str) -> str:
+        return _OR_ANY_LONG_TEXT + pattern if _REPEATS_A_GROUP.search(pattern) else pattern
+
+    if isinstance(part.get("pattern"), str):
+        part["pattern"] = bounded(part["pattern"])
+    if isinstance(by_pattern := part.get("patternProperties"), dict):
+        part["patternProperties"] = {bounded(pattern): each for pattern, each in by_pattern.items()}
+    return part
 
 
 def _outline(text: str, format: str) -> Node | None:
@@ -159,9 +176,11 @@ def _breaches(error: "ValidationError", root: Node, lines: LineIndex) -> Iterato
             if not is_known and (claim := _claim_at(root, [*steps, name], lines)):
                 yield Breach(claim, ".".join(map(str, (*steps, name))), "it allows no such key", False, known)
     elif error.instance is not None and not _NOT_KNOWN_YET.search(str(error.instance)):
-        is_table = isinstance(error.instance, dict)
+        if error.validator in ("oneOf", "not") and isinstance(error.instance, str) and len(error.instance) >= _LONG:
+            return  # It may have passed a pattern only by its length.
+        is_table, message = isinstance(error.instance, dict), error.message.replace(_OR_ANY_LONG_TEXT, "")
         if (error.validator == "type" or not is_table) and (claim := _claim_at(root, steps, lines)):
-            yield Breach(claim, ".".join(map(str, steps)), error.message, not is_table, _nearest_values(error))
+            yield Breach(claim, ".".join(map(str, steps)), message, not is_table, _nearest_values(error))
 
 
 def _nearest_values(error: "ValidationError") -> list[Any]:

@@ -46,6 +46,29 @@ def test_each_loader_has_its_order_of_dotenv_files(project, marker, size, url):
     )
 
 
+def test_a_dotenv_value_is_stated_only_where_loaders_agree(project):
+    check(
+        project,
+        """
+        //- .env
+        TILE_INK=#fff
+        TILE_PAGE=map#top
+        TILE_PAPER="#eee" # light
+        TILE_SIZE=3 # or #4
+        TILE_RAW='${TILE_SIZE}'
+        TILE_PRICE=5$$
+        """,
+        """
+        TILE_INK @ default = ?.env
+        TILE_PAGE @ default = ?.env
+        TILE_PAPER @ default = #eee
+        TILE_SIZE @ default = 3
+        TILE_RAW @ default = ?.env
+        TILE_PRICE @ default = ?.env
+        """,
+    )
+
+
 def test_compose(project):
     check(
         project,

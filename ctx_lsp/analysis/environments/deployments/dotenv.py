@@ -54,7 +54,9 @@ class Folder(Unit):
         if self.platform is NEXT and environment == "test":
             paths.pop(LOCAL, None)
         earlier: dict[str, Chain] = {}
-        entries = {kind: dotenv_entries(path, self.files.text(path)) for kind, path in paths.items()}
+        entries = {
+            kind: dotenv_entries(path, self.files.text(path), for_any_loader=True) for kind, path in paths.items()
+        }
         layers = {kind: layer_of(kind, filled_in_turn(each, earlier, lambda _: ())) for kind, each in entries.items()}
         # Loaders differ in whether a placeholder sees a stronger file.
         for kind, each in entries.items():

@@ -14,6 +14,7 @@ _ENTRY = re.compile(
     (?:(?:=|:(?=[ ]))[ \t]*+(?:"(?P<double>(?:[^"\\]|\\[\s\S])*+)"|'(?P<single>[^']*+)'|(?P<bare>.*))(?P<rest>.*))?$""",
     re.MULTILINE | re.VERBOSE,
 )
+_COMMENT = re.compile(r"[ \t]#.*")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "$": "$$", '"': '"', "\\": "\\"}
 _INSTRUCTION = re.compile(r"^[ \t]*+(\w++)((?:\\[ \t]*+\n(?:[ \t]*+(?:#.*)?\n)*+|.)*+)", re.MULTILINE)
 _CONTINUATION = re.compile(r"\\[ \t]*+\n(?:[ \t]*+(?:#.*)?\n)*+")
@@ -23,8 +24,8 @@ _PAIR = re.compile(rf"(?P<name>[\w.-]++)(?P<equals>=(?P<word>(?:{_PIECE.pattern}
 
 
 @lru_cache(maxsize=128)
-def dotenv_entries(path: str, text: str) -> list[Source]:
-    """A name alone passes on the shell's value."""
+def dotenv_entries(path: str, text: str, for_any_loader: bool = False) -> list[Source]:
+    """As Compose reads them, or only as far as all loaders agree. A name alone passes on the shell's value."""
     lines, entries = LineIndex(text), []
     for entry in _ENTRY.finditer(text):
         source = Source(entry["name"], None, path, lines.position(entry.start())[0])
@@ -32,15 +33,25 @@ def dotenv_entries(path: str, text: str) -> list[Source]:
             source = source._replace(parts=(Placeholder(source.name),))
         elif entry["rest"].strip()[:1] not in ("", "#") or (entry["bare"] or "")[:1] in ('"', "'", "`"):
             source = source.doubted("its quotes are not understood")
+        elif for_any_loader and (mark := _disputed_mark(entry)):
+            source = source.doubted(f"loaders differ in what its {mark} means")
         elif entry["single"] is not None:
             source = source._replace(value=entry["single"])
         elif entry["double"] is not None:
             value = re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), entry["double"])
             source = with_shell_placeholders(source._replace(value=value))
         else:
-            source = with_shell_placeholders(source._replace(value=re.sub(r"[ \t]#.*", "", entry["bare"]).strip()))
+            source = with_shell_placeholders(source._replace(value=_COMMENT.sub("", entry["bare"]).strip()))
         entries.append(source)
     return entries
+
+
+def _disputed_mark(entry: re.Match[str]) -> str | None:
+    """Node's loader cuts `a#b` short and Python's does not. Some expand `'${A}'`, and only Compose halves `$$`."""
+    bare = _COMMENT.sub("", entry["bare"] or "")
+    if "#" in bare:
+        return "#"
+    return "$" if "$$" in (entry["double"] or bare) or "$" in (entry["single"] or "") else None
 
 
 def filled_in_turn(entries: list[Source], earlier: dict[str, Chain], outside: Lookup) -> Iterator[Source]:

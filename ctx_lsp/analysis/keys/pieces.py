@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES
+from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES, Occurrence
 from ctx_lsp.analysis.keys.places import Survey
 from ctx_lsp.analysis.keys.read_sites import REACH, is_joined, read_site
 from ctx_lsp.analysis.keys.texts import Text, Texts
@@ -14,6 +14,7 @@ from ctx_lsp.text.words import split_identifier
 
 _GAP = re.compile(r"(?<=[^\W_])[._:]++(?=[^\W_])")
 _WHAT_IT_FOLLOWS = re.compile(r"""(?:(?<![\w.])[\w.]++\s*+\+\s*+|[A-Za-z$]?["'`][^"'`\n]*+)$""")
+_GIVES_A_PREFIX = re.compile(r"(?i)env_?prefix[\s(:=]++$")
 _A_CONSTANT = re.compile(r"\b[A-Z][A-Z\d_]{2,}+\s*+\+?\s*+$")
 
 
@@ -31,10 +32,14 @@ class _Piece(NamedTuple):
     def before(self) -> str:
         return self.text.content[max(self.found.start() - REACH, 0) : self.found.start()]
 
+    def has(self, place: Occurrence) -> bool:
+        is_here = place.file == self.text.file
+        return is_here and self.found.start() < self.text.index.offset(*place.span[2:]) <= self.found.end()
+
     @property
     def is_joined(self) -> bool:
-        end = self.found.end()
-        return bool(self.found["gap"]) or is_joined(self.before, self.text.content[end : end + REACH])
+        after = self.text.content[self.found.end() : self.found.end() + REACH]
+        return bool(self.found["gap"] or _GIVES_A_PREFIX.search(self.before)) or is_joined(self.before, after)
 
     @property
     def is_read(self) -> bool:
@@ -46,11 +51,11 @@ def built_at_run_time(survey: Survey, texts: Texts) -> Iterator[str]:
     """Where code has the key's end in one string and its start in another, or reads the end after any start."""
     wholes = {each for each in survey.spellings if letters_of(each) == survey.letters} | {".".join(survey.steps)}
     cuts = {(whole[: gap.start()], whole[gap.end() :]) for whole in wholes for gap in _GAP.finditer(whole)}
-    written = {each.where for each in survey.places}
     for head, tail in sorted(cuts):
-        ending = rf"""(?:["'`](?![._:])|(?P<gap>["'`][._:]++|(?:\}}|%[sd])[._:]*+)){re.escape(tail)}["'`]"""
-        starting = rf"""["'`]{re.escape(head)}(?:["'`]|(?P<gap>[._:]++(?:["'`]|[$#]?\{{|%[sd]|\$\w)))"""
-        ends = [each for each in _pieces(texts, tail, ending) if each.where not in written]
+        ending = rf"""(?:["'`](?![._:])|(?P<gap>["'`][._:]++|(?:\}}|%[sd])[._:]*+|\$\w++\.)){_loosely(tail)}"""
+        ending += r"""(?:(?::[^"'`\n}]*+)?\})?["'`]"""  # It may close a placeholder.
+        starting = rf"""["'`]{_loosely(head)}(?:["'`]|(?P<gap>[._:]++(?:["'`]|[$#]?\{{|%[sd]|\$\w)))"""
+        ends = [each for each in _pieces(texts, tail, ending) if not any(map(each.has, survey.places))]
         starts = list(_pieces(texts, head, starting)) if ends else []
         for end in ends:
             joined = (start for start in starts if start.is_joined)
@@ -62,9 +67,14 @@ def built_at_run_time(survey: Survey, texts: Texts) -> Iterator[str]:
                 yield f"{end.where} may build it at run time, from {tail}"
 
 
+def _loosely(piece: str) -> str:
+    """Code that joins the pieces of a variable often changes their case and their dots too."""
+    return f"(?i:{'[._]'.join(map(re.escape, piece.split('_')))})" if piece.isupper() else re.escape(piece)
+
+
 def _pieces(texts: Texts, piece: str, pattern: str) -> Iterator[_Piece]:
     for text in texts(split_identifier(piece)[-1]):
-        if text.language and text.file.purpose not in (Purpose.VENDORED, Purpose.DATA) and piece in text.content:
+        if text.language and text.file.purpose not in (Purpose.VENDORED, Purpose.DATA):
             yield from (_Piece(text, found) for found in re.finditer(pattern, text.content))
 
 

@@ -1,5 +1,6 @@
 """Chooses the findings of a check: all, those of some paths, or those that a change brings."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -15,8 +16,9 @@ from ctx_lsp.api.versions import Versions
 from ctx_lsp.indexing import trees
 from ctx_lsp.indexing.pool import cores
 from ctx_lsp.model.files import Problem
-from ctx_lsp.model.settings import Finding
+from ctx_lsp.model.settings import Finding, Rule, Statement
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.secrets.masking import MASK
 from ctx_lsp.wire import check_json
 from ctx_lsp.wire.shapes import CheckJson
 from ctx_lsp.workspace import Workspace
@@ -112,6 +114,9 @@ def _outcome(snapshot: Snapshot, findings: list[Finding], paths: Collection[str]
     """With `paths`, only the problems of those files are named."""
     lines = {(place.path, place.span.line) for finding in findings for place in finding.locations}
     texts = {(path, line): snapshot.lines(path)[line - 1] for path, line in lines}
+    for place in (place for finding in findings for place in _misnamed_secrets(finding)):
+        at, end = (place.path, place.name_span.line), place.name_span.end_column - 1
+        texts[at] = texts[at][:end] + re.sub(r"""[^\s=:"']""", MASK, texts[at][end:])
     return Outcome(
         findings,
         [
@@ -121,6 +126,17 @@ def _outcome(snapshot: Snapshot, findings: list[Finding], paths: Collection[str]
         ],
         {key: text for key, text in texts.items() if len(text) <= MAX_SHOWN_LINE_LENGTH},
     )
+
+
+def _misnamed_secrets(finding: Finding) -> list[Statement]:
+    """The index cannot tell that `DB_PASWORD` holds a secret. The finding can, and its lines reach CI logs."""
+    if finding.rule not in (Rule.UNREAD_KEY, Rule.UNDEFINED_SYMBOL):
+        return []
+    from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of
+
+    if sensitivity_of(finding.setting) < Sensitivity.LOGIN:
+        return []
+    return [place for place in finding.locations if sensitivity_of(place.name) < Sensitivity.LOGIN]
 
 
 def _touching(findings: Iterable[Finding], places: Sequence[str]) -> list[Finding]:

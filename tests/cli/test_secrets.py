@@ -40,6 +40,10 @@ COMMANDS = [
     "related db.py --depth 2 --format dot",
     "history config/db.yaml",
     "history db.py --format json",
+    "setting DB_PASSWORD --format json",
+    "setting db.url",
+    "settings --format json",
+    "environments default --format json",
 ]
 
 
@@ -77,3 +81,24 @@ def test_a_planted_secret_stays_out(project):
     for secret in (SECRET, OLD_SECRET):
         assert [name for name, text in outputs.items() if secret in text] == []
         assert [name for name, content in stored.items() if secret.encode() in content] == []
+
+
+def test_a_secret_under_a_misspelt_name_stays_out_of_the_report(project):
+    project.write(
+        f"""
+        //- .env
+        SMTP_PASWORD={SECRET}
+        //- mail.py
+        login = os.environ["SMTP_PASSWORD"]
+        //- Kconfig
+        config UPLINK_TOKEN
+            string "Token"
+        //- prj.conf
+        CONFIG_UPLINK_TOKN="{SECRET}"
+        """
+    )
+    for format in ("text", "json", "sarif", "github"):
+        _, out, _ = call(project, "check", "--format", format)
+        assert "SMTP_PASWORD" in out
+        assert "CONFIG_UPLINK_TOKN" in out
+        assert SECRET not in out

@@ -416,3 +416,15 @@ def test_only_the_containers_that_can_run_a_program_count(project):
         kiln.lamp @ pulled = on
         """,
     )
+
+
+def test_a_lone_subclass_that_only_adds_settings_is_no_environment(project):
+    project.write("""
+        //- oven/settings.py
+        class LoggingSettings(BaseSettings):
+            LOG_LINES: int = 80
+
+        class OvenSettings(LoggingSettings):
+            TRAY_COUNT: int = 4
+        """)
+    assert all_environments(project.snapshot()) == []

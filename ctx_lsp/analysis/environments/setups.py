@@ -93,6 +93,7 @@ class Setup:
         }
         self._containers: dict[str, list[Container]] = {}
         self._processes: dict[tuple[Unit | str, str], list[Process]] = {}
+        self._images: dict[tuple[str, ...], tuple[Stack, ...]] = {}
 
     def without_boards(self, environments: Iterable[str]) -> list[str]:
         """Those in which something runs, as opposed to being built."""
@@ -204,7 +205,12 @@ class Setup:
         """Where no file says which Dockerfile makes an image, the only one that is nearest above the code does."""
         paths = self._dockerfiles if container.built_from is None else []
         nearest = ([path for path in paths if folder_of(path) == each] for each in folders_above(folder))
-        paths = next(filter(None, nearest), paths)
+        chosen = tuple(next(filter(None, nearest), paths))
+        if chosen not in self._images:
+            self._images[chosen] = self._image_of(chosen)
+        return self._images[chosen]
+
+    def _image_of(self, paths: tuple[str, ...]) -> tuple[Stack, ...]:
         images = [image_variables(path, self.files.text(path), "", {}) for path in paths]
         layers = [layer_of("image", (source for variables, _ in images for source in variables))]
         started = started_with((command for _, commands in images for command in commands), layers, ())

@@ -19,11 +19,14 @@ _OF_AN_ENVIRONMENT = re.compile(
     re.VERBOSE,
 )
 _OF_SEVERAL = re.compile(r"(?:^|/)(?:application\.(?:ya?ml|properties)|settings\.py|config\.py|config/\w+\.yml)$")
+_BASE_MODULE = re.compile(r"/(?:base|common|defaults?|__init__)(?:_settings)?\.py$")
 
 
 @lru_cache(maxsize=4096)
 def _kind_of(path: str) -> int:
-    return 2 if _OF_AN_ENVIRONMENT.search(path) else 1 if _OF_SEVERAL.search(path) else 0
+    if _OF_AN_ENVIRONMENT.search(path):
+        return 1 if _BASE_MODULE.search(path) else 2
+    return 1 if _OF_SEVERAL.search(path) else 0
 
 
 def may_hold_an_override(config: Config, path: str) -> bool:

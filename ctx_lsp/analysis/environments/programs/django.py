@@ -14,7 +14,7 @@ from ctx_lsp.model.environments import DEFAULT, Source
 _FILE = r"(?:settings|config|conf)/\w+\.py|(?:\w+_)?settings(?:_\w+)?\.py|config\.py"
 _STAR = re.compile(r"(?m)^\s*from\s+([\w.]+)\s+import\s+\*")
 _CLASS = re.compile(r"(?m)^class\s+(\w+)(?:\(([^)]*)\))?:")
-_HAS_SETTINGS = re.compile(r"(?m)^\s+[A-Z][A-Z\d_]+\s*(?::[^=\n]+)?=")
+_HAS_SETTINGS = re.compile(r"(?m)^[ \t]+([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=")
 _SETTINGS_CLASS = re.compile(r"Config|Settings|^(?:Base|Common)$")
 _BASES = ("base", "common", "default", "defaults", "settings", "__init__")
 _MAX_IMPORTS = 16
@@ -22,13 +22,13 @@ _MAX_IMPORTS = 16
 
 def find(files: Files) -> list[Unit]:
     paths = files.live(_FILE)
-    units: list[Unit] = [Classes(files, path) for path in paths if "class " in files.text(path)]
-    units = [unit for unit in units if len(unit.environments) > 1]
+    units = [Classes(files, path) for path in paths if "class " in files.text(path)]
+    units = [unit for unit in units if unit.has_variants()]
     folders: dict[str, list[str]] = {}
     for path in paths:
         if not any(path in unit.environments[DEFAULT] for unit in units):
             folders.setdefault(folder_of(path), []).append(path)
-    return units + [unit for paths in folders.values() if (unit := Modules(files, paths)).environments]
+    return [*units, *(unit for paths in folders.values() if (unit := Modules(files, paths)).environments)]
 
 
 def _project_of(files: Files, path: str) -> str:
@@ -130,6 +130,13 @@ class Classes(Unit):
                 environment = DEFAULT if is_root else re.sub("(?<=.)(?:Config(?:uration)?|Settings)$", "", name)
                 self._classes[environment] = name
                 self.add(environment, path)
+
+    def has_variants(self) -> bool:
+        """A lone subclass that only adds settings is how one program's settings are split, and no environment."""
+        _, *parts = _CLASS.split(self.files.text(self._path))
+        sets = {name: set(_HAS_SETTINGS.findall(body)) for name, body in zip(parts[::3], parts[2::3], strict=True)}
+        base, *others = [sets[name] for name in self._classes.values()] or [set()]
+        return (len(others) > 1 and any([base, *others])) or any(base & each for each in others)
 
     def spelling(self, environment: str) -> str | None:
         named = (name for name, own in self._classes.items() if own == environment)

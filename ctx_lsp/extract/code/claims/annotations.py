@@ -10,6 +10,7 @@ from ctx_lsp.extract.code.claims.vocabulary import KEY, is_key, speaks_of_settin
 from ctx_lsp.model.facts import Form, Trait
 
 _WORTH_A_LOOK = re.compile(rb"(?i)default|env|\$\{|mapstructure|koanf|yaml:|toml:|ini:|json:|option|config|rename")
+_CONFIG_TAGS = (b'yaml:"', b'toml:"', b'mapstructure:"', b'koanf:"', b'ini:"')
 _PLACEHOLDER = re.compile(rb"\\?\$\{([\w.-]+)(?::([^{}$]*))?\}")
 _VALUE = rb"""("(?:[^"\\]|\\.)*"|(?:[^,()\]\s"]|\([^()]*\)| [*+] )+)"""
 _DEFAULT = re.compile(rb"(?i)(?<![a-z_])(?<![a-z.] )(?:env-?)?default(?:_?value(?:_t)?)?\s*[:=(]\s*" + _VALUE)
@@ -20,13 +21,29 @@ _KEY = re.compile(
 
 
 def read_annotations(code: CodeFile) -> None:
+    sections = _section_types(code) if code.language == "go" else set()
     for node in code.nodes("claim.annotation"):
         start, end = node.byte_range
         if end - start < 2000 and _WORTH_A_LOOK.search(code.source, start, end):
-            _annotation(code, node)
+            _annotation(code, node, sections)
 
 
-def _annotation(code: CodeFile, node: Node) -> None:
+def _section_types(code: CodeFile) -> set[str]:
+    """Those that a config file's struct has as fields, at any depth: `Server` in `Config`."""
+    if not any(tag in code.source for tag in _CONFIG_TAGS):
+        return set()
+    inside: dict[str, list[str]] = {}
+    for node in code.nodes("claim.annotation"):
+        type, owner = node.parent and node.parent.child_by_field_name("type"), code.owner(node.start_point[0] + 1)
+        if type and owner and any(tag in code.source[node.start_byte : node.end_byte] for tag in _CONFIG_TAGS):
+            inside.setdefault(owner.name, []).append(code.text(type).lstrip("*"))
+    found = [name for name in inside if speaks_of_settings(name)]
+    for name in found:  # It grows meanwhile.
+        found += [each for each in inside[name] if each in inside and each not in found]
+    return set(found)
+
+
+def _annotation(code: CodeFile, node: Node, sections: set[str]) -> None:
     if placeholder := _PLACEHOLDER.search(code.source, *node.byte_range):
         code.add(Form.READ, placeholder.span(1), _as_value(code, placeholder.span(2)) if placeholder[2] else None)
         return
@@ -40,9 +57,8 @@ def _annotation(code: CodeFile, node: Node) -> None:
     if value and code.text(node).startswith("#[serde"):
         value = (value[0] + 1, value[1] - 1)  # The name of the function that gives the default.
     owner = code.owner(node.start_point[0] + 1)
-    is_about_settings = b"env" in code.source[node.start_byte : node.end_byte] or speaks_of_settings(
-        owner.name if owner else ""
-    )
+    is_in_settings = owner is not None and (owner.name in sections or speaks_of_settings(owner.name))
+    is_about_settings = is_in_settings or b"env" in code.source[node.start_byte : node.end_byte]
     if keys and (value or is_about_settings):
         names = dict.fromkeys(code.text(name) for name in [*keys, *([field] if field else [])])
         claim = code.add(Form.READ, keys[0], value, aliases=list(names)[1:], traits=Trait.FLAG)

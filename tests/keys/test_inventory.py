@@ -105,6 +105,7 @@ def test_what_is_unread(listed, files, unread):
     ("path", "required", "optional"),
     [
         ("m.py", 'a = os.environ["MILL_STONE"]', 'a = os.environ.get("MILL_STONE")'),
+        ("m.py", 'a = os.environ["MILL_STONE"]', 'os.environ["MILL_STONE"] = "a"\n\na = os.environ["MILL_STONE"]'),
         ("m.py", 'a = int(os.getenv("MILL_STONE"))', 'a = int(os.getenv("MILL_STONE") or 1)'),
         ("m.py", 'a = env("MILL_STONE")', 'a = env("MILL_STONE", default=None)'),
         ("m.py", "class S(BaseSettings):\n    mill_stone: str", 'class S(BaseSettings):\n    mill_stone: str = "a"'),

@@ -56,8 +56,11 @@ def _is_a_required_read(snapshot: Snapshot, use: Use, before: str) -> bool:
         return True
     lines, number = snapshot.lines(use.file.path), use.claim.name_span.line
     if use.file.format == "python":
-        is_tested = re.search(rf"""{re.escape(use.key)}["'] (?:not )?in """, snapshot.text(use.file.path))
-        is_guarded = is_tested or re.search(
+        key = rf"""{re.escape(use.key)}["']"""
+        is_tested_or_set = re.search(
+            rf"{key}(?: (?:not )?in |\] ?=(?!=))|setdefault\(.{key}", snapshot.text(use.file.path)
+        )
+        is_guarded = is_tested_or_set or re.search(
             rf"\bif .*{re.escape(use.key)}|\btry:", "\n".join(lines[max(number - 4, 0) : number - 1])
         )
         conversion = conversion_of(snapshot, use)

@@ -68,7 +68,7 @@ _KEEPS_THE_TEXT = re.compile(
     re.VERBOSE,
 )
 _ASSIGNS = re.compile(
-    r"(?:(\w+)(?:, \w+)?(?:: [\w\[\] |]+)? ?:?=|#\s*define (\w+)|^\s*(\w+):) ?(?:\([a-z_ \d]+\) ?)?((?:[\w.:]+\()*)\Z"
+    r"(?:(\w+)(?:, ?\w+)?(?:: ?[\w\[\] |]+)? ?:?=|#\s*define (\w+)|^\s*(\w+):) ?(?:\([a-z_ \d]+\) ?)?((?:[\w.:]+\()*)\Z"
 )
 _COMPARES = re.compile(
     r"""§(?P<folds>\??\.(?:lower|upper|casefold|to(?:Lower|Upper)(?:Case)?|(?:down|up|lower)case)(?:\(\))?)?

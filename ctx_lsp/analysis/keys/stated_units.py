@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.conversions import variable_of
@@ -86,7 +86,8 @@ def _may_get_a_setting(text: str, name: str) -> bool:
     """Most names are those of plain variables, and this spares loading their files' claims."""
     if "${" in text or "@Conf" in text or "BaseSettings" in text:
         return True
-    return any(_GETS_A_SETTING.match(after) for after in text.split(name, _MOST_PLACES)[1:])
+    places = islice(re.finditer(rf"{re.escape(name)}\b", text), _MOST_PLACES)
+    return any(_GETS_A_SETTING.match(text, place.end()) for place in places)
 
 
 @remembered

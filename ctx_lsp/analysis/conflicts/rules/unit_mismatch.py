@@ -42,9 +42,10 @@ _WRAPPED = re.compile(
 _CHAIN = re.compile(
     r"[$@]?(?P<owners>(?:\w+(?:\(\))?(?:\??\.|->|::))*)(?:[gG]et_?(?=\w+\())?(?P<name>[A-Za-z_]\w*)(?:\(\))?"
 )
-_NOT_ARITHMETIC = re.compile(r""""[^"]*"|'[^']*'|->|(?:::|_cast)<[\w :]+>""")
+_NOT_ARITHMETIC = re.compile(r""""[^"]*"|'[^']*'|->|(?:::|_cast)<[\w :]+>|<\w+>(?=\(")""")
 _MAY_BE_A_SETTING = re.compile(r"""[A-Za-z_($@]|"\\?\$\{""")
 _READS = re.compile(r"""(?![\w.]*(?i:duration|convert|_to_))[\w.:]+(?:<\w+>)?[(\[]["']|"\\?\$\{|process\.env""")
+_AFTER_ITS_SECTION = re.compile(r"""\.get(?:int|float)?\(["'][^"']+["'], ?["']([a-z][\w-]+)["']""")
 _IN_WORDS = {
     "ns": "nanoseconds",
     "µs": "microseconds",
@@ -79,8 +80,9 @@ def _in_another_unit(snapshot: Snapshot, file: FileInfo, text: str, sink: Sink) 
     keys = re.findall(
         r"""(?<=["'{])[\w.:-]+""", argument.replace(":", "}") if "${" in argument else argument.partition(",")[0]
     )
-    name = chain["name"] if chain else "".join(keys[-1:])
-    read = next((use for use in uses_in(snapshot, file) if use.claim.name == name), None) if is_a_read else None
+    names = [chain["name"]] if chain else [*_AFTER_ITS_SECTION.findall(argument), *keys[-1:]]
+    reads = (use for name in names for use in uses_in(snapshot, file) if use.claim.name == name)
+    read = next(reads, None) if is_a_read else None
     if read or chain is None:
         stated = unit_of_use(snapshot, read) if read else None
     else:
@@ -88,9 +90,8 @@ def _in_another_unit(snapshot: Snapshot, file: FileInfo, text: str, sink: Sink) 
         stated = unit_of_name(snapshot, file, owners, chain["name"])
     if stated is None or not _differs(snapshot, file, stated.unit, sink.unit):
         return None
-    return (
-        None if chain and _holds_something_else(snapshot, file, chain, text.count("\n", 0, sink.start) + 1) else stated
-    )
+    is_another = chain and _holds_something_else(snapshot, file, chain, *LineIndex(text).position(sink.start))
+    return None if is_another else stated
 
 
 def _differs(snapshot: Snapshot, file: FileInfo, stated: Unit, taken: Unit) -> bool:
@@ -109,10 +110,10 @@ def _differs(snapshot: Snapshot, file: FileInfo, stated: Unit, taken: Unit) -> b
     return stated.dimension == taken.dimension and not set(stated.factors) & set(taken.factors)
 
 
-def _holds_something_else(snapshot: Snapshot, file: FileInfo, chain: re.Match[str], line: int) -> bool:
+def _holds_something_else(snapshot: Snapshot, file: FileInfo, chain: re.Match[str], line: int, column: int) -> bool:
     """The variable is converted in place, or is a parameter that only shares its name with the setting."""
     name = chain["name"]
-    if re.search(rf"\b{name} ?(?:[*/]+=|= [^\n;]*\b{name}\b[^\n;]*[*/])", snapshot.text(file.path)):
+    if re.search(rf"\b{name}[ \t]*(?:[*/]+=|=(?!=)[^\n;]*\b{name}\b[^\n;]*[*/])", snapshot.text(file.path)):
         return True
     functions = [each for each in snapshot.regions(file.path) if each.kind in (Kind.FUNCTION, Kind.METHOD)]
     around = next((each for each in reversed(functions) if each.line <= line <= each.end_line), None)
@@ -121,9 +122,13 @@ def _holds_something_else(snapshot: Snapshot, file: FileInfo, chain: re.Match[st
     inside = (use for use in uses_in(snapshot, file) if around.line <= use.claim.name_span.line <= line)
     if any(variable_of(snapshot, use) == name for use in inside):
         return False
-    body = "\n".join(snapshot.lines(file.path)[around.name_line - 1 : line - 1])
+    lines = snapshot.lines(file.path)
+    body = "\n".join([*lines[around.name_line - 1 : line - 1], lines[line - 1][: column - 1]])
     heading = re.split(r"\{|:\n", f"{body}\n")[0]
-    return bool(re.search(rf"(?s)\(.*(?<![.\w]){name}\b", heading) or re.search(rf"(?<![.\w]){name} :?= ", body))
+    return bool(
+        re.search(rf"(?s)\(.*(?<![.\w]){name}\b", heading)
+        or re.search(rf"(?<![.\w]){name}[ \t]*:?=(?!=)(?:(?<= =)|(?<=:=)|(?![^()\n]*[,)]))", body)
+    )
 
 
 def _fault(file: FileInfo, text: str, sinks: list[Sink], stated: Stated) -> Fault:

@@ -9,6 +9,7 @@ from ctx_lsp.analysis.environments.programs.resolving import has_setting, in_pro
 from ctx_lsp.analysis.environments.setups import Setup
 from ctx_lsp.model.environments import InForce, Source
 from ctx_lsp.text.secrets import MASK, mask_secrets
+from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of
 
 
 def resolve(setup: Setup, name: str, environments: Sequence[str], near: str | None = None) -> list[InForce]:
@@ -57,9 +58,8 @@ def _outcome(name: str, chain: Chain) -> tuple[Source, tuple[Source, ...]]:
     for place in ((winner.path, winner.line), *winner.via):
         overridden.pop(place, None)
     # A value may reach a secret's name from a line that doesn't look like one.
-    is_passed_on = bool(winner.via) or any(each.layer == "values" for each in overridden.values())
     others = list(overridden.values())
-    if is_passed_on:
+    if sensitivity_of(name) > Sensitivity.RELATED or winner.via or any(each.layer == "values" for each in others):
         winner, *others = (_masked(name, each) for each in (winner, *others))
     if MASK in (winner.value or ""):
         winner = winner.doubted("it is a secret, and masked")

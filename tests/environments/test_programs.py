@@ -1,4 +1,4 @@
-from ctx_lsp.analysis.environments.queries import all_environments, problems_in
+from ctx_lsp.analysis.environments.queries import all_environments, problems_in, values_named
 from tests.environments.asking import check
 
 
@@ -428,3 +428,76 @@ def test_a_lone_subclass_that_only_adds_settings_is_no_environment(project):
             TRAY_COUNT: int = 4
         """)
     assert all_environments(project.snapshot()) == []
+
+
+def test_spring_replaces_a_list_whole(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.yml
+        tram:
+          stops: [quay, mill]
+        //- src/main/resources/application.properties
+        tram.cars[0]=red
+        tram.cars[1]=blue
+        //- src/main/resources/application-night.properties
+        tram.stops[0]=depot
+        tram.cars[0]=grey
+        //- src/main/resources/application-fair.yml
+        tram:
+          cars: [gold]
+        //- compose.night.yaml
+        services:
+          tram:
+            build: .
+            environment: {SPRING_PROFILES_ACTIVE: night, TRAM_CARS_0: black}
+        //- compose.yaml
+        services:
+          tram:
+            build: .
+        """,
+        """
+        tram.stops @ fair = [quay, mill]
+        tram.stops @ night = ?application-night.properties
+        tram.stops[0] @ night = depot
+        tram.stops[0] @ fair = ?application.yml
+        tram.cars[0] @ night = black
+        tram.cars[1] @ default = blue
+        tram.cars[1] @ night = -
+        tram.cars[1] @ fair = ?application-fair.yml
+        """,
+    )
+
+
+def test_a_value_is_masked_where_it_reaches_a_secrets_name(project):
+    snapshot = check(
+        project,
+        """
+        //- manage.py
+        //- site/settings/base.py
+        INSTALLED_APPS = []
+        LOGIN = "qx7heronWing"
+        EMAIL_HOST_PASSWORD = LOGIN
+        REQUIRE_PASSWORD = True
+        //- site/settings/prod.py
+        from .base import *
+        //- platformio.ini
+        [common]
+        word = qx7heronWing
+        [env:buoy]
+        build_flags = -DOTA_PASSWORD=${common.word}
+        //- fw/Kconfig
+        config BUOY_PASSWORD
+            bool "Ask for one"
+        //- fw/prj.conf
+        CONFIG_BUOY_PASSWORD=y
+        """,
+        """
+        EMAIL_HOST_PASSWORD @ prod = ?base.py
+        REQUIRE_PASSWORD @ prod = True
+        OTA_PASSWORD @ buoy = ?platformio.ini
+        CONFIG_BUOY_PASSWORD @ default = y
+        """,
+    )
+    for name in ("EMAIL_HOST_PASSWORD", "OTA_PASSWORD"):
+        assert "heron" not in repr(values_named(snapshot, name).in_force)

@@ -38,6 +38,7 @@ def _spring_key(name: str) -> str:
 
 def _spring_variables(name: str) -> tuple[str, ...]:
     dashed = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "-", name).upper().replace(".", "_")
+    dashed = dashed.replace("[", "_").replace("]", "")
     return tuple(dict.fromkeys((name, dashed.replace("-", "_"), dashed.replace("-", ""))))
 
 

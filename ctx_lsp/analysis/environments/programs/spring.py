@@ -30,6 +30,7 @@ _SUFFIXES = (".yaml", ".yml", ".properties")
 _ACTIVATION = ("spring.config.activate.onprofile", "spring.profiles")
 _REMOTE = ("spring.cloud.config.uri", "spring.cloud.nacos.config.serveraddr", "spring.cloud.consul.config.enabled")
 _ACTIVE, _INCLUDE = "spring.profiles.active", "spring.profiles.include"
+_ITEM = re.compile(r"\[\d+\]")
 _MAVEN_PROPERTY = re.compile(r"(?m)(?<=[:-] )@[\w.-]+@.*$")
 
 
@@ -145,15 +146,42 @@ class Application(Unit):
                 pending += listed(f"spring.profiles.group.{profile}")[::-1]
         key: tuple[str | Source, ...] = (*profiles, *doubts[:1])
         if key not in self._started:
-            layers = [*self._layers(profiles), *map(self._any_profile, doubts[:1])]
+            layers = [*map(self._with_whole_lists, self._layers(profiles)), *map(self._any_profile, doubts[:1])]
             self._started[key] = [Stack(SPRING, self.label, layers)]
         return self._started[key]
 
+    @lazy
+    def _all_documents(self) -> list[Layer]:
+        paths = {path for paths in self.environments.values() for path in paths}
+        return [each for path in sorted(paths) for each in self._documents(path)]
+
+    @lazy
+    def _lists(self) -> dict[str, dict[str, str]]:
+        """Those that some file sets item by item. Each has its keys, with their names."""
+        names = {key: chain[-1].name for each in self._all_documents for key, chain in each.sets.items()}
+        lists: dict[str, dict[str, str]] = {}
+        for key, name in names.items():
+            if item := _ITEM.search(key):
+                whole = key[: item.start()]
+                lists.setdefault(whole, {whole: names[whole]} if whole in names else {})[key] = name
+        return lists
+
+    def _with_whole_lists(self, layer: Layer) -> Layer:
+        """Lists are not merged: a document that sets any of one replaces all of it."""
+        replaced: dict[str, Chain] = {}
+        for whole, names in self._lists.items():
+            first = next((layer.sets[key][-1] for key in names if key in layer.sets), None)
+            for key, name in names.items():
+                if first and key not in layer.sets:
+                    doubt = "ask for the whole list" if whole in layer.sets else "ask for one of its items"
+                    is_left_out = key != whole and whole not in layer.sets
+                    gone = Source(name, None, first.path, first.line)
+                    replaced[key] = [gone if is_left_out else gone.doubted(doubt)]
+        return layer._replace(sets={**layer.sets, **replaced}) if replaced else layer
+
     def _any_profile(self, cause: Source) -> Layer:
         """Where the profiles are not known, neither is what any of them sets."""
-        paths = {path for paths in self.environments.values() for path in paths}
-        documents = [each for path in sorted(paths) for each in self._documents(path)]
-        conditional = [each for each in documents if not any(each is other for other in self._unconditional)]
+        conditional = [each for each in self._all_documents if not any(each is other for other in self._unconditional)]
         doubt = f"the active profiles are not known: {cause.doubt or 'they are masked'}"
         names = {key: chain[-1].name for each in conditional for key, chain in each.sets.items()}
         return Layer(PROFILE, {key: [unknown_at(cause.path, cause.line, doubt, name)] for key, name in names.items()})

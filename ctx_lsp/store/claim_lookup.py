@@ -71,7 +71,7 @@ _CLAIM_FIELDS = f"{CLAIM_COLUMNS}, id"
 _IDS = "SELECT id FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
 _FIRST_IDS = f"{_IDS} LIMIT ?"
 _TERMS = "SELECT json_group_array(json_array(term, id)) FROM claim_terms WHERE term BETWEEN ? AND ? AND shown(id)"
-_OFTEN_ASKED = (Shelf.STATED, Shelf.OUTLINE)
+_OFTEN_ASKED = (Shelf.STATED, Shelf.KEY_OUTLINE)
 _MEMBERS = f"""SELECT json_group_array(
     json_array(path, claims.id & {_ORDINAL_MASK}, scope, purpose, substr(value, 1, 40), json(qualifiers))
   ) FROM claims CROSS JOIN files ON files.id = claims.id >> {ORDINAL_BITS} WHERE claims.id IN ({_IDS})"""

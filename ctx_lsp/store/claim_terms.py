@@ -34,8 +34,9 @@ class Shelf(StrEnum):
     PARAMETER = "p"
     CALLEE = "f"
     """Parameters, by their function."""
-    OUTLINE = "o"
-    """Numbers in constants and config, by `outlines_of`."""
+    KEY_OUTLINE = "o"
+    CONSTANT_OUTLINE = "n"
+    """Those with a number, by `outlines_of`."""
     KEY_HOLDER = "k"
     """Constants, by the key that is their value."""
     USER = "u"
@@ -113,7 +114,8 @@ def _terms(file: FileInfo, claim: Claim) -> set[str]:
             terms.add(shelf + name.core[::-1])
         if len(name.words) > 1 and shelf is not Shelf.ASIDE:
             terms.add(shelf + name.plain[::-1])
-    terms.update([Shelf.OUTLINE + each[::-1] for each in outlines_of(file, claim)] if shelf is not Shelf.ASIDE else ())
+    outlined = Shelf.CONSTANT_OUTLINE if claim.form == Form.CONSTANT else Shelf.KEY_OUTLINE
+    terms.update([outlined + each[::-1] for each in outlines_of(file, claim)] if shelf is not Shelf.ASIDE else ())
     if claim.value and file.type == ContextType.SOURCE_CODE:
         if claim.form == Form.CONSTANT and (key := _QUOTED_KEY.fullmatch(claim.value)):
             terms.add(Shelf.KEY_HOLDER + setting_name(key[1]).core[::-1])

@@ -78,10 +78,11 @@ def namesakes(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[As
 
 def paraphrased(snapshot: Snapshot, place: Assertion) -> list[PlacedClaim]:
     """The keys that a constant paraphrases, or the constants that paraphrase a key."""
+    shelf = Shelf.KEY_OUTLINE if place.claim.form == Form.CONSTANT else Shelf.CONSTANT_OUTLINE
     alike = (
         each
         for outline in sorted(outlines_of(*place.placed))
-        for each in claims_named(snapshot, Shelf.OUTLINE, outline, place.file)
+        for each in claims_named(snapshot, shelf, outline, place.file)
     )
     return [each for each in dict.fromkeys(alike) if paraphrase(place.placed, each)]
 

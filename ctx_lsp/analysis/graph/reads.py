@@ -19,6 +19,8 @@ from ctx_lsp.analysis.settings.seeds import seed_named
 from ctx_lsp.model.facts import ContextType, Form, Kind
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role, Statement
+from ctx_lsp.store.claim_lookup import claims_named
+from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.link_lookup import Mention, Place, mentions_named
 from ctx_lsp.store.links import split_mention
 from ctx_lsp.store.remembered import remembered
@@ -212,7 +214,7 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
         return None
     # Any string may have the words of a key, so only one that is spelled as a key can be spelled otherwise there.
     is_spelled_as_key = word.in_code or word.text.isupper() or "." in word.text
-    if not is_spelled_as_key and not namesakes(snapshot, word.text):
+    if not is_spelled_as_key and not _is_stated(snapshot, file, word.text):
         return None
     sought = sought_at(snapshot, file, word, Meant.KEY)._replace(is_one_of_many=True)
     written = tuple(
@@ -232,6 +234,13 @@ def _reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, steps
         )
     mention = mention_of(snapshot, file, word.text) if is_spelled_as_key else None
     return Reading(word.text, line, word.text, None, (), written, mention) if written or mention else None
+
+
+def _is_stated(snapshot: Snapshot, file: FileInfo, name: str) -> bool:
+    """Whether a reader of config or docs knows it, letter for letter. That is far cheaper than searching their text."""
+    if any(place.type == ContextType.CONFIG for place in namesakes(snapshot, name)):
+        return True
+    return any(each.claim.name == name for each in claims_named(snapshot, Shelf.STATED, setting_name(name).core, file))
 
 
 def stated_reading(snapshot: Snapshot, file: FileInfo, word: Word, lines: range, seed: Assertion) -> Reading | None:

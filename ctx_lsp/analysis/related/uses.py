@@ -14,7 +14,7 @@ from ctx_lsp.analysis.name_places import NamePlace, files_by_kind, nearest_paths
 from ctx_lsp.analysis.related.leads import USED, Lead, Subject, hit_of
 from ctx_lsp.model.contexts import Related, Unlisted
 from ctx_lsp.model.facts import ContextType, Kind
-from ctx_lsp.model.files import FileInfo
+from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
@@ -123,6 +123,8 @@ def checked(snapshot: Snapshot, related: Related, most: int) -> Related:
     unlisted = related.unlisted
     if unlisted.is_exact or len(unlisted.paths) > most:
         return related
+    if any(file.purpose == Purpose.HISTORY for file in snapshot.files_at(sorted(unlisted.paths))):
+        return related  # A changelog takes as long to read as ten other files.
     paths = frozenset(path for path in unlisted.paths if next(_uses(snapshot, path, unlisted.names), None))
     return replace(related, unlisted=replace(unlisted, paths=paths, is_exact=True))
 

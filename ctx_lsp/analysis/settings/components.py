@@ -76,6 +76,13 @@ def _nearness_of_folders(snapshot: Snapshot, stated: Assertion, other: Assertion
     return 0 if _names_component(stated, other, home) or is_built_into(snapshot, other.file, stated.file) else None
 
 
+def is_code_of_another(snapshot: Snapshot, file: FileInfo, asker: FileInfo) -> bool:
+    """Whether a file is the code of a component that has nothing to do with the asker. It reads neither."""
+    if not is_code(file) or file.scope == asker.scope or asker.path.startswith(home_of(snapshot, file)):
+        return False
+    return not file.path.startswith(home_of(snapshot, asker))
+
+
 def is_of_another_board(snapshot: Snapshot, header: FileInfo, code: FileInfo) -> bool:
     """Where the code has its own config header, or many folders have one of this name, each holds for its folder."""
     folder, _, name = header.path.rpartition("/")

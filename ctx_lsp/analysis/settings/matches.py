@@ -6,16 +6,24 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.platforms.charts import reads_a_chart
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
+from ctx_lsp.analysis.settings.components import is_code_of_another
 from ctx_lsp.analysis.settings.evidence import Evidence, evidence_for
 from ctx_lsp.analysis.settings.idioms import taught_files, taught_in
 from ctx_lsp.analysis.settings.name_matching import is_called, paraphrase
-from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_lookup import claims_ending_in, claims_named
 from ctx_lsp.store.claim_terms import Shelf, outlines_of, shelf_of
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, SettingName, completed_cores, setting_name
+from ctx_lsp.text.setting_names import (
+    DISTINCTIVE,
+    GENERIC_WORDS,
+    UNMISTAKABLE,
+    SettingName,
+    completed_cores,
+    setting_name,
+)
 
 _FEW_SECTIONS = 12
 
@@ -72,6 +80,10 @@ def namesakes(snapshot: Snapshot, assertion: Assertion, shelf: Shelf) -> list[As
     }
     if shelf is Shelf.STATED or (shelf is Shelf.CODE and assertion.is_stated):
         found.update(each for each in paraphrased(snapshot, assertion) if shelf_of(*each) is shelf)
+    is_common = not joined and max(name.weight for name in assertion.names) < UNMISTAKABLE - 0.5
+    if is_common and assertion.file.type != ContextType.CONFIG and shelf is not Shelf.PARAMETER:
+        apart = {file for file in {each.file for each in found} if is_code_of_another(snapshot, file, assertion.file)}
+        found = {each for each in found if each.file not in apart} if apart else found
     others = (resolve(snapshot, placed) for placed in found if not reads_a_chart(placed.claim))
     return [other for other in others if other and other != assertion]
 

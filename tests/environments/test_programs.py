@@ -501,3 +501,33 @@ def test_a_value_is_masked_where_it_reaches_a_secrets_name(project):
     )
     for name in ("EMAIL_HOST_PASSWORD", "OTA_PASSWORD"):
         assert "heron" not in repr(values_named(snapshot, name).in_force)
+
+
+def test_an_import_or_an_update_of_the_module_may_replace_a_setting(project):
+    check(
+        project,
+        """
+        //- manage.py
+        //- site/settings/base.py
+        INSTALLED_APPS = []
+        SEATS = 40
+        DOORS = {"front": 1}
+        //- site/settings/dev.py
+        from .base import *
+        from .base import SEATS
+        //- site/settings/prod.py
+        from .base import *
+        from depot import DOORS, SEATS
+        //- site/settings/staging.py
+        from .base import *
+        vars().update(load())
+        BELLS = 2
+        """,
+        """
+        SEATS @ dev = 40
+        SEATS @ prod = ?prod.py
+        DOORS.front @ prod = ?prod.py
+        SEATS @ staging = ?staging.py
+        BELLS @ staging = 2
+        """,
+    )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, folders_above, joined, name_of
 from ctx_lsp.analysis.environments.layers import Layer, Stack, Unit, unknown_at
 from ctx_lsp.analysis.environments.platforms import DJANGO
-from ctx_lsp.analysis.environments.reading.python import Assigner, Namespace, doubt_about_items, parsed
+from ctx_lsp.analysis.environments.reading.python import Assigner, Namespace, doubt_about_items, open_all, parsed
 from ctx_lsp.model.environments import DEFAULT, Source
 
 _FILE = r"(?:settings|config|conf)/\w+\.py|(?:\w+_)?settings(?:_\w+)?\.py|config\.py"
@@ -56,7 +56,7 @@ def _run(
     """`done` has the modules that were imported before."""
     tree = parsed(files.text(path))
     if isinstance(tree, int):
-        _open(names, files.report(path, tree, "this is not valid Python"))
+        open_all(names, files.report(path, tree, "this is not valid Python"))
         return
 
     def star(statement: ast.ImportFrom, doubt: str) -> None:
@@ -69,20 +69,14 @@ def _run(
                 _run(files, other, done.setdefault(other, {}), done, (*importers, path))
             theirs = dict(done[other])
             if "" in theirs:
-                _open(names, theirs.pop("")[-1])
+                open_all(names, theirs.pop("")[-1])
             for name, chain in theirs.items():
                 doubted = [unknown_at(path, line, doubt, name)] if doubt not in ("", "optional") else []
                 names[name] = [*(each for each in names.get(name, ()) if each not in chain), *chain, *doubted]
         elif doubt != "optional":
-            _open(names, files.missing(path, line, module))
+            open_all(names, files.missing(path, line, module))
 
     Assigner(path, names, {}, star).run(tree.body)
-
-
-def _open(names: Namespace, gap: Source) -> None:
-    """What is set so far may have been replaced."""
-    for name in (*names, ""):
-        names[name] = [*names.get(name, ()), gap]
 
 
 class Modules(Unit):

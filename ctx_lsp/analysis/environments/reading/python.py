@@ -14,6 +14,7 @@ Namespace = dict[str, list[Source]]
 """The lines that have set each name so far. The items of a dictionary are `NAME.key`."""
 _READS = re.compile(r"(?:os\.)?(?:getenv|environ\.get)|(?:decouple\.)?config|env(?:\.(?:str|int|float|bool))?")
 _DECLARES = re.compile(r"(?:values\.)?\w*Value")
+_SETS_ANY_NAME = re.compile(r"(?:globals|locals|vars)\(\)\.update|exec|include")
 _KEEPS_THE_VALUE = ("int", "float", "str")
 _CHANGES_IN_PLACE = ("append", "extend", "insert", "remove", "pop", "update", "setdefault", "clear", "add", "discard")
 _MAX_LENGTH = 2000
@@ -37,6 +38,12 @@ def doubt_about_items(whole: Source) -> str:
     return "" if is_plain else whole.doubt or "its dictionary is replaced here"
 
 
+def open_all(names: Namespace, gap: Source) -> None:
+    """What is set so far may have been replaced."""
+    for name in (*names, ""):
+        names[name] = [*names.get(name, ()), gap]
+
+
 class Assigner:
     def __init__(self, path: str, names: Namespace, outer: Namespace, star: Callable[[ast.ImportFrom, str], None]):
         self._path = path
@@ -44,6 +51,7 @@ class Assigner:
         self._outer = outer
         self._star = star
         """Takes in `from MODULE import *`, with the doubt that it stands under."""
+        self._starred: set[tuple[str | None, int]] = set()
 
     def run(self, statements: list[ast.stmt], doubt: str = "") -> None:
         for statement in statements:
@@ -55,13 +63,20 @@ class Assigner:
                     self._assign(target, value, doubt)
                 case ast.AugAssign(target) | ast.Delete([target]):
                     self._change(target)
+                case ast.Expr(ast.Call(callee)) if _SETS_ANY_NAME.fullmatch(ast.unparse(callee)):
+                    open_all(self._names, unknown_at(self._path, statement.lineno, "Python may set it here"))
                 case ast.Expr(ast.Call(ast.Attribute(target, method))) if method in _CHANGES_IN_PLACE:
                     self._change(target)
-                case ast.ImportFrom(_, [ast.alias("*")]):
+                case ast.ImportFrom(module, [ast.alias("*")], level):
+                    self._starred.add((module, level))
                     self._star(statement, doubt)
-                case ast.ImportFrom(_, aliases):
-                    for name in (each.asname or each.name for each in aliases):
-                        if name.isupper() and name not in self._names:
+                case ast.ImportFrom(module, aliases, level):
+                    for alias in aliases:
+                        name = alias.asname or alias.name
+                        # Linters ask to name what a star has already brought.
+                        is_there = (module, level) in self._starred and name == alias.name and name in self._names
+                        if name.isupper() and not is_there:
+                            self._forget(name, statement.lineno, "it is imported", set())
                             self._set(unknown_at(self._path, statement.lineno, "it is imported", name))
                 case ast.Try([ast.ImportFrom(_, [ast.alias("*")]) as optional]):
                     self._star(optional, doubt or "optional")

@@ -2,13 +2,14 @@
 
 import pytest
 
-from ctx_lsp.analysis.conflicts.fixes import is_safe_edit
+from ctx_lsp.analysis.conflicts.fixes import offered
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.conflicts.trials import Edit, Trials
 from ctx_lsp.extract.rereading import reread
 from ctx_lsp.indexing.rereading import reread_in
 from ctx_lsp.indexing.workers import WorkerDied
 from ctx_lsp.model.facts import Span
+from ctx_lsp.model.settings import Fix
 from ctx_lsp.text.positions import LineIndex
 from tests.conflicts.fixing import encoded, fixed_texts
 
@@ -139,7 +140,7 @@ def test_an_ignore_comment_fits_in_with_those_that_are_there(snapshot_of, path, 
 def test_any_edit_can_be_judged(snapshot_of, path, text, new_text, is_safe):
     span = LineIndex(text).span(text.index("30"), text.index("30") + 2)
     with snapshot_of(encoded({path: text})) as snapshot:
-        assert is_safe_edit(snapshot, path, span, new_text) is is_safe
+        assert bool(offered(snapshot, [Fix("", path, span, new_text)])) is is_safe
 
 
 @pytest.mark.parametrize(("bad", "every", "most_readings"), [("4 # 5", 2, 3), ("4 # 5", 1, 2), ("'", 400, 25)])

@@ -21,16 +21,11 @@ from ctx_lsp.text.values.rewrite import rewrite
 from ctx_lsp.text.values.strings import as_markup
 
 
-def is_safe_edit(snapshot: Snapshot, path: str, span: Span, new_text: str) -> bool:
-    """Whether the file then parses as well as now, and no claim changes but one whose value holds the span.
-
-    It waits for a worker to read the file. For many edits, or ones that nobody may ask for, use `offered`.
-    """
-    return bool(offered(snapshot, [Fix("", path, span, new_text)]))
-
-
 def offered(snapshot: Snapshot, fixes: Iterable[Fix]) -> Sequence[Fix]:
-    """The safe ones. They are tried only when someone looks at them, which may be after the snapshot has ended."""
+    """The safe ones: the file then parses as well as now, and no claim changes but one whose value holds the span.
+
+    They are tried only when someone looks at them, which may be after the snapshot has ended.
+    """
     candidates = tuple(fix for fix in dict.fromkeys(fixes) if fix.span not in _shared_values(snapshot, fix.path))
     trials = tuple(_trials(snapshot, fix.path) for fix in candidates)
     for fix, trial in zip(candidates, trials, strict=True):

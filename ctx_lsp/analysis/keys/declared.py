@@ -8,14 +8,13 @@ from enum import StrEnum
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from ctx_lsp.analysis.keys.entries import as_entry
 from ctx_lsp.analysis.keys.enums import members_of_type
 from ctx_lsp.analysis.keys.kconfig import Option, options_in
 from ctx_lsp.analysis.keys.schemas import schema_at
-from ctx_lsp.analysis.keys.uses import Binding, Use, uses_like, uses_of
+from ctx_lsp.analysis.keys.uses import Binding, Use, uses_like
 from ctx_lsp.analysis.settings.constants import evaluate, is_code
 from ctx_lsp.model.facts import Trait
-from ctx_lsp.model.files import FileInfo, PlacedClaim
+from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.values.amounts import Amount
@@ -118,15 +117,6 @@ class Member(NamedTuple):
 
 def switch_of(text: str) -> bool | None:
     return _SWITCHES.get(text.lower())
-
-
-def declaration_at(snapshot: Snapshot, placed: PlacedClaim) -> Declaration | None:
-    """For a line of config, or for a read."""
-    entry = as_entry(snapshot, *placed)
-    if entry is None:
-        return declaration_named(snapshot, placed.claim.name, placed.file)
-    by_schema = _of_schema(schema_at(snapshot, entry.file, (*entry.claim.qualifiers, entry.claim.name)))
-    return by_schema or next(filter(None, (declared_by(snapshot, use) for use in uses_of(snapshot, entry))), None)
 
 
 def declaration_named(snapshot: Snapshot, key: str, near: FileInfo) -> Declaration | None:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ctx_lsp.analysis.platforms.charts import chart_of
+from ctx_lsp.analysis.platforms.charts import chart_of, is_named_for_values
 from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_lookup import claims_named
@@ -32,7 +32,6 @@ MAY_SET_KEYS = (
     f" OR format = 'json' AND (files.id << {ORDINAL_BITS}) + {_MOST_KEYS_OF_ANY_JSON} NOT IN (SELECT id FROM claims))"
 )
 _HOLDS_VARIABLES = re.compile(r"(?i:.*env(?:ironment)?s?(?:[-_]?var.*)?|(?:string)?data|literals|x-.*)|Service")
-_VALUES_FILE = re.compile(r"(?:^|/)[^/]*values[^/]*\.ya?ml$")
 _NOT_A_LETTER = re.compile(r"[^\w.]|_")
 _BETWEEN_STEPS = re.compile(r"[.:/]|__")
 _NOT_KNOWN_YET = re.compile(r"[$•<|]|\{\{|%\w+%|@[\w.]+@|#\{|^[\[{(]|^(?:null|~|None)$|^ENC\(")
@@ -125,7 +124,7 @@ def as_entry(snapshot: Snapshot, file: FileInfo, claim: Claim) -> Entry | None:
     is_variable = VARIABLE_NAME.fullmatch(name) and (not around or _HOLDS_VARIABLES.fullmatch(around[-1]))
     if is_variable or file.format in ("dotenv", "dockerfile"):
         return Entry(file, claim, Family.VARIABLE, name)
-    if "values" in file.path and _VALUES_FILE.search(file.path) and chart_of(snapshot, file.path) is not None:
+    if is_named_for_values(file.path) and chart_of(snapshot, file.path) is not None:
         return Entry(file, claim, Family.CHART, ".".join((*around, name)))
     if file.purpose == Purpose.DEPLOYMENT and around and around[0] in _SET_FOR_A_PLATFORM:
         return None

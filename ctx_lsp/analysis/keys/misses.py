@@ -18,7 +18,7 @@ from ctx_lsp.analysis.keys.entries import (
 from ctx_lsp.analysis.keys.known import runtime_variables
 from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_between, index_of, is_slip, keys_near
 from ctx_lsp.analysis.keys.readers import chart_uses, is_in_a_table_that_is_read
-from ctx_lsp.analysis.keys.renamings import renamed_reads
+from ctx_lsp.analysis.keys.renamed_reads import renamed_reads
 from ctx_lsp.analysis.keys.sections import read_in_another_section, section_of
 from ctx_lsp.analysis.keys.uses import (
     BINDS_VARIABLES_TO_KEYS,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ctx_lsp.analysis.graph.cursor import language_of
 from ctx_lsp.analysis.keys.nesting import sections_at
 from ctx_lsp.analysis.keys.read_sites import REACH, read_site
+from ctx_lsp.analysis.platforms.charts import is_named_for_values
 from ctx_lsp.config import Idiom
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.text.key_paths import Steps, below_a_node, lists_variables, own_sections, split_key
@@ -119,7 +120,7 @@ def _in_config(file: FileInfo, lines: Sequence[str], line: int, column: int, fou
         wanted, sections = Wanted.VARIABLE, ()
     elif marks.get("named") or (marks.get("flow") is not None and "{" not in found.string):
         return None
-    elif re.fullmatch(r"[^/]*values[^/]*\.ya?ml", file.path.rpartition("/")[2]):
+    elif is_named_for_values(file.path):
         wanted, sections = Wanted.CHART_VALUE, around
     elif file.purpose in (Purpose.TOOLING, Purpose.DATA) or (sections == around and _is_a_platforms(file, lines)):
         return None

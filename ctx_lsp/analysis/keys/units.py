@@ -89,7 +89,7 @@ def _sign_of(call: str, label: str) -> str:
     return phrase if label.isdigit() else f'NEAR({phrase} "{" ".join(words(label))}", 30)'
 
 
-def respelled(taker: str, unit: Unit) -> str | None:
+def taker_for(taker: str, unit: Unit) -> str | None:
     """`ofMillis` for `ofSeconds`."""
     row = next((row.split() for row in known()["unit_names"]["rows"] if taker in row.split()), None)
     name = row[_IN_ORDER.index(unit)] if row and unit in _IN_ORDER else "-"

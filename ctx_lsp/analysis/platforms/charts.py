@@ -27,6 +27,10 @@ def reads_a_chart(claim: Claim) -> bool:
     return claim.form == Form.READ and claim.qualifiers[:1] == (VALUES,)
 
 
+def is_named_for_values(path: str) -> bool:
+    return "values" in path and bool(_VALUES_FILE.fullmatch(path.rpartition("/")[2]))
+
+
 @remembered
 def chart_of(snapshot: Snapshot, path: str) -> str | None:
     """The nearest folder with a `Chart.yaml`, with its closing slash."""
@@ -51,7 +55,7 @@ def values_of(snapshot: Snapshot, read: PlacedClaim) -> Iterator[PlacedClaim]:
 def reads_of(snapshot: Snapshot, entry: PlacedClaim) -> list[PlacedClaim]:
     """Those of the key or, where there are none, of the nearest table around it."""
     file, claim = entry
-    chart = chart_of(snapshot, file.path) if _VALUES_FILE.fullmatch(file.path.rpartition("/")[2]) else None
+    chart = chart_of(snapshot, file.path) if is_named_for_values(file.path) else None
     steps = (*claim.qualifiers, claim.name)
     while steps and chart is not None:
         # A subchart's templates leave out its name, and a `range` the key of each item.
@@ -120,7 +124,7 @@ def values_files(snapshot: Snapshot, chart: str) -> list[FileInfo]:
     files = [
         file
         for file in files_like(snapshot, chart, "values*.yaml", "values*.yml")
-        if _VALUES_FILE.fullmatch(file.path.rpartition("/")[2]) and chart_of(snapshot, file.path) == chart
+        if is_named_for_values(file.path) and chart_of(snapshot, file.path) == chart
     ]
     return sorted(files, key=lambda file: file.path != f"{chart}values.yaml")
 

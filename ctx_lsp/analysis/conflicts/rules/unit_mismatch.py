@@ -9,7 +9,7 @@ from ctx_lsp.analysis.keys.conversions import variable_of
 from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark
 from ctx_lsp.analysis.keys.stated_units import Stated, unit_of_name, unit_of_use
-from ctx_lsp.analysis.keys.units import ALL_SINKS, TICKS, Sink, files_with_sinks, respelled, sinks_in, unit_in_name
+from ctx_lsp.analysis.keys.units import ALL_SINKS, TICKS, Sink, files_with_sinks, sinks_in, taker_for, unit_in_name
 from ctx_lsp.analysis.keys.uses import uses_in
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.facts import Claim, Form, Kind
@@ -153,7 +153,7 @@ def _spelled(unit: Unit) -> str:
 
 def _conversions(file: FileInfo, text: str, sink: Sink, unit: Unit) -> Iterator[tuple[int, int, str]]:
     argument = text[sink.start : sink.end]
-    if sink.named_at is not None and (taker := respelled(sink.taker, unit)):
+    if sink.named_at is not None and (taker := taker_for(sink.taker, unit)):
         yield sink.named_at, sink.named_at + len(sink.taker), taker
     elif sink.unit is TICKS:
         yield from [(sink.start, sink.end, f"pdMS_TO_TICKS({argument})")] if unit == UNITS["ms"] else ()

@@ -107,3 +107,11 @@ def test_a_read_that_an_edit_renames_leaves_the_old_key_unread(project):
     project.git("add", "m.py")
     (finding,) = json.loads(project.run("check", "--staged", "--format", "json").stdout)["findings"]
     assert (finding["rule"], finding["fixes"][0]["new_text"]) == ("unread-key", "SMTP_RELAY")
+
+
+@pytest.mark.parametrize("mark", "[(*\\")
+def test_a_half_typed_symbol_is_no_pattern(snapshot_of, mark):
+    files = {"Kconfig": 'config KILN_HEAT\n\tint "Heat"\n', "prj.conf": f"CONFIG_KILN_HAET=1\nCONFIG_KILN_HEAT{mark}\n"}
+    assert ("prj.conf", 1) in [
+        (at.path, at.span.line) for each in findings(snapshot_of, files) for at in each.locations
+    ]

@@ -122,7 +122,8 @@ def variable_of(snapshot: Snapshot, use: Use) -> str | None:
 def conversion_of(snapshot: Snapshot, use: Use) -> Conversion | None:
     if reads_a_chart(use.claim):
         line = snapshot.lines(use.file.path)[use.claim.name_span.line - 1]
-        return Conversion(Taken.TRUTH) if re.search(rf"\bif (?:not )?[$\w.]*\.{use.claim.name} ?-?\}}", line) else None
+        is_tested = re.search(rf"\bif (?:not )?[$\w.]*\.{re.escape(use.claim.name)} ?-?\}}", line)
+        return Conversion(Taken.TRUTH) if is_tested else None
     if use.binding is Binding.FIELD:
         member = member_at(snapshot, use) if use.is_variable and use.file.format != "python" else None
         return Conversion(Taken.TRUTH) if member and re.search(r"z\s*\.coerce\s*\.boolean", member.text) else None
@@ -148,11 +149,12 @@ def _lines_using(snapshot: Snapshot, use: Use, name: str) -> Iterator[str]:
     """Below the read, and up to the end of its function."""
     lines, number = snapshot.lines(use.file.path), use.claim.name_span.line
     indent = re.match(r"\s*", lines[number - 1])
-    is_local = indent and indent[0] and not name.isupper() and not re.search(rf"[.@]{name}\b", lines[number - 1])
+    word = re.escape(name)
+    is_local = indent and indent[0] and not name.isupper() and not re.search(rf"[.@]{word}\b", lines[number - 1])
     for line in lines[number : number + _LINES_BELOW]:
         if is_local and indent and line.strip() and not line.startswith(indent[0]):
             return
-        if name in line and (marked := re.sub(rf"""(?<![\w."'])(?:self\.|this\.|[$@])?{name}\b""", "§", line)) != line:
+        if name in line and (marked := re.sub(rf"""(?<![\w."'])(?:self\.|this\.|[$@])?{word}\b""", "§", line)) != line:
             yield marked
 
 

@@ -202,7 +202,8 @@ def _has_a_validator(snapshot: Snapshot, use: Use, member: Member) -> bool:
         return False
     validators = re.findall(r"validator\(([^()]*)\)", snapshot.text(use.file.path))
     return any(
-        re.search(rf"""["'](?:{member.name}|\*)["']""", each) and re.search("before|pre", each) for each in validators
+        re.search(rf"""["'](?:{re.escape(member.name)}|\*)["']""", each) and re.search("before|pre", each)
+        for each in validators
     )
 
 
@@ -241,7 +242,7 @@ def _decorated_member(lines: list[str], number: int, name: str) -> Member | None
         )
     )
     text = "\n".join((*decorators, lines[number - 1]))
-    type = "int" if "@IsInt" in text else "".join(re.findall(rf"{name}[!?]?: (\w+)", text)[:1])
+    type = "int" if "@IsInt" in text else "".join(re.findall(rf"{re.escape(name)}[!?]?: (\w+)", text)[:1])
     return Member(name, "" if "@Transform" in text else type, text) if decorators else None
 
 

@@ -30,6 +30,7 @@ def members_of_type(snapshot: Snapshot, file: FileInfo, name: str) -> tuple[str,
 
 
 def _members(text: str, name: str, language: str) -> tuple[str, ...]:
+    name = re.escape(name)
     if found := re.search(rf"\b{name}(?:: \w+)? = (?:Literal\[|\[(?=[^\]]*\] as const))([^\]]*)\]", text):
         return tuple(_QUOTED.findall(found[1]))
     if language == "python":

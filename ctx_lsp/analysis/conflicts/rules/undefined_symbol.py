@@ -119,13 +119,13 @@ def _is_used(snapshot: Snapshot, own: str, file: FileInfo, instead: str) -> bool
 
 def _is_defined(snapshot: Snapshot, name: str, file: FileInfo) -> bool:
     """By a header, a build flag or any Kconfig; or listed in an `sdkconfig` that the SDK's tools wrote."""
-    symbol = name.removeprefix(OPTION_PREFIX)
-    defines = re.compile(rf"(?:#\s*define\s+|-D\s?|(?:set|definitions|option)\([^()]*?){name}\b|config\s+{symbol}\b")
+    option, symbol = re.escape(name), re.escape(name.removeprefix(OPTION_PREFIX))
+    defines = re.compile(rf"(?:#\s*define\s+|-D\s?|(?:set|definitions|option)\([^()]*?){option}\b|config\s+{symbol}\b")
     for path in sorted(files_matching(snapshot, f'"{" ".join(words(name))}"')):
         text = snapshot.text(path)
         is_listed = (
             re.search(r"(?i)generated file|automatically generated", text[:300]) or ".rename" in path
-        ) and re.search(rf"\b{name}\b", text)
+        ) and re.search(rf"\b{option}\b", text)
         if is_listed or defines.search(text):
             return True
     return False

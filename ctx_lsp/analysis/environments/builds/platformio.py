@@ -36,7 +36,7 @@ class Build(Stack):
             chain = [each for each in super().chain(name) if each.name]
             return super().chain(name) if chain and chain[-1].layer != "option" else chain
         for script, text in self.scripts:
-            if re.search(rf"\b(?:-D)?{name}\b", text):
+            if re.search(rf"\b(?:-D)?{re.escape(name)}\b", text):
                 return [*chain, script.doubted("this script names it, and may define it")._replace(name=name)]
         return chain
 
@@ -182,7 +182,7 @@ class Project(Unit):
         return [Build(PLATFORMIO, self.label, [layers[0], *flags], macros, scripts)]
 
     def _is_switch(self, name: str) -> bool:
-        return bool(re.search(rf"-D\s*{name}\b", self._text))
+        return bool(re.search(rf"-D\s*{re.escape(name)}\b", self._text))
 
 
 def _whole(lines: Lines) -> Source:

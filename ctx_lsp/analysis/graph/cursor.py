@@ -54,6 +54,8 @@ def word_at(lines: list[str], line: int, column: int, language: str | None) -> W
         return None
     start, end = match.span()
     start += language in ("shell", "php", PLAIN) and text[start] == "$"
+    if start == end:  # The `$` of `$(date)`.
+        return None
     before, after = text[max(0, start - _NEAR_CHARS) : start], text[end : end + 3]
     span = Span(line, start + 1, line, end + 1)
     if in_code:

@@ -82,7 +82,8 @@ _LISTED = re.compile(
 _LITERAL = re.compile(r"""\s*(?:["']([^"']*)["']|(-?\d[\d.]*))\s*""")
 _NAMED_CHOICES = re.compile(r"\.(?:nativeEnum|enum)\((\w+)\)")
 _TAKES_MORE = re.compile(
-    r"\.(?:or|catch|allow|preprocess|union|array|transform)\(|Validator\(|\bomitempty\b|\binclusive\s*=|@(?:Size|Length)"
+    r"\.(?:or|catch|allow|preprocess|union|array|transform|pipe|(?i:(?:to)?(?:lower|upper)case)|insensitive)\("
+    r"|Validator\(|\bomitempty\b|\binclusive\s*=|@(?:Size|Length)"
 )
 _ANNOTATIONS = r"""(?:(?:@[\w:.]++(?:\((?:"[^"\n]*+"|[^()]|\([^()]*+\))*+\))?|\#?\[[^\n]*\])\s*+)*+"""
 _MODIFIERS = (

@@ -72,8 +72,12 @@ def _is_a_required_read(snapshot: Snapshot, use: Use, before: str) -> bool:
         )
         if not is_guarded and (is_looked_up or is_parsed or _FAILS_IN_PYTHON.fullmatch(read.getter)):
             return True
-    if not read.is_of_the_environment:
-        return False
+    return read.is_of_the_environment and insists_on(snapshot, use)
+
+
+def insists_on(snapshot: Snapshot, use: Use) -> bool:
+    """Whether the code tests that the key is missing, and then gives up."""
+    lines, number = snapshot.lines(use.file.path), use.claim.name_span.line
     name = re.escape(variable_of(snapshot, use) or use.key)
     is_missing = (
         rf"""(?:(?:!|not |unless )[\w.(\["']*{name}\b|{name}\W{{0,3}} (?:===?|is) (?:""|None|null|nil|undefined))"""

@@ -106,6 +106,8 @@ def _by_call(text: str, language: str) -> Iterator[Sink]:
         for call in pattern.finditer(text) if name in text else ():
             if re.search(r"\w\Z|\b(?:def|fun|function|void|int) \Z", text[max(call.start() - 10, 0) : call.start()]):
                 continue
+            if text[call.start() - 1 : call.start()] != "." and _is_redefined(text, name, unit):
+                continue
             arguments = _arguments(text, call.end())
             if label not in arguments or "timeUnit" in arguments:
                 continue
@@ -116,6 +118,16 @@ def _by_call(text: str, language: str) -> Iterator[Sink]:
                 yield Sink(start, start + ticks.start(), UNITS["ms"], "a division by the tick's period")
             elif language != "go" or text.startswith("time.Duration(", start):  # Anything else there is a duration.
                 yield Sink(start, end, unit, call[0].rstrip("( "))
+
+
+@lru_cache(maxsize=16)
+def _is_redefined(text: str, name: str, unit: Unit) -> bool:
+    """The file has its own function of that name, whose first parameter is named after another unit."""
+    if not name.isidentifier():
+        return False
+    own = re.search(rf"\b(?:(?:def|fun|function) {name} ?\(|(?:const|let) {name} = (?:async )?\(?)(\w+)", text)
+    taken = own and unit_of_suffix("".join(split_identifier(own[1])[-1:]))
+    return bool(taken) and taken != unit
 
 
 def _arguments(text: str, start: int) -> dict[str, tuple[int, int]]:

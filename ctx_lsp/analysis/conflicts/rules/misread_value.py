@@ -9,6 +9,7 @@ from ctx_lsp.analysis.keys.declared import INTEGER, NUMBER, switch_of
 from ctx_lsp.analysis.keys.entries import Entry, Family, text_of
 from ctx_lsp.analysis.keys.readers import mentions
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark, quoted_like, text_at, value_fix, where
+from ctx_lsp.analysis.keys.requirements import insists_on
 from ctx_lsp.analysis.keys.uses import Use, entries_to_judge, sure_uses, uses_in
 from ctx_lsp.analysis.keys.vocabulary import live_code_matching, unsaved_files
 from ctx_lsp.model.files import FileInfo, Purpose
@@ -28,6 +29,8 @@ _FALSE_AS_A_FALLBACK = " OR ".join(
     f"NEAR({each} false, 10)" for each in ('"bool os"', '"if os"', '"boolean process"', '"bool getenv"')
 )
 _EMPTY_IS_FALSE = ("python", "javascript", "typescript", "tsx", "php", "go")
+_READY_FOR_A_WORD = re.compile(r"\btry\b|\brescue\b|\bis_?(?:digit|numeric|decimal|NaN)\(|TryParse|\berr == nil")
+_LINES_AROUND = 3
 _PARSERS = {
     Taken.INTEGER: (INTEGER, "a whole number"),
     Taken.NUMBER: (NUMBER, "a number"),
@@ -72,12 +75,13 @@ def _taken_for(snapshot: Snapshot, use: Use, entry: Entry, text: str) -> str | N
     if conversion.taken in _PARSERS:
         pattern, wanted = _PARSERS[conversion.taken]
         is_to_be_filled_in = entry.file.purpose == Purpose.EXAMPLE and not text[0].isdigit()
-        return None if pattern.fullmatch(text) or is_to_be_filled_in else f"parses it as {wanted}"
+        is_fine = pattern.fullmatch(text) or is_to_be_filled_in or _expects_a_word(snapshot, use, text)
+        return None if is_fine else f"parses it as {wanted}"
     if (meant := switch_of(text)) is None or not _arrives_as_text(snapshot, use, entry):
         return None
     if conversion.taken in AS_TRUE:
         is_false_here = text == "0" and use.file.format == "php"
-        return None if meant or is_false_here else "takes any text as true"
+        return None if meant or is_false_here or insists_on(snapshot, use) else "takes any text as true"
     is_yaml_word = (
         entry.file.format == "yaml"
         and entry.claim.value == text
@@ -88,6 +92,13 @@ def _taken_for(snapshot: Snapshot, use: Use, entry: Entry, text: str) -> str | N
     is_listed = (text.lower() if conversion.ignores_case or is_yaml_word else text) in words
     is_missed = {switch_of(word) for word in words} == {meant} and not is_listed
     return f"takes only {' or '.join(conversion.words)} as {str(meant).lower()}" if is_missed else None
+
+
+def _expects_a_word(snapshot: Snapshot, use: Use, text: str) -> bool:
+    """`auto` for a number, where the code around the read names that word or is ready for one."""
+    number = use.claim.name_span.line
+    around = "\n".join(snapshot.lines(use.file.path)[max(number - 1 - _LINES_AROUND, 0) : number + _LINES_AROUND])
+    return text.isalpha() and bool(_READY_FOR_A_WORD.search(around) or re.search(rf"""(?i)["']{text}["']""", around))
 
 
 def _arrives_as_text(snapshot: Snapshot, use: Use, entry: Entry) -> bool:

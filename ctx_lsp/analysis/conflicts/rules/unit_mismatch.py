@@ -7,6 +7,7 @@ from fractions import Fraction
 from ctx_lsp.analysis.conflicts.fixes import vouched_fix
 from ctx_lsp.analysis.keys.conversions import variable_of
 from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
+from ctx_lsp.analysis.keys.quoting import Quotes, Quoting
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark
 from ctx_lsp.analysis.keys.stated_units import Stated, unit_of_name, unit_of_use
 from ctx_lsp.analysis.keys.units import ALL_SINKS, TICKS, Sink, files_with_sinks, sinks_in, taker_for, unit_in_name
@@ -46,6 +47,7 @@ _NOT_ARITHMETIC = re.compile(r""""[^"]*"|'[^']*'|->|(?:::|_cast)<[\w :]+>|<\w+>(
 _MAY_BE_A_SETTING = re.compile(r"""[A-Za-z_($@]|"\\?\$\{""")
 _READS = re.compile(r"""(?![\w.]*(?i:duration|convert|_to_))[\w.:]+(?:<\w+>)?[(\[]["']|"\\?\$\{|process\.env""")
 _AFTER_ITS_SECTION = re.compile(r"""\.get(?:int|float)?\(["'][^"']+["'], ?["']([a-z][\w-]+)["']""")
+_LINES_OF_A_BLOCK = 5
 _IN_WORDS = {
     "ns": "nanoseconds",
     "µs": "microseconds",
@@ -90,6 +92,8 @@ def _in_another_unit(snapshot: Snapshot, file: FileInfo, text: str, sink: Sink) 
         stated = unit_of_name(snapshot, file, owners, chain["name"])
     if stated is None or not _differs(snapshot, file, stated.unit, sink.unit):
         return None
+    if Quotes(text, file.format).at(sink.start - 1) is not Quoting.CODE:
+        return None
     is_another = chain and _holds_something_else(snapshot, file, chain, *LineIndex(text).position(sink.start))
     return None if is_another else stated
 
@@ -111,9 +115,15 @@ def _differs(snapshot: Snapshot, file: FileInfo, stated: Unit, taken: Unit) -> b
 
 
 def _holds_something_else(snapshot: Snapshot, file: FileInfo, chain: re.Match[str], line: int, column: int) -> bool:
-    """The variable is converted in place, or is a parameter that only shares its name with the setting."""
+    """The variable is converted in place, or is a parameter or a loop's that only shares its name with the setting."""
     name = chain["name"]
     if re.search(rf"\b{name}[ \t]*(?:[*/]+=|=(?!=)[^\n;]*\b{name}\b[^\n;]*[*/])", snapshot.text(file.path)):
+        return True
+    lines = snapshot.lines(file.path)
+    above = "\n".join([*lines[max(line - 1 - _LINES_OF_A_BLOCK, 0) : line - 1], lines[line - 1][: column - 1]])
+    in_an_arrow = rf"\b{name}\b(?:(?:, ?\w+|: \w+)*\))? ?(?:=>|-> )"
+    in_a_loop = rf"\b(?:for|lambda) \(?(?:\w+,? ){{0,2}}{name}(?:, \w+)*(?: in | of | ?:)"
+    if not chain["owners"] and re.search(f"{in_an_arrow}|{in_a_loop}", above):
         return True
     functions = [each for each in snapshot.regions(file.path) if each.kind in (Kind.FUNCTION, Kind.METHOD)]
     around = next((each for each in reversed(functions) if each.line <= line <= each.end_line), None)
@@ -122,7 +132,6 @@ def _holds_something_else(snapshot: Snapshot, file: FileInfo, chain: re.Match[st
     inside = (use for use in uses_in(snapshot, file) if around.line <= use.claim.name_span.line <= line)
     if any(variable_of(snapshot, use) == name for use in inside):
         return False
-    lines = snapshot.lines(file.path)
     body = "\n".join([*lines[around.name_line - 1 : line - 1], lines[line - 1][: column - 1]])
     heading = re.split(r"\{|:\n", f"{body}\n")[0]
     return bool(

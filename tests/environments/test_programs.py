@@ -531,3 +531,21 @@ def test_an_import_or_an_update_of_the_module_may_replace_a_setting(project):
         BELLS @ staging = 2
         """,
     )
+
+
+def test_springs_inline_json_outranks_a_variable(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.properties
+        tram.seats=40
+        //- compose.yaml
+        services:
+          tram:
+            build: .
+            environment:
+              TRAM_SEATS: 50
+              SPRING_APPLICATION_JSON: '{"tram": {"seats": 60}}'
+        """,
+        "tram.seats @ default = ?compose.yaml",
+    )

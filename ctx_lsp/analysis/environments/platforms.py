@@ -24,6 +24,8 @@ class Platform:
     """The profile of a program that is started with none. None where only its code knows."""
     escapes: tuple[str, ...] = ()
     """Variables that bring in settings from elsewhere."""
+    outranking: tuple[str, ...] = ()
+    """Likewise, but what they bring wins over the other variables."""
     languages: tuple[str, ...] = ()
     """Those whose reads give a fallback."""
     runtime: str = ""
@@ -57,8 +59,8 @@ SPRING = Platform(
     _spring_variables,
     selectors=("SPRING_PROFILES_ACTIVE", "spring.profiles.active"),
     unselected="",
+    outranking=("SPRING_APPLICATION_JSON", "spring.application.json"),
     escapes=(
-        "SPRING_APPLICATION_JSON",
         "SPRING_CONFIG_LOCATION",
         "SPRING_CONFIG_ADDITIONAL_LOCATION",
         "SPRING_CONFIG_ADDITIONALLOCATION",

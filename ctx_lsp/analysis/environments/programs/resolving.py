@@ -1,6 +1,6 @@
 """A program's setting: its own files, between the fallback in code and what it is started with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ctx_lsp.analysis.environments.fallbacks import agreed, reads_of
 from ctx_lsp.analysis.environments.layers import Chain, Layer, Stack, Unit, chain_in, filled, in_order, layer_of
@@ -80,13 +80,15 @@ class _Resolution:
         """The variables that set a name, in any letter case."""
         process = self._process
         wanted = list(dict.fromkeys(each.upper() for name in spellings for each in self._program.variables(name)))
-        chain: list[Source] = []
-        for name in self._program.platform.escapes:
-            given = [*process.variable(name), *chain_in(process.started_with, name)]
-            if given and given[-1].name and given[-1].value != "":
-                chain.append(given[-1].doubted(f"{name} is not followed, and may set it")._replace(name=""))
+        chain = list(self._gaps(self._program.platform.escapes))
         for layer in (layer for stack in process.stacks for layer in stack.layers) if wanted else ():
             spelled = {name.upper(): each for name, each in layer.sets.items()}
             sets = [source for name in wanted for source in spelled.get(name, ())]
             chain += chain_in([layer._replace(sets={"": sets})], "")
-        return chain
+        return [*chain, *self._gaps(self._program.platform.outranking)]
+
+    def _gaps(self, variables: Iterable[str]) -> Iterator[Source]:
+        for name in variables:
+            given = [*self._process.variable(name), *chain_in(self._process.started_with, name)]
+            if given and given[-1].name and given[-1].value != "":
+                yield given[-1].doubted(f"{name} is not followed, and may set it")._replace(name="")

@@ -9,16 +9,14 @@ from typing import NamedTuple
 
 from ctx_lsp.model.environments import Source
 from ctx_lsp.model.files import Problem, Purpose
-from ctx_lsp.store.records import FILE_SHOWN
+from ctx_lsp.store.path_lookup import paths_and_hashes
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import purpose_of
 
 _LIVE = (Purpose.MAIN, Purpose.DEPLOYMENT, Purpose.DEFAULTS)
 _FOLDER_OF_AN_ENVIRONMENT = re.compile(r"(?<![^/])(?:overlays|envs?|env\.d|environments|clusters|boards)/.*")
-_NEVER_READ = "'markdown', 'rst', 'asciidoc', 'log', 'commit', 'c', 'cpp', 'java', 'kotlin', 'csharp', 'go', 'rust'"
-_ONLY_NAMED = "'javascript', 'typescript', 'php'"
-_CONTENTS = f"""SELECT group_concat(path, char(10)), group_concat(hash) FILTER (WHERE format NOT IN ({_ONLY_NAMED}))
-  FROM files WHERE format NOT IN ({_NEVER_READ}) AND {FILE_SHOWN}"""
+_NEVER_READ = ("markdown", "rst", "asciidoc", "log", "commit", "c", "cpp", "java", "kotlin", "csharp", "go", "rust")
+_ONLY_NAMED = ("javascript", "typescript", "php")
 SAMPLE = re.compile(r"(?i)(?:^|[._-])(?:examples?|samples?|templates?|tmpl|dist|schema|bak|backup|old|orig)(?:$|[._-])")
 """Names that look like an environment's, on files that nothing loads."""
 
@@ -32,12 +30,11 @@ class Contents(NamedTuple):
 
 
 def contents_of(snapshot: Snapshot) -> Contents:
-    parts = [(paths, hashes or "") for paths, hashes in snapshot.select(_CONTENTS) if paths]
     listed = tuple(
         (name, each.files, tuple(snapshot.text(joined("", path)) for path in each.files))
         for name, each in snapshot.config.environments.items()
     )
-    return Contents("\n".join(paths for paths, _ in parts), "".join(hashes for _, hashes in parts), listed)
+    return Contents(*paths_and_hashes(snapshot, _NEVER_READ, _ONLY_NAMED), listed)
 
 
 class Files:

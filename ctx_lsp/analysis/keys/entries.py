@@ -10,27 +10,21 @@ from ctx_lsp.model.facts import Claim, ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
-from ctx_lsp.store.derived import ORDINAL_BITS
-from ctx_lsp.store.records import FILE_COLUMNS, FILE_SHOWN
+from ctx_lsp.store.key_names import (
+    KEYED_FORMATS,
+    LIVE_PURPOSES,
+    MOST_KEYS_OF_ANY_JSON,
+    SETTINGS_WORDS,
+    files_that_may_set_keys,
+)
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.values.strings import content_of
 
-LIVE_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
 OPTION_PREFIX = "CONFIG_"
 VARIABLE_NAME = re.compile(r"[A-Z][A-Z\d]*(?:_+[A-Z\d]+)*|[A-Za-z]\w*__\w+")
-_FORMATS = ("dotenv", "dockerfile", "yaml", "json", "toml", "ini", "properties", "xml")
-_MOST_KEYS_OF_ANY_JSON = 60
-_SETTINGS_WORDS = "conf setting application bootstrap default param option values site".split()
-_NAMED_FOR_SETTINGS = re.compile(rf"(?i)(?:{'|'.join(_SETTINGS_WORDS)})[^/]*(?:/[^/]+)?$")
-_HAS_SUCH_A_WORD = " OR ".join(f"path LIKE '%{word}%'" for word in _SETTINGS_WORDS)
-MAY_SET_KEYS = (
-    f"files.type = '{ContextType.CONFIG}' AND {FILE_SHOWN} AND format IN {_FORMATS}"
-    f" AND (purpose IN {tuple(map(str, LIVE_PURPOSES))} OR purpose = '{Purpose.EXAMPLE}' AND format = 'dotenv')"
-    f" AND (format NOT IN ('json', 'xml') OR {_HAS_SUCH_A_WORD}"
-    f" OR format = 'json' AND (files.id << {ORDINAL_BITS}) + {_MOST_KEYS_OF_ANY_JSON} NOT IN (SELECT id FROM claims))"
-)
+_NAMED_FOR_SETTINGS = re.compile(rf"(?i)(?:{'|'.join(SETTINGS_WORDS)})[^/]*(?:/[^/]+)?$")
 _HOLDS_VARIABLES = re.compile(r"(?i:.*env(?:ironment)?s?(?:[-_]?var.*)?|(?:string)?data|literals|x-.*)|Service")
 _NOT_A_LETTER = re.compile(r"[^\w.]|_")
 _BETWEEN_STEPS = re.compile(r"[.:/]|__")
@@ -88,17 +82,16 @@ def is_named_for_settings(file: FileInfo) -> bool:
 def sets_keys(snapshot: Snapshot, file: FileInfo) -> bool:
     """Whether a program runs with the file, or with a copy of it. Other XML and long JSON are mostly data."""
     is_live = file.purpose in LIVE_PURPOSES or (file.purpose == Purpose.EXAMPLE and file.format == "dotenv")
-    if not is_live or file.type != ContextType.CONFIG or file.format not in _FORMATS:
+    if not is_live or file.type != ContextType.CONFIG or file.format not in KEYED_FORMATS:
         return False
     if file.format not in ("json", "xml") or is_named_for_settings(file):
         return True
-    return file.format == "json" and len(snapshot.claims(file.path)) <= _MOST_KEYS_OF_ANY_JSON
+    return file.format == "json" and len(snapshot.claims(file.path)) <= MOST_KEYS_OF_ANY_JSON
 
 
 @remembered
 def config_files(snapshot: Snapshot) -> list[FileInfo]:
-    rows = snapshot.select(f"SELECT {FILE_COLUMNS} FROM files WHERE {MAY_SET_KEYS}")
-    return sorted(file for file in map(snapshot.file_from_row, rows) if sets_keys(snapshot, file))
+    return [file for file in files_that_may_set_keys(snapshot) if sets_keys(snapshot, file)]
 
 
 @remembered

@@ -2,9 +2,9 @@
 
 import re
 
-from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store import symbols
+from ctx_lsp.store.key_names import LIVE_PURPOSES
 from ctx_lsp.store.postings import file_of
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot

@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
 from ctx_lsp.model.facts import Claim, Form
 from ctx_lsp.model.files import FileInfo
+from ctx_lsp.store.key_names import LIVE_PURPOSES
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.positions import LineIndex
 

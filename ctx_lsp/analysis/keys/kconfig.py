@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ctx_lsp.model.facts import Claim, Form
 from ctx_lsp.model.files import FileInfo
-from ctx_lsp.store.records import FILE_COLUMNS, FILE_SHOWN
+from ctx_lsp.store.link_lookup import files_of_format
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.positions import LineIndex
@@ -71,8 +71,7 @@ def symbols_used_in(snapshot: Snapshot, file: FileInfo) -> list[Claim]:
 
 @remembered
 def kconfig_files(snapshot: Snapshot) -> list[FileInfo]:
-    query = f"SELECT {FILE_COLUMNS} FROM files WHERE format = 'kconfig' AND {FILE_SHOWN}"
-    return sorted(map(snapshot.file_from_row, snapshot.select(query)))
+    return files_of_format(snapshot, "kconfig")
 
 
 @remembered

@@ -35,10 +35,10 @@ from ctx_lsp.analysis.keys.uses import (
     uses_named,
     uses_of,
 )
-from ctx_lsp.analysis.keys.vocabulary import cores_read, names_set, variables_documented
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart, values_files
 from ctx_lsp.model.facts import Trait
 from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.store.key_names import cores_read, names_set, variables_documented
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
 from ctx_lsp.analysis.keys.uses import Use, uses_in
 from ctx_lsp.model.errors import UserError
+from ctx_lsp.store.key_names import LIVE_PURPOSES
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from ctx_lsp.analysis.keys.entries import Entry, entries_in, is_named_for_settings, written_steps
 from ctx_lsp.analysis.keys.uses import Use, uses_of
-from ctx_lsp.analysis.keys.vocabulary import keys_read, sections_read
 from ctx_lsp.extract.code.claims.vocabulary import speaks_of_settings
 from ctx_lsp.model.files import FileInfo
+from ctx_lsp.store.key_names import keys_read, sections_read
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.declared import up_to_its_end
 from ctx_lsp.analysis.keys.known import known
-from ctx_lsp.analysis.keys.vocabulary import live_code_matching, unsaved_files
 from ctx_lsp.extract.code.rows import is_commented_out
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.languages import LANGUAGES
+from ctx_lsp.store.key_names import live_code_matching, unsaved_files
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.tokens import words

@@ -11,7 +11,6 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.entries import (
-    LIVE_PURPOSES,
     OPTION_PREFIX,
     VARIABLE_NAME,
     Entry,
@@ -23,16 +22,6 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.fields import SCHEMA_LANGUAGES, fields_in
-from ctx_lsp.analysis.keys.vocabulary import (
-    Parts,
-    cores_read,
-    kept_while_typing,
-    keys_read,
-    live_code_matching,
-    options_declared,
-    sections_read,
-    unsaved_files,
-)
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart
 from ctx_lsp.analysis.platforms.spring import fields_of_its_type, name_span
 from ctx_lsp.analysis.settings.assertions import resolve, users
@@ -42,6 +31,17 @@ from ctx_lsp.model.facts import Claim, ContextType, Form, Span, Trait
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.key_names import (
+    LIVE_PURPOSES,
+    Parts,
+    cores_read,
+    kept_while_typing,
+    keys_read,
+    live_code_matching,
+    options_declared,
+    sections_read,
+    unsaved_files,
+)
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, setting_name

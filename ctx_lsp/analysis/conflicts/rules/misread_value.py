@@ -11,10 +11,10 @@ from ctx_lsp.analysis.keys.readers import mentions
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark, quoted_like, text_at, value_fix, where
 from ctx_lsp.analysis.keys.requirements import insists_on
 from ctx_lsp.analysis.keys.uses import Use, entries_to_judge, sure_uses, uses_in
-from ctx_lsp.analysis.keys.vocabulary import live_code_matching, unsaved_files
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.model.settings import Fix, Rule, Severity
+from ctx_lsp.store.key_names import live_code_matching, unsaved_files
 from ctx_lsp.store.snapshot import Snapshot
 
 _MANUAL = """

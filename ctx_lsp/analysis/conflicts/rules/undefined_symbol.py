@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ctx_lsp.analysis.keys.declared import declared_by
-from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES, OPTION_PREFIX, Family, entries_in
+from ctx_lsp.analysis.keys.entries import OPTION_PREFIX, Family, entries_in
 from ctx_lsp.analysis.keys.kconfig import kconfig_files, symbols_used_in
 from ctx_lsp.analysis.keys.known import is_option_of_an_sdk
 from ctx_lsp.analysis.keys.moves import renaming
@@ -12,10 +12,17 @@ from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_be
 from ctx_lsp.analysis.keys.readers import mentions
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark, where
 from ctx_lsp.analysis.keys.uses import Binding, uses_like, uses_named
-from ctx_lsp.analysis.keys.vocabulary import keys_read, live_code_matching, names_set, options_declared, unsaved_files
 from ctx_lsp.model.facts import Claim, Form, Span
 from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.model.settings import Rule, Severity
+from ctx_lsp.store.key_names import (
+    LIVE_PURPOSES,
+    keys_read,
+    live_code_matching,
+    names_set,
+    options_declared,
+    unsaved_files,
+)
 from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot

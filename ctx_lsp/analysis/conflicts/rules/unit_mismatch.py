@@ -6,7 +6,6 @@ from fractions import Fraction
 
 from ctx_lsp.analysis.conflicts.fixes import vouched_fix
 from ctx_lsp.analysis.keys.conversions import variable_of
-from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES
 from ctx_lsp.analysis.keys.quoting import Quotes, Quoting
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark
 from ctx_lsp.analysis.keys.stated_units import Stated, unit_of_name, unit_of_use
@@ -18,6 +17,7 @@ from ctx_lsp.model.files import FileInfo, PlacedClaim
 from ctx_lsp.model.settings import Rule, Severity
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.key_names import LIVE_PURPOSES
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.positions import LineIndex
 from ctx_lsp.text.secrets import MASK

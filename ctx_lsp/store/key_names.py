@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Hashable
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from ctx_lsp.analysis.keys.entries import LIVE_PURPOSES, MAY_SET_KEYS
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.claim_terms import Shelf
@@ -17,6 +16,17 @@ from ctx_lsp.store.writer import generation
 
 T = TypeVar("T")
 Parts = list[frozenset[str]]
+LIVE_PURPOSES = (Purpose.MAIN, Purpose.DEFAULTS, Purpose.DEPLOYMENT)
+KEYED_FORMATS = ("dotenv", "dockerfile", "yaml", "json", "toml", "ini", "properties", "xml")
+MOST_KEYS_OF_ANY_JSON = 60
+SETTINGS_WORDS = "conf setting application bootstrap default param option values site".split()
+_HAS_SUCH_A_WORD = " OR ".join(f"path LIKE '%{word}%'" for word in SETTINGS_WORDS)
+_MAY_SET_KEYS = (
+    f"files.type = '{ContextType.CONFIG}' AND {FILE_SHOWN} AND format IN {KEYED_FORMATS}"
+    f" AND (purpose IN {tuple(map(str, LIVE_PURPOSES))} OR purpose = '{Purpose.EXAMPLE}' AND format = 'dotenv')"
+    f" AND (format NOT IN ('json', 'xml') OR {_HAS_SUCH_A_WORD}"
+    f" OR format = 'json' AND (files.id << {ORDINAL_BITS}) + {MOST_KEYS_OF_ANY_JSON} NOT IN (SELECT id FROM claims))"
+)
 # The `+` before a column keeps SQLite from building an index of all claims by it.
 _IN_FILES = (
     "SELECT group_concat(name, char(10)) FROM files CROSS JOIN claims"
@@ -60,10 +70,16 @@ def _parts(snapshot: Snapshot, query: str, *arguments: str) -> Parts:
     )
 
 
+def files_that_may_set_keys(snapshot: Snapshot) -> list[FileInfo]:
+    return sorted(
+        map(snapshot.file_from_row, snapshot.select(f"SELECT {FILE_COLUMNS} FROM files WHERE {_MAY_SET_KEYS}"))
+    )
+
+
 @remembered
 def names_set(snapshot: Snapshot) -> Parts:
     """Without the keys around them."""
-    return _parts(snapshot, f"{_IN_FILES} {MAY_SET_KEYS} AND +form = '{Form.ENTRY}'")
+    return _parts(snapshot, f"{_IN_FILES} {_MAY_SET_KEYS} AND +form = '{Form.ENTRY}'")
 
 
 @remembered

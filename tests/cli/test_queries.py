@@ -136,7 +136,8 @@ def test_the_summary_counts_only_skipped_files_that_one_expects_to_be_read(proje
     project.write_file("bundle.js", "var a=1;" * 2000)
     project.write_file("PHOTO.JPG", b"x" * (MAX_FILE_BYTES + 1))
     assert "skipped" not in call(project, "index").err
-    assert "logo.png: binary" in call(project, "status").out
+    assert "4 binary or minified files" in call(project, "status").out
+    assert "logo.png" in [each["path"] for each in call(project, "status", "--format", "json").json["skipped"]]
     project.write_file("config/wide.xml", "<a/>".encode("utf-16-le"))
     assert "lists 1 skipped or damaged" in call(project, "index").err
 

@@ -17,7 +17,8 @@ _BIT_FIELD = re.compile(
 
 
 def is_marked_as_generated(text: str) -> bool:
-    return _GENERATED_MARK.search(text, 0, _MARK_REACH) is not None
+    head = text[:_MARK_REACH]
+    return "enerated" in head and _GENERATED_MARK.search(head) is not None
 
 
 def is_bulk_code(name: str, text: str) -> bool:

@@ -23,10 +23,18 @@ def test_severity(snapshot_of, code, doc, severity):
         assert [finding.severity for finding in all_findings(snapshot)] == [severity]
 
 
-@pytest.mark.parametrize(("count", "severity"), [(4, "warning"), (5, "information")])
-def test_files_that_differ_throughout(snapshot_of, count, severity):
+@pytest.mark.parametrize(
+    ("call", "count", "severity"),
+    [
+        ("config_item", 4, "warning"),
+        ("config_item", 5, "information"),
+        ("os.getenv", 5, "warning"),
+        ("config.get", 5, "warning"),
+    ],
+)
+def test_files_that_differ_throughout(snapshot_of, call, count, severity):
     keys = ["RIG_IDLE_SWEEP", "RIG_BURST_SLOTS", "RIG_DRAIN_PAUSE", "RIG_SPOOL_PAGES", "RIG_WARM_ROUNDS"][:count]
-    code = "".join(f'config_item("{key}", 37)\n' for key in keys)
+    code = "".join(f'{call}("{key}", 37)\n' for key in keys)
     doc = "".join(f"## {key}\n\nDefaults to 39.\n\n" for key in keys)
     with snapshot_of({"pump.py": code.encode(), "README.md": doc.encode()}) as snapshot:
         assert [finding.severity for finding in all_findings(snapshot)] == [severity] * count

@@ -29,6 +29,7 @@ from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.matches import Match, best_of, candidates, matches_on
 from ctx_lsp.analysis.settings.name_matching import is_global
+from ctx_lsp.extract.code.claims.vocabulary import is_a_vague_call
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
@@ -226,9 +227,11 @@ def _is_another_programs(pair: Pair) -> bool:
 
 
 def _reads_mostly_differ(pair: Pair) -> bool:
-    """Drift is rare. Where it seems to be the rule, the calls hold no defaults: they set their keys, say."""
-    is_read = pair.subject.claim.form == Form.READ
-    shared = Counter(shared_settings(pair.snapshot, pair.subject.file, pair.other.file) if is_read else ())
+    """Drift is rare. Where it seems to be the rule, a call that doesn't say that it reads may well set its key."""
+    snapshot, (file, claim) = pair.snapshot, pair.subject.placed
+    before = snapshot.lines(file.path)[claim.name_span.line - 1][: claim.name_span.column - 1]
+    is_guessed = claim.form == Form.READ and not pair.subject.has(Trait.FLAG) and is_a_vague_call(before)
+    shared = Counter(shared_settings(snapshot, file, pair.other.file) if is_guessed else ())
     return shared[0.5] >= _MANY_DIFFERENCES and shared[0.5] > 3 * shared[1]
 
 
@@ -311,7 +314,9 @@ _DOUBTS_ABOUT_NAMES = (
         _is_another_programs,
         silences=False,
     ),
-    Doubt("a file's reads differ from the doc on nearly all settings", _reads_mostly_differ, silences=False),
+    Doubt(
+        "calls that may be no reads differ from the doc on nearly all settings", _reads_mostly_differ, silences=False
+    ),
     Doubt("a field's file shares no other setting with the doc", _is_a_stray_field, silences=False),
     Doubt(
         "the doc's name is one word, and is only a part of the code's or stands for a text",

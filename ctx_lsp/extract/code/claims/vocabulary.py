@@ -34,6 +34,7 @@ _NEVER_READS = frozenset(
     " index compare trim is with update store save inc record count increment publish subscribe exception"
     " clamp adjust validate".split()
 )
+_SAYS_IT_READS = re.compile(r"(?i)get|env|read|lookup|fetch|default|declare|define|\$\{")
 _RUN_TOGETHER = re.compile(r"^get|^env|env$|^conf|^cfg")
 _CHAIN_DEFAULT = re.compile(r"(?:with|set|createwith|or|has|getvalueor)?defaults?(?:to|val|value|str)?")
 _CONSTANT = re.compile(r"_*[A-Z][A-Z\d_]+|k[A-Z]\w+|_*(?:[dD]efault|def[A-Z])\w*|\w+(?:Default|_default)")
@@ -75,6 +76,11 @@ def classify_callee(name: str) -> Callee:
         return Callee.SETTER if "set" in words[:-1] else Callee.UNRELATED
     is_reader = _READS.intersection(words) or TYPE_WORDS.issuperset(words) or _RUN_TOGETHER.search(words[0])
     return Callee.READER if is_reader else Callee.OTHER
+
+
+def is_a_vague_call(start: str) -> bool:
+    """Whether a line that starts so calls something whose name leaves open if it reads a key or sets it."""
+    return "(" in start and not _SAYS_IT_READS.search(start)
 
 
 def is_key(text: str) -> bool:

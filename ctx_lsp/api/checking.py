@@ -129,7 +129,7 @@ def _outcome(snapshot: Snapshot, findings: list[Finding], paths: Collection[str]
 
 
 def _misnamed_secrets(finding: Finding) -> list[Statement]:
-    """The index cannot tell that `DB_PASWORD` holds a secret. The finding can, and its lines reach CI logs."""
+    """The index cannot tell that `DB_PASSWORD_MAIN` holds a secret. The finding can, and its lines reach CI logs."""
     if finding.rule not in (Rule.UNREAD_KEY, Rule.UNDEFINED_SYMBOL):
         return []
     from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of

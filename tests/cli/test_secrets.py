@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from tests.cli.calls import CODE, UART, call, edit
 from tests.mcp.agent import agent_at
 
@@ -95,10 +97,38 @@ def test_a_secret_under_a_misspelt_name_stays_out_of_the_report(project):
             string "Token"
         //- prj.conf
         CONFIG_UPLINK_TOKN="{SECRET}"
+        //- config.yaml
+        relay:
+          api:
+            key: plainwords
+          passphraze: plainwords
+        //- relay.js
+        open(config.get("relay.api_key"), config.get("relay.passphrase"));
         """
     )
+    _, out, _ = call(project, "settings", "--format", "json")
+    assert "relay.passphraze" in out
+    assert "plainwords" not in out
     for format in ("text", "json", "sarif", "github"):
         _, out, _ = call(project, "check", "--format", format)
         assert "SMTP_PASWORD" in out
         assert "CONFIG_UPLINK_TOKN" in out
+        assert "relay.api.key" in out
+        assert "plainwords" not in out
         assert SECRET not in out
+
+
+@pytest.mark.parametrize("name", ["pasword", "passwrod", "psasword", "secert", "secert_key", "api_kye", "authToekn"])
+def test_a_slip_in_a_secrets_name_leaves_it_masked(project, name):
+    project.write(
+        f"""
+        //- config.yaml
+        mail:
+          {name}: plainwords
+          seats_taken: window
+        """
+    )
+    for command in (["settings", "--format", "json"], ["pack", "mail"]):
+        _, out, _ = call(project, *command)
+        assert "plainwords" not in out
+        assert "window" in out

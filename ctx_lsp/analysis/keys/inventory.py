@@ -17,6 +17,7 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.kconfig import kconfig_files, symbols_at_work
+from ctx_lsp.analysis.keys.misses import likeliest_miss
 from ctx_lsp.analysis.keys.ownership import is_read, known_uses, own_entries
 from ctx_lsp.analysis.keys.readers import is_read_outside, mentions
 from ctx_lsp.analysis.keys.reports import statement_at
@@ -32,6 +33,7 @@ from ctx_lsp.store.claim_lookup import claims_named, paths_with_claims
 from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of
 from ctx_lsp.text.setting_names import setting_name
 
 
@@ -57,7 +59,14 @@ def _setting(snapshot: Snapshot, key: _Key) -> Setting:
     places |= {
         use.placed: "it declares the key" if use.binding is Binding.OPTION else "it reads the key" for use in key.uses
     }
-    return Setting(key.name, tuple(statement_at(snapshot, placed, reason) for placed, reason in places.items()), ())
+    is_shown = not _is_meant_for_a_secret(snapshot, key)
+    return Setting(key.name, tuple(statement_at(snapshot, *place, is_shown) for place in places.items()), ())
+
+
+def _is_meant_for_a_secret(snapshot: Snapshot, key: _Key) -> bool:
+    """The index masks by a key's own name, and only by the commonest slips in it."""
+    misses = (likeliest_miss(snapshot, entry) for entry in key.entries)
+    return any(miss and sensitivity_of(miss.key) >= Sensitivity.LOGIN for miss in misses)
 
 
 @remembered

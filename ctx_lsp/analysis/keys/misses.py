@@ -16,7 +16,7 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.known import runtime_variables
-from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_between, index_of, is_slip, keys_near
+from ctx_lsp.analysis.keys.nearness import NEAREST_FIRST, SURE_GAPS, Gap, gap_between, index_of, keys_near
 from ctx_lsp.analysis.keys.readers import chart_uses, is_in_a_table_that_is_read
 from ctx_lsp.analysis.keys.renamed_reads import renamed_reads
 from ctx_lsp.analysis.keys.sections import read_in_another_section, section_of
@@ -42,7 +42,7 @@ from ctx_lsp.store.key_names import cores_read, names_set, variables_documented
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import setting_name
-from ctx_lsp.text.words import compact, split_identifier
+from ctx_lsp.text.words import compact, is_slip, split_identifier
 
 _MAX_NEIGHBOURS = 12
 

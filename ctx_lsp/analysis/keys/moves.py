@@ -10,6 +10,7 @@ from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.model.settings import Fix
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.secrets import MASK
+from ctx_lsp.text.secrets.names import Sensitivity, sensitivity_of
 from ctx_lsp.text.words import compact, split_identifier
 
 _PLAIN_NAME = re.compile(r"[\w.:-]+")
@@ -81,7 +82,7 @@ def _yaml_move(snapshot: Snapshot, entry: Entry, steps: list[str]) -> Fix | None
     new += [" " * (indent + 2 * len(new)) + each for each in (*comments, steps[-1] + alone[2])]
     start, end = min(first, after + 1), max(line, after)
     edited = [*new, *lines[after : first - 1]] if after < first else [*lines[line:after], *new]
-    if MASK in "".join(lines[start - 1 : end]):
+    if MASK in "".join(lines[start - 1 : end]) or sensitivity_of(steps[-1]) >= Sensitivity.LOGIN:
         return None
     span = Span(start, 1, end, len(lines[end - 1]) + 1)
     return vouched_fix(f"Move {entry.key} to {'.'.join(steps)} in {path}:{line}", path, span, "\n".join(edited))

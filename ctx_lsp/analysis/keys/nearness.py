@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ctx_lsp.analysis.keys.entries import steps_of, written_steps
 from ctx_lsp.text.setting_names import CHANGES_THE_MEANING, setting_name
-from ctx_lsp.text.words import split_identifier
+from ctx_lsp.text.words import is_slip, split_identifier
 
 _DIGITS = re.compile(r"\d")
 _SHORTEST_WORD = 3
@@ -58,19 +58,6 @@ def gap_between(first: str, second: str) -> Gap | None:
         return Gap.WORDING
     # Another first word is another component's prefix.
     return Gap.OTHER_WORD if is_replaced and short.words[0] == long.words[0] else None
-
-
-def is_slip(first: str, second: str) -> bool:
-    """Whether one letter was left out, added, mistyped, or swapped with the next."""
-    if abs(len(first) - len(second)) > 1:
-        return False
-    same = next(
-        (at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]),
-        min(len(first), len(second)),
-    )
-    one, other = first[same:], second[same:]
-    is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
-    return first != second and (one[1:] == other[1:] or one[1:] == other or one == other[1:] or is_swap)
 
 
 def _is_slip_in_a_word(first: tuple[str, ...], second: tuple[str, ...]) -> bool:

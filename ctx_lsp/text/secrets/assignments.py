@@ -17,7 +17,7 @@ _MAY_BE_RANDOM = rb"\D{0,100}+(?=\d++[^\d \n]{1,20}+\d)(?:\d++[^\d \n]{1,20}+){0
 _MAY_BE_MADE_UP = rb"\W{1,6}+(?:[a-z]{3,40}+[\d!@#$%^&*+]|\d{4})"
 # Each pattern starts with a rare letter of its words and looks behind, since `re` skips quickly only to a literal.
 # The group tells whether a random value may follow. Without one, most mentions of a key can be passed over at once.
-_STEMS = [
+*_STEMS, _MISSPELT = [
     re.compile(
         stem
         + rb"""[\w.-]{0,80}+(?=[ \t\n:="'`\[\](){>\\<*|?,;]|!=)"""
@@ -28,6 +28,8 @@ _STEMS = [
         rb"p(?:ass(?!(?:ed|es|ing|ive)\b)|w(?:d|\b)|at\b|in(?=(?:.?code)?\W{1,6}+\d{4}))",
         rb"cre(?:t(?<=secret)|d(?:ential|s))",
         rb"uth(?<=auth)(?:orization|(?![a-z]))",
+        # A slip leaves one end of its word. This pattern is slower, so only config is searched with it.
+        rb"(?:pas[a-z]{4,6}|ord|se[cr][a-z]{2,4}|ret|t[ok][a-z]{2,4}|ken|kye?)(?![a-z])",
     )
 ]
 _CHINESE = re.compile(rf"(?:{CHINESE_WORDS})\d?(?=\W|.{{0,2}}[为是])")
@@ -42,7 +44,7 @@ _ONLY_WORDS_FOLLOW = re.compile(
 
 def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[int, int]]:
     """`lowered` is `text` in lower case, with one byte for each character."""
-    if not (names := sorted(_names(text, lowered))):
+    if not (names := sorted(_names(text, lowered, format))):
         return
     layouts = Layouts(text, format)
     hidden = range(0)
@@ -58,8 +60,9 @@ def assigned_secrets(text: str, lowered: bytes, format: str) -> Iterator[tuple[i
     yield from tabled_secrets(text, lowered, format, range(names[0][0], names[-1][1]))
 
 
-def _names(text: str, lowered: bytes) -> Iterator[tuple[int, int]]:
-    for end, stem in {found.end(): found for pattern in _STEMS for found in pattern.finditer(lowered)}.items():
+def _names(text: str, lowered: bytes, format: str) -> Iterator[tuple[int, int]]:
+    stems = [_MISSPELT, *_STEMS] if format in CONFIG or format == "xml" else _STEMS
+    for end, stem in {found.end(): found for pattern in stems for found in pattern.finditer(lowered)}.items():
         start = end - MAX_NAME_LENGTH if end > MAX_NAME_LENGTH else 0
         start += len(lowered[start:end].rstrip(_NAME_CHARACTERS))
         if sensitivity_of(text[start:end]) > (Sensitivity.NONE if stem.lastindex else Sensitivity.RELATED):

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from string import digits
 
-from ctx_lsp.text.words import split_identifier
+from ctx_lsp.text.words import is_slip, split_identifier
 
 MAX_NAME_LENGTH = 80
 CHINESE_WORDS = "密[码碼钥鑰]|秘钥|口令|令牌|授权码"
@@ -64,7 +64,7 @@ def sensitivity_of(name: str) -> Sensitivity:
     words = [word for part in split_identifier(name) if (word := part if part in _VARIANTS else part.rstrip(digits))]
     while len(words) > 1 and words[-1] in _VARIANTS:
         words.pop()
-    before, last = ["", "", *words][-2:]
+    before, last = map(_as_meant, ["", "", *words][-2:])
     kind, key, plural = last.rpartition("key")
     is_token = (last.endswith("token") and before not in _OTHER_TOKENS) or (last == "pat" and before.startswith("git"))
     if _PASSWORD.fullmatch(last) or (last in ("pass", "pw") and before not in _OTHER_PASSES):
@@ -76,6 +76,15 @@ def sensitivity_of(name: str) -> Sensitivity:
     else:
         return Sensitivity.RELATED if _MENTIONS_A_SECRET.search(" ".join(words)) else Sensitivity.NONE
     return Sensitivity.AMBIGUOUS if words[0] in _SWITCHES or before in _SWITCHES else found
+
+
+@lru_cache(maxsize=4096)
+def _as_meant(word: str) -> str:
+    """`pasword` holds a password too. Another letter makes another word of a short one: `taken`."""
+    for meant in ("password", "secret", "token", "key"):
+        if is_slip(word, meant) and word != f"{meant}s" and (len(meant) > 5 or set(word) <= set(meant)):
+            return meant
+    return word
 
 
 def names_a_message(name: str) -> bool:

@@ -19,6 +19,8 @@ from ctx_lsp.text.words import split_identifier
 _BINDS_ITS_FIELDS = re.compile(r"BaseSettings|ConfigurationProperties|ConfigMapping")
 _HOLDS_SETTINGS = re.compile(rf"{SPEAKS_OF_SETTINGS.pattern}|option|env(?!elope)")
 _LABELS_A_VALUE = re.compile(r"\??:(?!:)|=(?!=)")
+_NAME_OF = re.compile(r"(?i:\bnameof|\bstringify!?)\(\s*+[\w.]*+$")
+_ITS_NAME = re.compile(r"\.(?:name\b|[tT]oString\(|to_s)")
 _CALLED = re.compile(r"""(?<![\w.])([\w.]++)\s*+[(\[]\s*+["'`]$""")
 
 
@@ -31,6 +33,7 @@ def bound_names(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
     unfed = [each for each in names if not survey.shares_a_statement_with_a_read(each)]
     yield from (each for each in schema_fields(snapshot, survey) if not survey.shares_a_statement_with_a_read(each))
     yield from _springs_fields(snapshot, survey, unfed)
+    yield from (each for each in names if _is_made_a_string(survey, each))
     yield from (each for each in unfed if _is_bound(survey, each, each.spelling in fed, each.file in reading_files))
     if not any(each.usage is not Usage.STRING and each.file.purpose != Purpose.TEST for each in reads):
         own = (each for each in unfed if each.spelling not in fed and each.file.purpose != Purpose.TEST)
@@ -46,6 +49,13 @@ def schema_fields(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
             name = names.get((file, field.claim.name_span))
             if name and not letters.isdisjoint(map(letters_of, field.keys)):
                 yield name
+
+
+def _is_made_a_string(survey: Survey, name: Occurrence) -> bool:
+    """`nameof(Wait)` and `Key.WAIT.name` write the key as an identifier."""
+    is_spelled_so = name.spelling.lower() in map(str.lower, survey.last_steps) or not name.is_one_word
+    is_an_enums = name.spelling.isupper() and _ITS_NAME.match(name.after)
+    return is_spelled_so and bool(is_an_enums or _NAME_OF.search(name.before))
 
 
 def _springs_fields(snapshot: Snapshot, survey: Survey, names: list[Occurrence]) -> list[Occurrence]:

@@ -8,17 +8,17 @@ from ctx_lsp.analysis.keys.bindings import bound_names, strings_that_name_code
 from ctx_lsp.analysis.keys.entries import OPTION_PREFIX
 from ctx_lsp.analysis.keys.kconfig import options_in
 from ctx_lsp.analysis.keys.known import is_read_by_a_runtime, known
-from ctx_lsp.analysis.keys.occurrences import Occurrence, Usage
+from ctx_lsp.analysis.keys.leftovers import leftovers
+from ctx_lsp.analysis.keys.occurrences import Usage
 from ctx_lsp.analysis.keys.pieces import built_at_run_time, longer_keys
 from ctx_lsp.analysis.keys.places import Survey
+from ctx_lsp.analysis.keys.templates import fitting_templates
 from ctx_lsp.analysis.keys.texts import Texts
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.key_paths import letters_of
-from ctx_lsp.text.words import split_identifier
 
 _FILE_OF_A_FRAMEWORK = re.compile(r"(?:^|/)(?:application|bootstrap|appsettings|gradle|log4j)[^/]*$")
-_LEFT_ALONE = (Purpose.DATA, Purpose.VENDORED)
 _STORES_KEYS = frozenset({"data", "stringData", "literals"})
 _TAKES_A_STORED_KEY = re.compile(r"""KeyRef:(?:.*\n){0,3}.*\bkey:\s*+["']?$""")
 
@@ -35,7 +35,7 @@ def obstacles(snapshot: Snapshot, survey: Survey, texts: Texts) -> Iterator[str]
         yield from (f"{doubt.at.where} {doubt.reason}" for doubt in survey.doubts)
     else:
         yield from _hidden_uses(snapshot, survey, texts)
-    yield from _overlooked(survey, texts)
+    yield from leftovers(survey, texts)
 
 
 def _hidden_uses(snapshot: Snapshot, survey: Survey, texts: Texts) -> Iterator[str]:
@@ -44,6 +44,7 @@ def _hidden_uses(snapshot: Snapshot, survey: Survey, texts: Texts) -> Iterator[s
     for string, read in strings_that_name_code(survey):
         yield f"{string.where} has {string.spelling}, which may mean the identifier at {read.where}"
     yield from built_at_run_time(survey, texts)
+    yield from fitting_templates(survey, texts)
     yield from longer_keys(survey, texts)
     yield from _repeated_as_another_key(survey)
     yield from _stored_elsewhere(survey)
@@ -51,20 +52,6 @@ def _hidden_uses(snapshot: Snapshot, survey: Survey, texts: Texts) -> Iterator[s
     yield from (f"{doubt.at.where} {doubt.reason}" for doubt in survey.doubts)
     if not survey.doubts and all(each.file.purpose == Purpose.TEST for each in survey.reads):
         yield "nothing in the workspace reads it by that name, so what does would not follow"
-
-
-def _overlooked(survey: Survey, texts: Texts) -> Iterator[str]:
-    """A plain search checks the scan: wherever it finds a spelling that only this key has, that was judged."""
-    judged = {each.where for each in survey.occurrences}
-    for spelling in sorted({each.spelling for each in survey.places if each.is_telling}):
-        pattern = rf"{re.escape(spelling)}(?!\w|[.-]\w)(?<![\w.-].{{{len(spelling)}}})"
-        alone = re.compile(pattern, re.ASCII if spelling.isascii() else re.NOFLAG)
-        for text in texts(split_identifier(spelling)[-1]):
-            for found in alone.finditer(text.content) if text.file.purpose not in _LEFT_ALONE else ():
-                span = text.index.span(*found.span())
-                at = Occurrence(text, span, spelling, Usage.MENTION)
-                if at.where not in judged and not at.is_history and survey.keys.is_in_reach(at):
-                    yield f"{at.where} has {spelling} in a form that is not understood"
 
 
 def _is_an_option_of_others(snapshot: Snapshot, survey: Survey) -> bool:

@@ -47,6 +47,12 @@ def _is_argument(value: object) -> bool:
     return value >= 1 if type(value) is int else isinstance(value, str) and value.isidentifier()
 
 
+def _is_unit(name: str) -> bool:
+    from ctx_lsp.text.values.units import unit_named  # Slow to import, and most workspaces name no unit.
+
+    return unit_named(name) is not None
+
+
 def _ranking(weights: dict[str, float]) -> Ranking:
     return Ranking(**{name: weight for name, weight in weights.items() if name not in IDLE_KEYS})
 
@@ -69,6 +75,7 @@ Callee = Annotated[
     Filled, Must("the name of a function or macro", re.compile(rf"{_CALLEE}(?:\s*\|\s*{_CALLEE})*").fullmatch)
 ]
 Argument = Annotated[str, Must("a position from 1, or the name of an argument", _is_argument)]
+UnitName = Annotated[Filled, Must('a unit such as "ms", "s" or "bytes"', _is_unit)]
 KeyPlace = Annotated[
     str,
     Must(
@@ -91,11 +98,13 @@ class ConflictConfig:
 
 @dataclass(frozen=True)
 class Idiom:
-    """A call that reads or declares a setting."""
+    """A call that reads or declares a setting; or, with `unit`, one whose `argument` is a quantity in that unit."""
 
     call: Callee
     key: KeyPlace = "1"
     default: Argument = "2"
+    unit: UnitName = ""
+    argument: Argument = "1"
 
     @property
     def callees(self) -> list[str]:
@@ -123,6 +132,10 @@ class Config:
     conflicts: ConflictConfig = field(default_factory=ConflictConfig)
     idioms: tuple[Idiom, ...] = ()
     environments: Mapping[str, ListedEnvironment] = field(default_factory=dict)
+
+    @property
+    def reading_idioms(self) -> tuple[Idiom, ...]:
+        return tuple(idiom for idiom in self.idioms if not idiom.unit)
 
     def encoding_of(self, path: str) -> str:
         return next((name for glob, name in self.encodings.items() if matches((glob,), path)), DEFAULT_ENCODING)

@@ -68,3 +68,35 @@ def test_a_bad_row_is_named_by_its_line(tmp_path, bad):
     (tmp_path / ".ctx-lsp.toml").write_text(f'[[idioms]]\ncall = "a"\n\n[[idioms]]\n{bad}\n')
     with pytest.raises(UserError, match=r"\.ctx-lsp\.toml:4: .*idioms\[1\]"):
         load_config(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("row", "path", "code"),
+    [
+        ('call = "rig.nap"', "pump.py", 'rig.nap(int(os.getenv("DRAIN_SECONDS")))'),
+        ('call = "doze | nap"\nargument = "span"', "pump.py", 'wait = os.getenv("DRAIN_SECONDS")\nnap(1, span=wait)'),
+        (
+            'call = "nap"\nargument = 2',
+            "pump.go",
+            "package a\nconst drainSeconds = 3\nfunc f() { nap(1, drainSeconds) }",
+        ),
+        ('call = "sleep"', "pump.c", "#define DRAIN_SECONDS 3\nvoid f(void) { sleep(DRAIN_SECONDS); }"),
+    ],
+)
+def test_a_row_teaches_the_unit_of_a_call(tmp_path, row, path, code):
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project" / path).write_text(code)
+    for unit, expected in (("s", []), ("ms", ["unit-mismatch"])):
+        (tmp_path / "project/.ctx-lsp.toml").write_text(f'[[idioms]]\n{row}\nunit = "{unit}"')
+        with Project(tmp_path / "project") as project:
+            workspace = project.workspace()
+            workspace.refresh()
+            with workspace.snapshot() as snapshot:
+                assert [each.rule for each in all_findings(snapshot)] == expected
+                assert findings_in_file(snapshot, path) == all_findings(snapshot)
+
+
+def test_an_unknown_unit_is_refused(tmp_path):
+    (tmp_path / ".ctx-lsp.toml").write_text('[[idioms]]\ncall = "nap"\nunit = "blinks"')
+    with pytest.raises(UserError, match=r"idioms\[0\]\.unit must be a unit"):
+        load_config(tmp_path)

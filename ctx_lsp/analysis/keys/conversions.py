@@ -53,7 +53,7 @@ class Read(NamedTuple):
         return bool(_RAW_VARIABLE.search(self.getter))
 
 
-_CHAIN = r"(?<![\w.$])[\w$]++(?:(?:\??\.|::|->)\w++|\(\)|\[[^\[\]]*+\](?=\[))*+"
+_CHAIN = r"(?<![\w.$])[\w$]++(?:(?:\??\.|::|->)\w++|\(\)|\[[^\[\]]*+\](?=[\[.]))*+"
 _GETTER = re.compile(rf"""({_CHAIN}(?:<\w+>)?)(?:[(\[] ?(?:["'][\w.-]+["'], )?["']?|(?<=env)\.)\Z""")
 _RAW_VARIABLE = re.compile(
     r"(?i:\bgetenv|\benviron(?:\.get)?|\.env)$|^ENV(?:\.fetch)?$|\$_ENV|env::var$|GetEnvironmentVar"
@@ -82,9 +82,11 @@ _LINES_BELOW = 400
 
 @remembered
 def read_at(snapshot: Snapshot, use: Use) -> Read | None:
-    if not is_code(use.file) or use.binding is not Binding.LITERAL:
+    if not is_code(use.file) or use.binding not in (Binding.LITERAL, Binding.CHAIN):
         return None
     before, after = _statement_around(snapshot.lines(use.file.path), use.claim.name_span)
+    if use.binding is Binding.CHAIN:
+        return Read("get", "", re.sub(r"[\w$.?]+$", "", before), after)
     if (getter := _GETTER.search(before)) is None:
         return Read("", "", before, after) if use.key.startswith("CONFIG_") else None
     after = after.lstrip("\"'")

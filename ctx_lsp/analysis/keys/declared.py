@@ -44,6 +44,8 @@ class Declaration:
     """As config spells them."""
     ignores_case: bool = False
     """Of the choices, and their separators too."""
+    for_none: str = ""
+    """The text that stands for no value."""
 
 
 INTEGER = re.compile(r"[-+]?(?:\d[\d_]*(?:\.0*)?|0[xX][\da-fA-F]+)")
@@ -83,7 +85,7 @@ _LITERAL = re.compile(r"""\s*(?:["']([^"']*)["']|(-?\d[\d.]*))\s*""")
 _NAMED_CHOICES = re.compile(r"\.(?:nativeEnum|enum)\((\w+)\)")
 _TAKES_MORE = re.compile(
     r"\.(?:or|catch|allow|preprocess|union|array|transform|pipe|(?i:(?:to)?(?:lower|upper)case)|insensitive)\("
-    r"|Validator\(|\bomitempty\b|\binclusive\s*=|@(?:Size|Length)"
+    r"|Validator\(|\bomitempty\b|\b(?:inclusive|groups)\s*[=:]|@(?:Size|Length|ValidateIf)"
 )
 _ANNOTATIONS = r"""(?:(?:@[\w:.]++(?:\((?:"[^"\n]*+"|[^()]|\([^()]*+\))*+\))?|\#?\[[^\n]*\])\s*+)*+"""
 _MODIFIERS = (
@@ -95,6 +97,7 @@ _MEMBER = re.compile(
     | (?P<before>[\w.]++(?:<[^;=()]*>|\[\])?)\??\s++(?P<second>\w++)(?=\s*+[;=,){{]))""",
     re.VERBOSE,
 )
+_PARSING_OPTION = re.compile(r"""\benv_parse_(\w++)["']?\s*+[=:]\s*+["']?([^"',)\s]*+)""")
 _CALLS_A_TYPE = re.compile(r"""\b([A-Z][a-z]\w*+)(?:\.valueOf)?\([\w.]++[(\[]["']\Z""")
 _ENDS_THE_CALL = re.compile(r"""["'](?:, ?["']\w*["'])?[)\]]\)""")
 _GO_FIELD = re.compile(r"\s*(\w+)\s+\*?(\S+)\s+`")
@@ -146,7 +149,17 @@ def declared_by(snapshot: Snapshot, use: Use) -> Declaration | None:
         name = named[1] if (named := _NAMED_CHOICES.search(text)) else member.type
         choices = members_of_type(snapshot, use.file, name) if re.fullmatch(r"[A-Z]\w+", name) or named else ()
         declaration = Declaration(choices=choices, ignores_case=not named and use.file.format != "python")
-    return declaration if declaration != Declaration(ignores_case=declaration.ignores_case) else None
+    if declaration == Declaration(ignores_case=declaration.ignores_case):
+        return None
+    return _as_pydantic_parses(snapshot, use, member, declaration) if use.file.format == "python" else declaration
+
+
+def _as_pydantic_parses(snapshot: Snapshot, use: Use, member: Member, declaration: Declaration) -> Declaration | None:
+    """Its `env_parse_` options turn a variable's text into a value before any field sees it."""
+    options = dict(_PARSING_OPTION.findall(snapshot.text(use.file.path)))
+    if options.get("enums") == "True" and declaration.choices and not _listed_choices(member.text):
+        return None
+    return replace(declaration, for_none=options.get("none_str", ""))
 
 
 def _of_a_call(snapshot: Snapshot, use: Use) -> Declaration | None:

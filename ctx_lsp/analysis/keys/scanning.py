@@ -144,7 +144,7 @@ def _as_region(text: Text, line: int, column: int) -> Occurrence | None:
 def _as_string(text: Text, span: Span, quote_column: int, claim: Claim | None) -> Occurrence:
     quote, end = text.index.offset(span.line, quote_column), text.index.offset(*span[2:]) + 1
     before, after = text.content[max(quote - REACH, 0) : quote], text.content[end : end + REACH]
-    site = read_site(before, text.snapshot.config.idioms)
+    site = read_site(before, text.snapshot.config.reading_idioms)
     sections = tuple(step for section in site.sections for step in split_key(section)) if site else ()
     is_claimed = claim is not None and claim.form == Form.READ
     is_sure = claim is not None and is_claimed and not claim.traits & (Trait.LOOSE | Trait.PARTIAL)

@@ -31,6 +31,13 @@ _COMMENT_ABOVE = re.compile(r"\s*(?://+|/?\*+/?|#(?![a-z])|(?=@)) ?(.*?) ?(?:\*/
 _GETS_A_SETTING = re.compile(
     r"""(?:[^\n=]{0,40}=|[ \t]+(?=\(?CONFIG_)).{0,200}?(?:["']|env\.|CONFIG_|\([\w.]*[A-Z_]{4})"""
 )
+_DURATION = r"(?:Duration|TimeSpan|timedelta|chrono::\w++)\b"
+_DURATION_BEFORE = re.compile(rf"\b{_DURATION}[?&]? (?:get)?$")
+_DURATION_AFTER = re.compile(
+    rf"(?::| | ?:?=) ?(?:\w++(?:\.|::))*{_DURATION}(?!.*\.(?:[tT]o|get|as_|count))"
+    r"| ?=.*(?:\.(?:(?:milli)?seconds|minutes|hours)|\.toDuration\(.*)$"
+)
+_DECLARES = re.compile(r" ?(?::|=(?!=))")
 _MOST_PLACES = 50
 _MOST_LINES_ABOVE = 8
 
@@ -88,6 +95,13 @@ def _may_get_a_setting(text: str, name: str) -> bool:
         return True
     places = islice(re.finditer(rf"{re.escape(name)}\b", text), _MOST_PLACES)
     return any(_GETS_A_SETTING.match(text, place.end()) for place in places)
+
+
+def is_a_duration(snapshot: Snapshot, file: FileInfo, owners: str, name: str) -> bool:
+    """Whether code declares it as a value that knows its unit, whatever its name says."""
+    alike = [each for each in mentions(snapshot, name, file) if each.file.format == file.format]
+    own = [] if owners else [each for each in alike if each.file == file and _DECLARES.match(each.after)]
+    return any(_DURATION_BEFORE.search(each.before) or _DURATION_AFTER.match(each.after) for each in own or alike)
 
 
 @remembered

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from ctx_lsp.analysis.keys.declared import up_to_its_end
 from ctx_lsp.analysis.keys.known import known
+from ctx_lsp.config import Idiom
 from ctx_lsp.extract.code.rows import is_commented_out
 from ctx_lsp.model.files import FileInfo
 from ctx_lsp.model.languages import LANGUAGES
@@ -59,8 +60,8 @@ class Sink(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def sinks_in(text: str, language: str, kinds: frozenset[str]) -> list[Sink]:
-    by_call = _by_call(text, language) if _CALLS in kinds else ()
+def sinks_in(text: str, language: str, kinds: frozenset[str], idioms: tuple[Idiom, ...]) -> list[Sink]:
+    by_call = _by_call(text, language, idioms) if _CALLS in kinds else ()
     found = {sink[:2]: sink for sink in (*_by_name(text, kinds - {_CALLS}), *by_call)}
     return sorted(sink for sink in found.values() if not is_commented_out(text, sink.start))
 
@@ -77,11 +78,17 @@ def files_with_sinks(snapshot: Snapshot) -> dict[FileInfo, set[str]]:
                 [name, *(each for each, other in _SHARES_THE_CALLS_OF.items() if other == name)],
             )
         )
+    if taught := {_sign_of(call, label) for call, label, _ in _taught_rows(snapshot.config.idioms)}:
+        asked.append((_CALLS, " OR ".join(sorted(taught)), LANGUAGES))
     found = defaultdict(set, {file: set(ALL_SINKS) for file in unsaved_files(snapshot)})
     for kind, expression, languages in asked:
         for file in live_code_matching(snapshot, expression, languages):
             found[file].add(kind)
     return found
+
+
+def _taught_rows(idioms: tuple[Idiom, ...]) -> list[list[str]]:
+    return [[call, idiom.argument, idiom.unit] for idiom in idioms if idiom.unit for call in idiom.callees]
 
 
 def _sign_of(call: str, label: str) -> str:
@@ -101,8 +108,8 @@ def unit_in_name(name: str) -> Unit | None:
     return setting_name(name).unit if sum(map(bool, map(unit_of_suffix, split_identifier(name)))) == 1 else None
 
 
-def _by_call(text: str, language: str) -> Iterator[Sink]:
-    for name, pattern, label, unit in _calls(language):
+def _by_call(text: str, language: str, idioms: tuple[Idiom, ...]) -> Iterator[Sink]:
+    for name, pattern, label, unit in _calls(language, idioms):
         for call in pattern.finditer(text) if name in text else ():
             if re.search(r"\w\Z|\b(?:def|fun|function|void|int) \Z", text[max(call.start() - 10, 0) : call.start()]):
                 continue
@@ -116,7 +123,8 @@ def _by_call(text: str, language: str) -> Iterator[Sink]:
                 end = start + len(text[start:end].partition("\n")[0].partition(" #")[0])
             if ticks := re.search(r" ?/ ?portTICK_\w+_MS$", text[start:end]):
                 yield Sink(start, start + ticks.start(), UNITS["ms"], "a division by the tick's period")
-            elif language != "go" or text.startswith("time.Duration(", start):  # Anything else there is a duration.
+            elif (language, unit.symbol) != ("go", "ns") or text.startswith("time.Duration(", start):
+                # Anything else that Go takes as nanoseconds is a duration already.
                 yield Sink(start, end, unit, call[0].rstrip("( "))
 
 
@@ -142,8 +150,9 @@ def _arguments(text: str, start: int) -> dict[str, tuple[int, int]]:
     return found
 
 
-@cache
-def _calls(language: str) -> list[tuple[str, re.Pattern[str], str, Unit]]:
+@lru_cache(maxsize=64)
+def _calls(language: str, idioms: tuple[Idiom, ...]) -> list[tuple[str, re.Pattern[str], str, Unit]]:
+    """The user's come last, and so win."""
     rows = [
         row.split() for each in {language, _SHARES_THE_CALLS_OF.get(language)} for row in known()["units"].get(each, ())
     ]
@@ -154,7 +163,7 @@ def _calls(language: str) -> list[tuple[str, re.Pattern[str], str, Unit]]:
             label,
             unit_named(unit) or TICKS,
         )
-        for call, label, unit in sorted(rows)
+        for call, label, unit in sorted(rows) + _taught_rows(idioms)
     ]
 
 

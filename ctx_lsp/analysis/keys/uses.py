@@ -10,6 +10,7 @@ from enum import Enum, auto
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from ctx_lsp.analysis.keys.chains import CHAIN_LANGUAGES, SIGNS_OF_CHAINS, chains_in
 from ctx_lsp.analysis.keys.entries import (
     OPTION_PREFIX,
     VARIABLE_NAME,
@@ -22,6 +23,7 @@ from ctx_lsp.analysis.keys.entries import (
     written_steps,
 )
 from ctx_lsp.analysis.keys.fields import SCHEMA_LANGUAGES, fields_in
+from ctx_lsp.analysis.keys.options_classes import properties_bound_to
 from ctx_lsp.analysis.platforms.charts import chart_of, reads_a_chart
 from ctx_lsp.analysis.platforms.spring import fields_of_its_type, name_span
 from ctx_lsp.analysis.settings.assertions import resolve, users
@@ -71,6 +73,8 @@ class Binding(Enum):
     """A field takes the key that is named like it."""
     MEMBER = auto()
     """A field of a type that a bound field has. Nothing in its own file says so."""
+    CHAIN = auto()
+    """Code takes the members of a config file's object, as in `config.mail.host`."""
     OPTION = auto()
     """Kconfig declares it."""
 
@@ -96,6 +100,8 @@ class Use(NamedTuple):
     @property
     def is_whole(self) -> bool:
         """Whether the key starts at the top of its file. Others may be read from a section that was picked before."""
+        if self.binding is Binding.CHAIN:
+            return True
         is_dotted = len(self.steps) > 1 and not self.claim.traits & Trait.PARTIAL
         return reads_a_chart(self.claim) or (is_dotted and self.file.format != "python") or self.is_variable
 
@@ -107,6 +113,7 @@ def uses_in(snapshot: Snapshot, file: FileInfo) -> list[Use]:
     taught = taught_in(snapshot, file).values() if snapshot.config.idioms else ()
     claims = dict.fromkeys((*snapshot.claims(file.path), *taught))
     uses = [use for claim in claims for use in _as_uses(snapshot, file, claim)]
+    uses += [Use(file, claim, key, Binding.CHAIN) for claim, key in chains_in(snapshot, file)]
     return uses + [Use(file, each.claim, key, Binding.FIELD) for each in fields_in(snapshot, file) for key in each.keys]
 
 
@@ -149,7 +156,8 @@ def bound_uses(snapshot: Snapshot) -> dict[str, list[Use]]:
 def _all_bound(snapshot: Snapshot) -> list[Use]:
     def saved() -> list[Use]:
         files = live_code_matching(snapshot, _BINDS_FIELDS, (*_SIGNS_OF_BINDING, *SCHEMA_LANGUAGES))
-        return [use for file in files for use in _bound_in(snapshot, file)]
+        files += live_code_matching(snapshot, SIGNS_OF_CHAINS, CHAIN_LANGUAGES)
+        return [use for file in dict.fromkeys(files) for use in _bound_in(snapshot, file)]
 
     unsaved = [use for file in unsaved_files(snapshot) for use in _bound_in(snapshot, file)]
     return sorted(kept_while_typing(snapshot, Binding.FIELD, saved) + unsaved, key=lambda use: use.file.path)
@@ -159,9 +167,9 @@ def _bound_in(snapshot: Snapshot, file: FileInfo) -> Iterator[Use]:
     is_bound = file.format in _SIGNS_OF_BINDING and snapshot.verdict(
         file.path, Binding.FIELD, partial(_is_bound, snapshot, file)
     )
-    for use in uses_in(snapshot, file) if is_bound or fields_in(snapshot, file) else ():
+    for use in uses_in(snapshot, file) if is_bound or fields_in(snapshot, file) or chains_in(snapshot, file) else ():
         is_literal = is_bound and file.format not in _ON_THE_JVM and not use.claim.traits & Trait.INDIRECT
-        yield from [use] if use.binding is Binding.FIELD or is_literal else ()
+        yield from [use] if use.binding in (Binding.FIELD, Binding.CHAIN) or is_literal else ()
 
 
 def _is_bound(snapshot: Snapshot, file: FileInfo) -> bool:
@@ -229,7 +237,10 @@ def uses_of(snapshot: Snapshot, entry: Entry) -> list[Use]:
 
 
 def members_beside(snapshot: Snapshot, entry: Entry) -> list[Use]:
-    """Where Spring binds the entry's table to a type in another file, the fields of that type."""
+    """Where Spring or .NET binds the entry's table to a type in another file, the fields of that type."""
+    if "__" in entry.key or (entry.file.format == "json" and "appsettings" in entry.file.path):
+        properties = properties_bound_to(snapshot, entry.steps[:-1])
+        return [Use(*placed, key, Binding.MEMBER) for placed, key in properties]
     is_for_spring = (
         entry.family is Family.NESTED and entry.file.format in ("yaml", "properties") and len(entry.steps) > 2
     )
@@ -287,7 +298,7 @@ def _is_worth_judging(snapshot: Snapshot, entry: Entry) -> bool:
     if not value or entry.family is Family.OPTION:
         return bool(value) and any(entry.key.removeprefix(OPTION_PREFIX) in part for part in options_declared(snapshot))
     if entry.family is Family.VARIABLE:
-        return not entry.is_inherited and is_perhaps_taken(snapshot, entry)
+        return not entry.is_inherited and bool(is_perhaps_taken(snapshot, entry) or members_beside(snapshot, entry))
     if "".join(entry.steps[-1:]) in bound_uses(snapshot) or members_beside(snapshot, entry):
         return True
     is_typed = entry.file.format not in ("ini", "properties")
@@ -335,7 +346,7 @@ def takes(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
     if not is_any_style and written_steps(use.key)[-1].lower() != written_steps(entry.key)[-1].lower():
         return False
     if use.steps == entry.steps:
-        return len(use.steps) > 1 or use.binding is Binding.FIELD or not setting_name(use.key).is_generic
+        return len(use.steps) > 1 or use.binding is not Binding.LITERAL or not setting_name(use.key).is_generic
     is_its_end = not use.is_whole and use.steps == entry.steps[-len(use.steps) :]
     is_rootless = use.binding is Binding.LITERAL or use.file.format == "rust"
     names_the_section = steps_of(".".join(use.claim.qualifiers[-1:])) == entry.steps[-2:-1]

@@ -31,7 +31,7 @@ def taught_in(snapshot: Snapshot, file: FileInfo) -> dict[tuple[int, int], Claim
     if not is_code(file) or file.purpose in SILENT_PURPOSES:
         return {}
     taught = {}
-    for claim in _reads(snapshot.text(file.path), snapshot.config.idioms):
+    for claim in _reads(snapshot.text(file.path), snapshot.config.reading_idioms):
         # A bare key is a constant that holds one, or else the key itself, as in a macro's row.
         holder = claim.traits and constant_named(snapshot, file, claim.name.replace("::", "."))
         if not claim.traits or holder or claim.value is not None:
@@ -41,7 +41,7 @@ def taught_in(snapshot: Snapshot, file: FileInfo) -> dict[tuple[int, int], Claim
 
 @remembered
 def taught_files(snapshot: Snapshot) -> list[FileInfo]:
-    names = [re.split(r"\W+", callee)[-1] for idiom in snapshot.config.idioms for callee in idiom.callees]
+    names = [re.split(r"\W+", callee)[-1] for idiom in snapshot.config.reading_idioms for callee in idiom.callees]
     paths = {path for name in names for path in files_naming(snapshot, name)}
     return [file for file in map(snapshot.file, sorted(paths)) if file and file.purpose not in ASIDE_PURPOSES]
 

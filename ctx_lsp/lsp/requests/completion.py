@@ -40,7 +40,7 @@ async def completion(server: Server, params: types.CompletionParams) -> dict[str
         info = snapshot.file(path) or describe_file(path, text.content[:HEAD_LENGTH], snapshot.config.format_of(path))
         line, column = text.cursor(params.position)
         lines = text.lines
-        slot = slot_at(info, lines, line, column, snapshot.config.idioms) if line <= len(lines) else None
+        slot = slot_at(info, lines, line, column, snapshot.config.reading_idioms) if line <= len(lines) else None
         offers, is_cut = offers_at(snapshot, info, line, slot) if slot else ([], False)
         if slot is None or not offers:
             return None

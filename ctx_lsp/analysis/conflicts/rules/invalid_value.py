@@ -30,7 +30,7 @@ CONFIG_FAN_DUTY=255       # Kconfig has `range 10 100`
 | Declared by | Checked |
 |---|---|
 | Kconfig | type, range, one member of a choice |
-| pydantic, zod, Joi, class-validator, Bean Validation, Go's `validate` tags | type, bounds, choices, enums |
+| pydantic, zod, Joi, class-validator, Bean Validation, .NET's options, Go's tags | type, bounds, choices, enums |
 | a JSON Schema that the file names, or `NAME.schema.json` beside it or in `schema/` | all but missing keys |
 
 A schema is never fetched. Placeholders and fields with a validator that sees the raw text are not judged.
@@ -71,6 +71,8 @@ def _nearest_declarations(snapshot: Snapshot, entry: Entry) -> list[Use]:
 def _breach(declared: Declaration, entry: Entry, text: str) -> tuple[str, list[str]] | None:
     """What the value must be, and the nearest ones that are."""
     is_option, written = entry.family is Family.OPTION, entry.claim.value or ""
+    if text == declared.for_none:
+        return None
     if is_option and declared.type is Type.TEXT:
         return None if written[0] == '"' else ("a text in double quotes", [] if '"' in text else [f'"{text}"'])
     if declared.choices:

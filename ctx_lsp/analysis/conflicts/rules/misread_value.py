@@ -108,7 +108,17 @@ def _arrives_as_text(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
     is_untyped = entry.file.format in ("ini", "properties") and use.file.format != "php"
     read = read_at(snapshot, use)
     is_plain = read is None or re.search(r"(?i)(?:\bget|getProperty|getString|\]|conf\w*|cfg|settings)$", read.getter)
-    return bool(is_plain) and (is_untyped or (entry.claim.value or "")[0] in "\"'")
+    if not is_plain or not (is_untyped or (entry.claim.value or "")[0] in "\"'"):
+        return False
+    is_given_a_type = read and re.search(r"\bbool(?:ean)?\b", read.arguments, re.IGNORECASE)
+    return not is_given_a_type and not (entry.file.format == "ini" and _has_its_own_getter(snapshot, use.file))
+
+
+def _has_its_own_getter(snapshot: Snapshot, file: FileInfo) -> bool:
+    """Whether the project wraps configparser, so that `get` may be its own and know `no` and `off`."""
+    files = {*live_code_matching(snapshot, "configparser", [file.format]), *unsaved_files(snapshot)}
+    texts = (snapshot.text(each.path) for each in files)
+    return any("configparser" in text and re.search(r"\bdef (?:get|__getitem__)\(", text) for text in texts)
 
 
 def _has_no_other_reader(snapshot: Snapshot, entry: Entry, wrong: list[Use], uses: list[Use]) -> bool:

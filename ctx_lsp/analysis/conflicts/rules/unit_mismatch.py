@@ -8,7 +8,7 @@ from ctx_lsp.analysis.conflicts.fixes import vouched_fix
 from ctx_lsp.analysis.keys.conversions import variable_of
 from ctx_lsp.analysis.keys.quoting import Quotes, Quoting
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark
-from ctx_lsp.analysis.keys.stated_units import Stated, unit_of_name, unit_of_use
+from ctx_lsp.analysis.keys.stated_units import Stated, is_a_duration, unit_of_name, unit_of_use
 from ctx_lsp.analysis.keys.units import ALL_SINKS, TICKS, Sink, files_with_sinks, sinks_in, taker_for, unit_in_name
 from ctx_lsp.analysis.keys.uses import uses_in
 from ctx_lsp.analysis.settings.constants import is_code
@@ -31,8 +31,8 @@ time.sleep(POLL)                           # takes seconds
 ```
 
 The setting's name, its comment or its docs state the unit, and they must agree. What takes another is a well-known
-call, a `TimeUnit`, or a function, parameter or variable whose name ends in a unit. Any arithmetic counts as a
-conversion.
+call, one of your [idioms](settings.md#idioms), a `TimeUnit`, or a function, parameter or variable whose name ends in a
+unit. Any arithmetic counts as a conversion, and a `Duration` needs none.
 """
 _WRAPPED = re.compile(
     r"""(?:int|float|long|Number|parse(?:Int|Long|Float)|\w+\.(?:parse\w+|valueOf)|time\.Duration|static_cast<[\w :]+>
@@ -63,7 +63,7 @@ def _faults(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Fault]:
     for each, kinds in [(file, ALL_SINKS)] if file else files_with_sinks(snapshot).items():
         text = snapshot.text(each.path) if each.purpose in LIVE_PURPOSES and is_code(each) else ""
         wrong: dict[Stated, list[Sink]] = {}
-        for sink in sinks_in(text, each.format, frozenset(kinds)) if text else ():
+        for sink in sinks_in(text, each.format, frozenset(kinds), snapshot.config.idioms) if text else ():
             if stated := _in_another_unit(snapshot, each, text, sink):
                 wrong.setdefault(stated, []).append(sink)
         yield from (_fault(each, text, sinks, stated) for stated, sinks in wrong.items())
@@ -93,6 +93,8 @@ def _in_another_unit(snapshot: Snapshot, file: FileInfo, text: str, sink: Sink) 
     if stated is None or not _differs(snapshot, file, stated.unit, sink.unit):
         return None
     if Quotes(text, file.format).at(sink.start - 1) is not Quoting.CODE:
+        return None
+    if chain and chain[0] == text[sink.start : sink.end] and is_a_duration(snapshot, file, *chain.groups()):
         return None
     is_another = chain and _holds_something_else(snapshot, file, chain, *LineIndex(text).position(sink.start))
     return None if is_another else stated

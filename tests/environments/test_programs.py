@@ -1,4 +1,4 @@
-from ctx_lsp.analysis.environments.queries import all_environments, problems_in, values_named
+from ctx_lsp.analysis.environments.queries import all_environments, problems_in, table_of, values_named
 from tests.environments.asking import check
 
 
@@ -533,19 +533,175 @@ def test_an_import_or_an_update_of_the_module_may_replace_a_setting(project):
     )
 
 
-def test_springs_inline_json_outranks_a_variable(project):
+def test_a_variable_or_an_argument_replaces_a_spring_list_but_one_item_in_dotnet(project):
     check(
         project,
         """
-        //- src/main/resources/application.properties
-        tram.seats=40
+        //- tram/src/main/resources/application.yml
+        tram:
+          stops: [quay, mill]
+          bells: [low, high]
+        //- tram/src/main/resources/application.properties
+        tram.cars[0]=red
+        tram.cars[1]=blue
+        tram.crew[0].name=Ada
+        tram.crew[0].shift=late
+        tram.fares[0]=2
+        tram.doors[1]=rear
+        tram.stops-shown=4
+        //- ferry/appsettings.json
+        {"Stops": ["a", "b"]}
         //- compose.yaml
         services:
           tram:
-            build: .
-            environment:
-              TRAM_SEATS: 50
-              SPRING_APPLICATION_JSON: '{"tram": {"seats": 60}}'
+            build: tram
+            command: --tram.doors[0]=front
+            environment: {TRAM_STOPS_0: depot, TRAM_CARS_0_: black, TRAM_CREW_0_NAME: Bo, TRAM_FARES: "3,4"}
+          ferry:
+            build: ferry
+            environment: {Stops__0: c}
         """,
-        "tram.seats @ default = ?compose.yaml",
+        """
+        tram.stops @ default = ?compose.yaml
+        tram.stops-shown @ default = 4
+        tram.bells @ default = [low, high]
+        tram.cars[0] @ default = black
+        tram.cars[1] @ default = -
+        tram.crew[0].name @ default = Bo
+        tram.crew[0].shift @ default = -
+        tram.fares[0] @ default = ?compose.yaml
+        tram.doors[1] @ default = -
+        Stops:0 @ default = c
+        Stops:1 @ default = b
+        """,
+    )
+
+
+def test_springs_own_keys_choose_documents_and_are_no_settings(project):
+    snapshot = check(
+        project,
+        """
+        //- src/main/resources/application.properties
+        spring.profiles.active=calm
+        spring.profiles.group.live[0]=cloud
+        spring.profiles.group.live[1]=audit
+        kiln.log=${spring.profiles.active}.log
+        kiln.fan=1
+        #---
+        spring.config.activate.on-profile=cloud
+        kiln.fan=2
+        #---
+        spring.config.activate.on-profile[0]=calm
+        spring.config.activate.on-profile[1]=audit
+        kiln.vents=3
+        """,
+        """
+        kiln.fan @ live = 2
+        kiln.vents @ live = 3
+        kiln.vents @ cloud = -
+        kiln.log @ calm = calm.log
+        kiln.log @ live = ?application.properties
+        """,
+    )
+    assert [each.name for each in all_environments(snapshot)] == ["audit", "calm", "cloud", "live", "default"]
+    assert not [each.name for each in table_of(snapshot, ["cloud", "audit"]) if "activate" in each.name]
+
+
+def test_a_dotnet_read_without_a_default_is_no_fallback(project):
+    snapshot = check(
+        project,
+        """
+        //- appsettings.json
+        {"Ferry": {"Seats": 40}}
+        //- Program.cs
+        var seats = builder.Configuration["Ferry:Seats"];
+        var crew = builder.Configuration.GetValue<int>("Ferry:Crew");
+        var dock = builder.Configuration["Ferry:Dock"] ?? "east";
+        """,
+        """
+        Ferry:Crew @ default = -
+        Ferry:Dock @ default = east
+        """,
+    )
+    assert [each.overridden for each in values_named(snapshot, "Ferry:Seats").in_force] == [()]
+
+
+def test_a_launch_profile_is_a_local_run_of_its_environment(project):
+    snapshot = check(
+        project,
+        """
+        //- Ferry/appsettings.json
+        {"Ferry": {"Seats": 40, "Crew": 3}}
+        //- Ferry/appsettings.Staging.json
+        {"Ferry": {"Crew": 5}}
+        //- Ferry/Program.cs
+        var tide = Environment.GetEnvironmentVariable("FERRY_TIDE") ?? "low";
+        //- Ferry/Properties/launchSettings.json
+        {"profiles": {
+          "http": {"environmentVariables": {"ASPNETCORE_ENVIRONMENT": "Development", "Ferry__Seats": "4"}},
+          "https": {"environmentVariables": {"ASPNETCORE_ENVIRONMENT": "Development", "Ferry__Seats": "4"}},
+          "stage": {
+            "commandLineArgs": "--Ferry:Seats 8",
+            "environmentVariables": {"ASPNETCORE_ENVIRONMENT": "Staging", "FERRY_TIDE": "high"}
+          },
+          "bare": {"environmentVariables": {"ASPNETCORE_ENVIRONMENT": "Trial"}}
+        }}
+        //- compose.staging.yaml
+        services:
+          ferry: {build: Ferry, environment: {Ferry__Seats: 60}}
+        """,
+        """
+        Ferry:Seats @ Development = 4
+        Ferry:Seats @ default = 40
+        Ferry:Seats @ Staging = 60 | 8
+        Ferry:Crew @ Staging = 5
+        FERRY_TIDE @ Development = low
+        FERRY_TIDE @ Staging = low | high
+        """,
+    )
+    assert [each.name for each in all_environments(snapshot)] == ["Development", "Staging", "default"]
+    assert [each.target for each in values_named(snapshot, "Ferry:Seats", "Development").in_force] == ["Ferry/http"]
+
+
+def test_sources_that_code_adds(project):
+    check(
+        project,
+        """
+        //- Ferry/appsettings.json
+        {"Ferry": {"Seats": 40, "Crew": 3, "Decks": 1, "Dock": "north"}}
+        //- Ferry/tides.json
+        {"Ferry": {"Crew": 4}}
+        //- Ferry/fleet.Staging.json
+        {"Ferry": {"Decks": 2}}
+        //- Ferry/Program.cs
+        builder.Configuration.AddJsonFile("tides.json").AddJsonFile($"fleet.{stage}.json", optional: true);
+        builder.Configuration.AddJsonFile("appsettings.json").AddEnvironmentVariables(prefix: "BOAT_");
+        // builder.Configuration.AddAzureKeyVault(vault);
+        //- Barge/appsettings.json
+        {"Barge": {"Tons": 9}}
+        //- Barge/Program.cs
+        builder.Configuration.AddAzureKeyVault(vault, credential);
+        //- kiln/src/main/resources/application.properties
+        kiln.fan=1
+        //- kiln/src/main/resources/glaze.properties
+        kiln.fan=2
+        kiln.coats=3
+        //- kiln/src/main/java/Kiln.java
+        @PropertySource("classpath:glaze.properties")
+        class Kiln {
+            @Value("${kiln.coats:1}") int coats;
+        }
+        //- compose.yaml
+        services:
+          ferry: {build: Ferry, environment: {BOAT_Ferry__Seats: 60}}
+        """,
+        """
+        Ferry:Seats @ default = 60
+        Ferry:Dock @ default = north
+        Ferry:Crew @ default = ?tides.json
+        Ferry:Decks @ default = ?fleet.Staging.json
+        Barge:Tons @ default = ?Program.cs
+        kiln.fan @ default = 1
+        kiln.coats @ default = ?glaze.properties
+        """,
     )

@@ -11,7 +11,7 @@ from ctx_lsp.analysis.environments.reading.entries import unquoted
 from ctx_lsp.analysis.keys.fields import fields_in
 from ctx_lsp.analysis.settings.constants import evaluate, is_code, value_site
 from ctx_lsp.model.environments import Source
-from ctx_lsp.model.facts import Form, Trait
+from ctx_lsp.model.facts import Claim, Form, Trait
 from ctx_lsp.model.files import PlacedClaim
 from ctx_lsp.store.claim_lookup import claims_named
 from ctx_lsp.store.claim_terms import Shelf
@@ -36,11 +36,20 @@ def reads_of(snapshot: Snapshot, name: str, key: Callable[[str], str]) -> list[R
         file, claim = placed
         names = (claim.name,) if claim.form == Form.READ else claim.aliases if claim.form == Form.INITIAL else ()
         is_own = is_code(file) and file.format != "shell" and not claim.traits & (Trait.PARTIAL | Trait.INDIRECT)
-        if is_own and (spelled := next((each for each in names if key(each) == wanted), None)):
+        if (
+            is_own
+            and not _is_the_read(claim)
+            and (spelled := next((each for each in names if key(each) == wanted), None))
+        ):
             found.append(Read(file.format, _fallback(snapshot, placed, spelled)))
     known = {each.source[2:4] for each in found}
     bound = (Read(each.file.format, _fallback(snapshot, each, name)) for each in _bound_fields(snapshot, name))
     return found + [each for each in bound if each.source[2:4] not in known]
+
+
+def _is_the_read(claim: Claim) -> bool:
+    """A variable that starts with the key's own value has no other to fall back on."""
+    return claim.form == Form.INITIAL and any(f'"{key}"' in (claim.value or "")[1:] for key in claim.aliases)
 
 
 def _bound_fields(snapshot: Snapshot, name: str) -> Iterator[PlacedClaim]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ctx_lsp.model.environments import Source
 from ctx_lsp.model.files import Problem, Purpose
+from ctx_lsp.store.claim_lookup import holds_code
 from ctx_lsp.store.path_lookup import paths_and_hashes
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import purpose_of
@@ -17,6 +18,10 @@ _LIVE = (Purpose.MAIN, Purpose.DEPLOYMENT, Purpose.DEFAULTS)
 _FOLDER_OF_AN_ENVIRONMENT = re.compile(r"(?<![^/])(?:overlays|envs?|env\.d|environments|clusters|boards)/.*")
 _NEVER_READ = ("markdown", "rst", "asciidoc", "log", "commit", "c", "cpp", "java", "kotlin", "csharp", "go", "rust")
 _ONLY_NAMED = ("javascript", "typescript", "php")
+_MANIFEST = (
+    r"pyproject\.toml|setup\.py|manage\.py|package\.json|composer\.json|Gemfile|go\.mod|Cargo\.toml|pom\.xml"
+    r"|build\.gradle(?:\.kts)?|[^/]+\.(?:sln|csproj)|(?:LICEN[CS]E|COPYING)(?:\.txt)?"
+)
 SAMPLE = re.compile(r"(?i)(?:^|[._-])(?:examples?|samples?|templates?|tmpl|dist|schema|bak|backup|old|orig)(?:$|[._-])")
 """Names that look like an environment's, on files that nothing loads."""
 
@@ -65,6 +70,12 @@ class Files:
         live = [path for path in found if _purpose(folder_of(path)) in _LIVE]
         return live or [path for path in found if _purpose(folder_of(path)) == Purpose.EXAMPLE and "doc" not in path]
 
+    def project_around(self, folder: str) -> str:
+        """The nearest folder with a manifest and code of its own, or else the root."""
+        roots = _folders_of(self.matching(_MANIFEST))
+        above = (each for each in folders_above(folder) if each and each in roots)
+        return next((each for each in above if holds_code(self.snapshot, each.rstrip("/"))), "")
+
     def has(self, path: str) -> bool:
         return self.snapshot.file(path) is not None
 
@@ -95,6 +106,11 @@ def _matching(listing: str, pattern: str) -> tuple[str, ...]:
     return tuple(path for path, tail in _split(listing) if search(tail))
 
 
+@lru_cache(maxsize=2)
+def _folders_of(paths: tuple[str, ...]) -> set[str]:
+    return set(map(folder_of, paths))
+
+
 @lru_cache(maxsize=1024)
 def _purpose(folder: str) -> Purpose:
     """An environment may be called `test` or `demo`."""
@@ -117,6 +133,11 @@ def joined(folder: str, relative: str) -> str:
 def joined_folder(folder: str, relative: str) -> str:
     path = joined(folder, relative)
     return "" if path == "." else f"{path}/"
+
+
+def overlap(one: str, other: str) -> bool:
+    """Whether one of two folders holds the other."""
+    return one.startswith(other) or other.startswith(one)
 
 
 def folders_above(path: str) -> list[str]:

@@ -73,6 +73,11 @@ def chain_in(layers: Iterable[Layer], key: str) -> list[Source]:
     return chain
 
 
+def lists_in(layer: Layer) -> dict[str, Source]:
+    """Those that it sets item by item, by key, each with its first line."""
+    return {key.partition("[")[0]: chain[-1] for key, chain in reversed([*layer.sets.items()]) if "[" in key}
+
+
 @dataclass(eq=False)
 class Stack:
     """The layers of one application, build or container in one environment."""
@@ -103,6 +108,11 @@ class Stack:
                 found.setdefault(placeholder.name, []).append(source.name)
         return found
 
+    @lazy
+    def lists(self) -> list[dict[str, Source]]:
+        """`lists_in` for each layer."""
+        return [lists_in(layer) for layer in self.layers]
+
     def names(self) -> Iterable[str]:
         return (chain[-1].name for layer in self.layers for chain in layer.sets.values())
 
@@ -114,8 +124,9 @@ class Container(Stack):
     image: str = ""
     built_from: str | None = None
     """The folder whose code it runs, where that is written down."""
-    started_with: list[Layer] = field(default_factory=list)
-    """Its arguments and mounted files, which only some frameworks read."""
+    command: list[Source] = field(default_factory=list)
+    gaps: list[Layer] = field(default_factory=list)
+    """What may reach a program beside its variables and its command, such as a mounted file."""
     dockerfile: str = ""
     """Its path, where the workspace builds the image."""
 
@@ -159,6 +170,14 @@ class Unit:
     def started(self, environment: str, given: Lookup) -> Sequence[Stack]:
         """`stacks`, for a program whose files may depend on the variables and arguments that it is given."""
         return self.stacks(environment)
+
+    def local_runs(self, environment: str) -> Sequence[Container]:
+        """The ways to start a program without a deployment, where its own files describe them."""
+        return ()
+
+    def added_by_code(self) -> Sequence[Layer]:
+        """What a program's code loads beside the framework's files. Source code outdates no unit, so it is not kept."""
+        return ()
 
     @property
     def selectors(self) -> tuple[str, ...]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 FALLBACK, VARIABLE, ARGUMENT, MOUNTED = "fallback in code", "variable", "argument", "mounted file"
-SDK = "SDK"
+PROPERTY, INLINE_JSON, ADDED = "system property", "inline JSON", "added by code"
+BOOTSTRAP, CONFIG_SERVER, SDK = "bootstrap file", "config server", "SDK"
 BASE, PROFILE, LOCAL, LOCAL_PROFILE = "base file", "profile file", "local file", "local profile file"
 
 
@@ -19,19 +20,19 @@ class Platform:
     variables: Callable[[str], tuple[str, ...]] = lambda name: ()
     """The variables that set a name, weakest first."""
     selectors: tuple[str, ...] = ()
-    """The variables that choose a program's profile, strongest first."""
+    """The variables and arguments that choose a program's profile, strongest first."""
     unselected: str | None = None
     """The profile of a program that is started with none. None where only its code knows."""
     escapes: tuple[str, ...] = ()
     """Variables that bring in settings from elsewhere."""
-    outranking: tuple[str, ...] = ()
-    """Likewise, but what they bring wins over the other variables."""
     languages: tuple[str, ...] = ()
     """Those whose reads give a fallback."""
     runtime: str = ""
     """A pattern for the Dockerfile of an image that runs it."""
     fills_from_itself: bool = False
     """Whether a placeholder may name another setting, and not only a variable."""
+    replaces_lists: bool = False
+    """Whether a layer that sets any of a list takes the rest of it away."""
 
 
 def _spring_key(name: str) -> str:
@@ -41,7 +42,9 @@ def _spring_key(name: str) -> str:
 def _spring_variables(name: str) -> tuple[str, ...]:
     dashed = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "-", name).upper().replace(".", "_")
     dashed = dashed.replace("[", "_").replace("]", "")
-    return tuple(dict.fromkeys((name, dashed.replace("-", "_"), dashed.replace("-", ""))))
+    spellings = (dashed.replace("-", "_"), dashed.replace("-", ""))
+    ends = ("_", "") if name.endswith("]") else ("",)
+    return tuple(dict.fromkeys((name, *(each + end for each in spellings for end in ends))))
 
 
 def _dotnet_key(name: str) -> str:
@@ -54,39 +57,43 @@ def _rails_key(name: str) -> str:
 
 SPRING = Platform(
     "Spring",
-    (FALLBACK, "bootstrap file", BASE, PROFILE, MOUNTED, VARIABLE, ARGUMENT, "config server"),
+    (FALLBACK, ADDED, BOOTSTRAP, BASE, PROFILE, MOUNTED, VARIABLE, PROPERTY, INLINE_JSON, ARGUMENT, CONFIG_SERVER),
     _spring_key,
     _spring_variables,
     selectors=("SPRING_PROFILES_ACTIVE", "spring.profiles.active"),
     unselected="",
-    outranking=("SPRING_APPLICATION_JSON", "spring.application.json"),
     escapes=(
         "SPRING_CONFIG_LOCATION",
         "SPRING_CONFIG_ADDITIONAL_LOCATION",
         "SPRING_CONFIG_ADDITIONALLOCATION",
         "SPRING_CONFIG_IMPORT",
+        "SPRING_CONFIG_NAME",
+        "spring.config.name",
+        "spring.config.import",
         "spring.config.location",
         "spring.config.additional-location",
     ),
     languages=("java", "kotlin", "scala"),
     runtime=r"java|jdk|jre|temurin|corretto|\.jar",
     fills_from_itself=True,
+    replaces_lists=True,
 )
 DOTNET = Platform(
     ".NET",
-    (FALLBACK, BASE, PROFILE, MOUNTED, VARIABLE, ARGUMENT),
+    (FALLBACK, BASE, PROFILE, MOUNTED, VARIABLE, ARGUMENT, ADDED),
     _dotnet_key,
     lambda name: tuple(dict.fromkeys((name, name.replace(":", "__")))),
-    selectors=("DOTNET_ENVIRONMENT", "ASPNETCORE_ENVIRONMENT"),
+    selectors=("DOTNET_ENVIRONMENT", "ASPNETCORE_ENVIRONMENT", "environment"),
     unselected="Production",
     languages=("csharp",),
     runtime="dotnet",
 )
+LAUNCH = Platform(".NET", ("launch profile",))
 RAILS = Platform(
     "Rails",
     (BASE, PROFILE, LOCAL, LOCAL_PROFILE, "initializer", VARIABLE),
     _rails_key,
-    selectors=("RAILS_ENV", "RACK_ENV"),
+    selectors=("RAILS_ENV", "RACK_ENV", "environment"),
     unselected="development",
     runtime="ruby|rails|bundle",
 )
@@ -94,7 +101,7 @@ DJANGO = Platform(
     "Django",
     ("settings module", "settings class"),
     lambda name: name.removeprefix("settings."),
-    selectors=("DJANGO_CONFIGURATION", "DJANGO_SETTINGS_MODULE"),
+    selectors=("DJANGO_CONFIGURATION", "DJANGO_SETTINGS_MODULE", "configuration", "settings"),
     runtime=r"python|\bpip|corn\b|manage\.py",
 )
 

@@ -28,7 +28,7 @@ def resolve(setup: Setup, name: str, environments: Sequence[str], near: str | No
         setup.files.snapshot.checkpoint()
         chains = [each for unit in programs for each in in_program(setup, unit, name, environment)]
         if not programs and all(each.winner.layer == SDK for each in found[environment]):
-            chains = as_variable(setup, name, environment) or _as_value(setup, name, environment)
+            chains = as_variable(setup, name, environment, near) or _as_value(setup, name, environment)
         found[environment] += dict.fromkeys(
             InForce(environment, target, *_outcome(name, chain)) for target, chain in chains if chain
         )

@@ -1,67 +1,26 @@
 """What a workspace has of each platform, and which of it runs together in an environment."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from ctx_lsp.analysis.environments import listed
 from ctx_lsp.analysis.environments.builds import boards, platformio
 from ctx_lsp.analysis.environments.deployments import compose, dotenv, helm, kustomize
-from ctx_lsp.analysis.environments.deployments.starting import started_with
-from ctx_lsp.analysis.environments.files import Contents, Files, contents_of, folder_of, folders_above, name_of
-from ctx_lsp.analysis.environments.layers import Chain, Container, Layer, Stack, Unit, chain_in, layer_of, lazy
+from ctx_lsp.analysis.environments.deployments.starting import command_over, started_with
+from ctx_lsp.analysis.environments.files import Contents, Files, contents_of, folder_of, folders_above, overlap
+from ctx_lsp.analysis.environments.layers import Container, Stack, Unit, chain_in, layer_of, lazy
 from ctx_lsp.analysis.environments.platforms import COMPOSE
+from ctx_lsp.analysis.environments.processes import Process
 from ctx_lsp.analysis.environments.programs import django, dotnet, rails, spring
 from ctx_lsp.analysis.environments.reading.variables import image_variables
-from ctx_lsp.model.environments import DEFAULT, Environment, Source
+from ctx_lsp.model.environments import DEFAULT, Environment
 from ctx_lsp.store.snapshot import Snapshot
-from ctx_lsp.text.secrets import MASK
-from ctx_lsp.text.words import compact
 
 _FINDERS = (spring, dotnet, rails, django, dotenv, compose, helm, kustomize, boards, platformio)
 _latest: dict[Path, "Setup"] = {}
 """One at most, so that the first hover after an edit need not read 200 boards again."""
-
-
-class Process(NamedTuple):
-    """A running program's variables: its container's, over those of its image and of the dotenv files that it loads."""
-
-    container: Container | None = None
-    below: tuple[Stack, ...] = ()
-
-    @property
-    def stacks(self) -> tuple[Stack, ...]:
-        return (*self.below, self.container) if self.container else self.below
-
-    @property
-    def started_with(self) -> list[Layer]:
-        return [layer for stack in self.stacks if isinstance(stack, Container) for layer in stack.started_with]
-
-    @property
-    def is_certain(self) -> bool:
-        """Whether it is known to run the code. A manifest names only an image, which may be anyone's."""
-        return self.container is None or self.container.built_from is not None
-
-    def variable(self, name: str) -> Chain:
-        return [source for stack in self.stacks for source in stack.chain(name)]
-
-    def given(self, name: str) -> Chain:
-        """An argument or a variable."""
-        return [*self.variable(name), *(each for each in chain_in(self.started_with, name) if each.name)]
-
-    def selector(self, program: Unit) -> Source | None:
-        """The line that chooses the program's profile."""
-        names = program.selectors if self.container else ()
-        chains = [*(chain_in(self.started_with, name) for name in names), *map(self.variable, names)]
-        found = next((source for chain in chains for source in chain[::-1] if source.name), None)
-        return found.doubted("it is masked") if found and MASK in (found.value or "") else found
-
-    def is_named_for(self, program: Unit) -> bool:
-        if not self.container or not program.folder:
-            return False
-        names = (*self.container.target.split("/"), name_of(self.container.image).partition(":")[0])
-        return compact(name_of(program.folder)) in map(compact, names)
 
 
 def setup_of(snapshot: Snapshot) -> "Setup":
@@ -91,6 +50,8 @@ class Setup:
         self._running_names = {
             name.lower() for unit in self.units if unit.role != "build" for name in unit.environments
         }
+        self._homes: dict[Stack, str] = {}
+        """The folder of the deployment that each is part of."""
         self._containers: dict[str, list[Container]] = {}
         self._processes: dict[tuple[Unit | str, str], list[Process]] = {}
         self._images: dict[tuple[str, ...], tuple[Stack, ...]] = {}
@@ -112,34 +73,55 @@ class Setup:
     def deployed(self, environment: str) -> list[Stack]:
         """What the user lists takes the place of what was found under that name."""
         units = [unit for unit in self._listed if unit.spelling(environment)] or self._deployments
-        return [stack for unit in units if unit.spelling(environment) for stack in unit.stacks(environment)]
+        found = {each: unit.folder for unit in units if unit.spelling(environment) for each in unit.stacks(environment)}
+        self._homes |= found
+        return list(found)
+
+    def project_of(self, container: Container) -> str:
+        """The folder whose code an image from elsewhere may hold: a deployment is for the project that it is in."""
+        return self.project_around(self._homes.get(container, container.built_from or ""))
+
+    def reaches(self, container: Container, folder: str) -> bool:
+        return overlap(self.project_of(container) if container.built_from is None else container.built_from, folder)
+
+    @lazy
+    def project_around(self) -> Callable[[str], str]:
+        return cache(self.files.project_around)
+
+    def local_runs(self, environment: str) -> list[Container]:
+        return [each for unit in self.programs for each in unit.local_runs(environment)]
 
     def containers(self, environment: str) -> list[Container]:
-        """Those of its own deployments, or else those of the base files that start its profile or load its file."""
+        """Those of its own deployments; in a project with none, the base files' that start its profile or load it."""
         if environment not in self._containers:
             self._containers[environment] = self._containers_of(environment)
         return self._containers[environment]
 
     def _containers_of(self, environment: str) -> list[Container]:
-        if own := [stack for stack in self.deployed(environment) if isinstance(stack, Container)]:
-            return own
-        programs = [unit for unit in self.programs if unit.spelling(environment)]
-        modes = {
-            f"{unit.folder}.env.{unit.spelling(environment)}"
-            for unit in self.dotenvs.values()
-            if unit.spelling(environment)
-        }
+        own = [stack for stack in self.deployed(environment) if isinstance(stack, Container)]
+
+        def is_left(unit: Unit) -> bool:
+            is_deployed = any(
+                overlap(self.project_of(each), unit.folder) or self.reaches(each, unit.folder) for each in own
+            )
+            return bool(unit.spelling(environment)) and not is_deployed
+
+        programs = list(filter(is_left, self.programs))
+        modes = {f"{unit.folder}.env.{unit.spelling(environment)}" for unit in filter(is_left, self.dotenvs.values())}
 
         def starts(container: Container, unit: Unit) -> bool:
-            chosen = Process(container).selector(unit)
-            is_its_image = container.built_from is not None and _overlap(container.built_from, unit.folder)
-            profiles = chosen.value if chosen else unit.platform.unselected if is_its_image else ""
+            process = Process(container)
+            if not (self.reaches(container, unit.folder) or process.is_named_for(unit)):
+                return False
+            chosen = process.selector(unit)
+            profiles = chosen.value if chosen else unit.platform.unselected if process.is_certain else ""
             return unit.spelling(environment) in map(unit.spelling, (profiles or "").replace(" ", "").split(","))
 
         base = (
             stack for stack in (self.deployed(DEFAULT) if programs or modes else ()) if isinstance(stack, Container)
         )
-        return [each for each in base if modes & each.paths or any(starts(each, unit) for unit in programs)]
+        started = (each for each in base if modes & each.paths or any(starts(each, unit) for unit in programs))
+        return list(dict.fromkeys([*own, *started]))
 
     def running(self, code: Unit | str, environment: str) -> list[Process]:
         """The processes that may run a program, or the code in a folder. None where it has no part there."""
@@ -150,26 +132,36 @@ class Setup:
     def _running(self, code: Unit | str, environment: str) -> list[Process]:
         folder = code if isinstance(code, str) else code.folder
         containers = self.containers(environment)
-        built = [each for each in containers if each.built_from is not None and _overlap(each.built_from, folder)]
+        pulled = [
+            each
+            for each in containers
+            if each.built_from is None
+            and (self.reaches(each, folder) or (isinstance(code, Unit) and Process(each).is_named_for(code)))
+        ]
+        built = [each for each in containers if each.built_from is not None and self.reaches(each, folder)]
         if isinstance(code, Unit):  # A web server may be built from the same folder.
             built = [
                 each for each in built if re.search(code.platform.runtime, self.files.text(each.dockerfile))
             ] or built
         found = [
             Process(each, (*self.dotenv(folder, environment, each), *self._image(folder, each)))
-            for each in built or [each for each in containers if each.built_from is None]
+            for each in built or pulled
         ]
         if isinstance(code, Unit):
             others = [each for each in self.programs if each.folder != folder]
             found = [each for each in found if each.is_named_for(code) or not any(map(each.is_named_for, others))]
             found = [each for each in found if each.is_named_for(code) or each.selector(code)] or found
+        below = self.dotenv(folder, environment, None)
+        owners = (
+            [code] if isinstance(code, Unit) else [each for each in self.programs if folder.startswith(each.folder)]
+        )
+        found += [Process(each, below) for unit in owners for each in unit.local_runs(environment)]
         if found:
             return found
-        below = self.dotenv(folder, environment, None)
         kin = [
             each
             for each in self.programs
-            if (_overlap(each.folder, folder) if isinstance(code, str) else each.platform is code.platform)
+            if (overlap(each.folder, folder) if isinstance(code, str) else each.platform is code.platform)
         ]
         kin += filter(None, [self._dotenv_above(folder)])
         has_part = environment == DEFAULT or any(each.spelling(environment) for each in kin)
@@ -204,6 +196,7 @@ class Setup:
     def _image(self, folder: str, container: Container) -> tuple[Stack, ...]:
         """Where no file says which Dockerfile makes an image, the only one that is nearest above the code does."""
         paths = self._dockerfiles if container.built_from is None else []
+        paths = [path for path in paths if path.startswith(self.project_of(container))]
         nearest = ([path for path in paths if folder_of(path) == each] for each in folders_above(folder))
         chosen = tuple(next(filter(None, nearest), paths))
         if chosen not in self._images:
@@ -213,11 +206,12 @@ class Setup:
     def _image_of(self, paths: tuple[str, ...]) -> tuple[Stack, ...]:
         images = [image_variables(path, self.files.text(path), "", {}) for path in paths]
         layers = [layer_of("image", (source for variables, _ in images for source in variables))]
-        started = started_with((command for _, commands in images for command in commands), layers, ())
-        if len(paths) > 1:
-            doubt = "it is not known which Dockerfile makes the image"
-            layers, started = ([each.doubted(doubt) for each in group] for group in (layers, started))
-        return (Container(COMPOSE, "", layers, started_with=started),) if images else ()
+        commands = [command_over(parts, ()) for _, parts in images]
+        if len(paths) < 2:
+            return tuple(Container(COMPOSE, "", layers, command=each) for each in commands)
+        doubt = "it is not known which Dockerfile makes the image"
+        gaps = [layer.doubted(doubt) for each in commands for layer in started_with(each, partial(chain_in, layers))]
+        return (Container(COMPOSE, "", [each.doubted(doubt) for each in layers], gaps=gaps),)
 
     @lazy
     def _dockerfiles(self) -> list[str]:
@@ -226,10 +220,6 @@ class Setup:
 
 def all_stacks(unit: Unit) -> list[Stack]:
     return [stack for name in unit.environments for stack in unit.stacks(name)]
-
-
-def _overlap(one: str, other: str) -> bool:
-    return one.startswith(other) or other.startswith(one)
 
 
 def _joined_by_name(units: Iterable[Unit]) -> dict[str, Environment]:

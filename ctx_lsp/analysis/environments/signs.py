@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from ctx_lsp.config import Config
+from ctx_lsp.text.framework_files import DOTNET_FILE, SPRING_FILE
 
 _OF_AN_ENVIRONMENT = re.compile(
     r"""(?:^|/)(?:
-        (?:application|bootstrap)-[^/]+\.(?:ya?ml|properties) | (?i:appsettings\.[^/]+\.json)
+        launchSettings\.json
         | (?:environments|settings)/[^/]+\.(?:rb|yml|py) | settings_\w+\.py | \w+_settings\.py
         | \.env\.(?!example|sample|dist|template)[^/]+ | (?:docker-)?compose[._-][^/]+\.ya?ml
         | (?:values[._-][^/]+|[^/]+[._-]values)\.ya?ml
@@ -18,12 +19,15 @@ _OF_AN_ENVIRONMENT = re.compile(
     )$""",
     re.VERBOSE,
 )
-_OF_SEVERAL = re.compile(r"(?:^|/)(?:application\.(?:ya?ml|properties)|settings\.py|config\.py|config/\w+\.yml)$")
+_OF_A_FRAMEWORK = re.compile(rf"(?:^|/)(?:{SPRING_FILE}|{DOTNET_FILE})$")
+_OF_SEVERAL = re.compile(r"(?:^|/)(?:settings\.py|config\.py|config/\w+\.yml)$")
 _BASE_MODULE = re.compile(r"/(?:base|common|defaults?|__init__)(?:_settings)?\.py$")
 
 
 @lru_cache(maxsize=4096)
 def _kind_of(path: str) -> int:
+    if named := _OF_A_FRAMEWORK.search(path):
+        return 2 if any(named.groups()) else 1
     if _OF_AN_ENVIRONMENT.search(path):
         return 1 if _BASE_MODULE.search(path) else 2
     return 1 if _OF_SEVERAL.search(path) else 0

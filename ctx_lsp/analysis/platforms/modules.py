@@ -6,9 +6,10 @@ from ctx_lsp.model.files import FileInfo
 from ctx_lsp.store.path_lookup import files_like
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.framework_files import SPRING_FILE
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts")
-_APPLICATION_CONFIG = re.compile(r"src/main/resources/(?:config/)?(?:application|bootstrap)[^/]*$")
+_APPLICATION_CONFIG = re.compile(rf"src/main/resources/(?:config/)?{SPRING_FILE}$")
 _DEPENDENCY = re.compile(
     r"""<dependency>.{0,300}?<artifactId>([\w.-]++)<(?!(?:(?!</dependency>).){0,300}?<scope>test)
     | (?:implementation|api|compile)\W{1,3}project\W{2,12}(?:[\w.-]++:)*+([\w.-]++)""",

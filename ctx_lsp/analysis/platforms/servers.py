@@ -29,6 +29,7 @@ from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.path_lookup import files_like
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.framework_files import SPRING_FILE
 from ctx_lsp.text.setting_names import setting_name
 
 _EXPOSE = re.compile(
@@ -155,7 +156,7 @@ def listening_ports(snapshot: Snapshot, file: FileInfo | None) -> Iterator[Pairi
     named = {each.file for each in claims_named(snapshot, Shelf.STATED, "serverport", file)}
     programs: dict[str, list[PlacedClaim]] = {}
     for config in sorted({*named, *files_like(snapshot, "", "gunicorn*.py")}):
-        if config.format == "python" or re.search(r"(?:^|/)application[^/]*$", config.path):
+        if config.format == "python" or re.search(rf"(?:^|/){SPRING_FILE}$", config.path):
             programs.setdefault(config.scope, []).extend(_binds(snapshot, config))
     yield from (_listening_port(snapshot, ports) for ports in programs.values() if ports)
 

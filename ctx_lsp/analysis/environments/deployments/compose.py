@@ -1,11 +1,12 @@
 """Compose: files merged over the base, and each service's image, `env_file` and `environment`."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ctx_lsp.analysis.environments.deployments.dotenv import NO_MODES
-from ctx_lsp.analysis.environments.deployments.starting import started_with
+from ctx_lsp.analysis.environments.deployments.starting import CMD, ENTRYPOINT, command_over, mounted
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, joined, joined_folder, name_of
 from ctx_lsp.analysis.environments.layers import Chain, Container, Layer, Stack, Unit, filled, layer_of
 from ctx_lsp.analysis.environments.platforms import COMPOSE
@@ -77,6 +78,7 @@ class _Service:
     env_files: list[tuple[Source, Tree]] = field(default_factory=list)
     single: dict[str, Source] = field(default_factory=dict)
     """The keys that a later file replaces."""
+    command: dict[str, list[Source]] = field(default_factory=dict)
     mounts: list[Source] = field(default_factory=list)
     gaps: list[Source] = field(default_factory=list)
 
@@ -150,7 +152,7 @@ class _Merge:
                 if all(other != earlier.value for earlier, _ in service.env_files) or not other:
                     service.env_files.append((source._replace(value=other), item))
         singles = {key: at(build, key) for key in ("context", "dockerfile", "dockerfile_inline", "target")}
-        singles |= {key: at(tree, key) for key in ("image", "command", "entrypoint")}
+        singles["image"] = at(tree, "image")
         for key, value in (singles | ({"context": build} if isinstance(build, Scalar) else {})).items():
             if found := [self._filled(scalar) for scalar in trees.scalars(value)]:
                 text = " ".join(each.value or "$" for each in found)
@@ -159,7 +161,18 @@ class _Merge:
             service.single["context"] = trees.first_source(build, path)._replace(value=folder)
         if _replaces(build) and not table(build):
             service.single.pop("context", None)
+        for key, part in (("entrypoint", ENTRYPOINT), ("command", CMD)):
+            if (written := at(tree, key)) is not None:
+                service.command[part] = list(self._command(part, written, path))
         service.mounts += [scalar.source for scalar in trees.scalars(at(tree, "volumes"))]
+
+    def _command(self, part: str, written: Tree, path: str) -> Iterator[Source]:
+        """A placeholder that has no value stays, and makes only its own argument unknown."""
+        yield Source(part, "", path, 1)  # An empty one replaces the image's too.
+        for scalar in trees.scalars(written):
+            source = self._filled(scalar)
+            text = "" if scalar.tag == "!reset" else scalar.text if source.doubt else source.value or ""
+            yield scalar.source._replace(name=part, value=text if scalar is written else shlex.quote(text), doubt="")
 
     def _extend(self, service: _Service, tree: Tree, path: str, folder: str, seen: tuple[tuple[str, str], ...]) -> None:
         name = tree.text if isinstance(tree, Scalar) else text_at(tree, "service")
@@ -205,17 +218,10 @@ class _Merge:
                 Layer("environment", kept),
                 layer_of("environment", self._gaps),
             ]
-            replaced = (
-                ("ENTRYPOINT", "CMD") if "entrypoint" in service.single else ("CMD",) * ("command" in service.single)
-            )
-            commands = [each for each in commands if each.name not in replaced]
-            commands += [service.single[key] for key in ("entrypoint", "command") if key in service.single]
+            command = command_over(commands, [each for parts in service.command.values() for each in parts])
             context = builder.single["context"].value if builder else None
-            found.append(
-                Container(
-                    COMPOSE, name, layers, image, context, started_with(commands, layers, service.mounts), dockerfile
-                )
-            )
+            gaps = [mounted(service.mounts)]
+            found.append(Container(COMPOSE, name, layers, image, context, command, gaps, dockerfile))
         return found
 
     def _image(self, service: _Service) -> tuple[str, list[Source], list[Source]]:

@@ -1,9 +1,10 @@
 """The variables of the containers in Kubernetes manifests."""
 
 import re
+import shlex
 from collections.abc import Iterator
 
-from ctx_lsp.analysis.environments.deployments.starting import started_with
+from ctx_lsp.analysis.environments.deployments.starting import CMD, ENTRYPOINT, mounted
 from ctx_lsp.analysis.environments.layers import Chain, Container, Layer, chain_in, filled, layer_of
 from ctx_lsp.analysis.environments.platforms import Platform
 from ctx_lsp.analysis.environments.reading.trees import Scalar, Tree, at, first_source, items, scalars, table, text_at
@@ -32,10 +33,14 @@ def containers_of(platform: Platform, manifests: list[Tree], path: str) -> list[
         for container in listed:
             layers = [layer for item in items(at(container, "envFrom")) for layer in _env_from(item, stores, path)]
             layers += _env(container, stores, layers, path)
-            words = [each.source for key in ("command", "args") for each in scalars(at(container, key))]
+            command = [
+                each.source._replace(name=part, value=None if each.source.doubt else shlex.quote(each.text))
+                for key, part in (("command", ENTRYPOINT), ("args", CMD))
+                for each in scalars(at(container, key))
+            ]
             name = text_at(manifest, "metadata", "name") + f"/{text_at(container, 'name')}" * (len(listed) > 1)
             image = text_at(container, "image")
-            found.append(Container(platform, name, layers, image, None, started_with(words, layers, mounts)))
+            found.append(Container(platform, name, layers, image, None, command, [mounted(mounts)]))
     if found:
         return found
     # The workloads may be kept elsewhere.

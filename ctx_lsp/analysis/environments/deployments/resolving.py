@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 
 from ctx_lsp.analysis.environments.fallbacks import agreed, reads_of
-from ctx_lsp.analysis.environments.files import folder_of
-from ctx_lsp.analysis.environments.layers import Chain, Unit, is_set, placeholders_in
+from ctx_lsp.analysis.environments.files import folder_of, overlap
+from ctx_lsp.analysis.environments.layers import Chain, Container, Unit, is_set, placeholders_in
 from ctx_lsp.analysis.environments.platforms import FALLBACK
 from ctx_lsp.analysis.environments.setups import Setup, all_stacks
 from ctx_lsp.model.environments import DEFAULT, Source
 
 
-def as_variable(setup: Setup, name: str, environment: str) -> list[tuple[str, Chain]]:
-    """By target."""
-    reads = _reads(setup, name, environment)
+def as_variable(setup: Setup, name: str, environment: str, near: str | None) -> list[tuple[str, Chain]]:
+    """By target. Where the project around `near` has the name, another project's is another setting."""
+    home = _home(setup, name, near)
+    reads = {read: code for read, code in _reads(setup, name, environment).items() if overlap(_folder(read), home)}
     processes = dict.fromkeys(each for code in reads.values() for each in setup.running(code, environment))
-    containers = setup.containers(environment)
+    containers = [each for each in setup.containers(environment) if _is_at(setup, each, home)]
     found: dict[object, tuple[str, Chain]] = {}
     possible: list[Chain] = []
     for process in processes:
@@ -30,22 +31,42 @@ def as_variable(setup: Setup, name: str, environment: str) -> list[tuple[str, Ch
             possible.append(chain)
     # Where a service is built from the code, another image's variable of that name is another setting.
     is_built = any(each.container and each.is_certain for each in processes)
-    for container in containers:
+    for container in (*containers, *(each for each in setup.local_runs(environment) if _is_at(setup, each, home))):
         if is_set(chain_there := container.chain(name)) and not (is_built and container.built_from is None):
             found.setdefault(container, (container.target, chain_there))
     if found or possible:
         doubted = [chain for chain in possible if chain and chain[-1].doubt]
         return list(found.values()) or [("", (doubted or possible)[0])]
-    hidden = [(each.target, chain_there) for each in containers if (chain_there := each.chain(name))]
-    if hidden and any(is_set(each.chain(name)) for other in setup.environments for each in setup.containers(other)):
-        return hidden[:1]
+    hidden = [each for each in containers if each.chain(name)]
+    projects = {setup.project_of(each) for each in _setters(setup, name)} if hidden else ()
+    if unsure := next((each for each in hidden if any(_is_at(setup, each, other) for other in projects)), None):
+        return [(unsure.target, unsure.chain(name))]
     return [
         (stack.target, chain_there)
         for folder, unit in setup.dotenvs.items()
-        if containers or unit.spelling(environment) or setup.running(folder, environment)
-        for stack in setup.dotenv(folder, environment, containers[0] if containers else None)
+        if overlap(folder, home)
+        for container in [next((each for each in containers if _is_at(setup, each, folder)), None)]
+        if container or unit.spelling(environment) or setup.running(folder, environment)
+        for stack in setup.dotenv(folder, environment, container)
         if is_set(chain_there := stack.chain(name))
     ]
+
+
+def _is_at(setup: Setup, container: Container, folder: str) -> bool:
+    return setup.reaches(container, folder) or overlap(setup.project_of(container), folder)
+
+
+def _setters(setup: Setup, name: str) -> Iterator[Container]:
+    everywhere = (each for environment in setup.environments.values() for each in setup.containers(environment.name))
+    return (each for each in everywhere if is_set(each.chain(name)))
+
+
+def _home(setup: Setup, name: str, near: str | None) -> str:
+    """The project around `near` if it reads or sets the name, and else the root."""
+    if not near or not (home := setup.project_around(folder_of(near))):
+        return ""
+    is_read = any(_folder(each.source).startswith(home) for each in reads_of(setup.files.snapshot, name, str))
+    return home if is_read or any(setup.project_of(each) == home for each in _setters(setup, name)) else ""
 
 
 def _folder(read: Source) -> str:

@@ -17,26 +17,31 @@ from ctx_lsp.analysis.environments.layers import (
     lazy,
     unknown_at,
 )
-from ctx_lsp.analysis.environments.platforms import BASE, PROFILE, SPRING
+from ctx_lsp.analysis.environments.platforms import ADDED, BASE, BOOTSTRAP, CONFIG_SERVER, PROFILE, SPRING
 from ctx_lsp.analysis.environments.reading.conditions import parse_condition, truth
 from ctx_lsp.analysis.environments.reading.entries import indexed_entries, yaml_entries
 from ctx_lsp.analysis.environments.reading.placeholders import with_spring_placeholders
 from ctx_lsp.model.environments import DEFAULT, Source
+from ctx_lsp.store.name_lookup import files_matching
+from ctx_lsp.store.remembered import remembered
+from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.framework_files import SPRING_FILE
 from ctx_lsp.text.secrets import MASK
 
-_FILE = r"(application|bootstrap)(?:-([^/]+))?\.(?:ya?ml|properties)"
 _SUFFIXES = (".yaml", ".yml", ".properties")
 """Weakest first."""
 _ACTIVATION = ("spring.config.activate.onprofile", "spring.profiles")
 _REMOTE = ("spring.cloud.config.uri", "spring.cloud.nacos.config.serveraddr", "spring.cloud.consul.config.enabled")
 _ACTIVE, _INCLUDE = "spring.profiles.active", "spring.profiles.include"
-_ITEM = re.compile(r"\[\d+\]")
+_CLOUD = "spring.config.activate.oncloudplatform"
+_OWN_LIST = re.compile(r"(spring\.(?:profiles(?:\.[^\[]+)?|config\.(?:import|activate\.onprofile)))\[\d+\]")
+_PROPERTY_SOURCE = re.compile(r"(?m)^[ \t]*+@PropertySources?\((?:[^()]|\([^()]*+\))*+\)")
 _MAVEN_PROPERTY = re.compile(r"(?m)(?<=[:-] )@[\w.-]+@.*$")
 
 
 def find(files: Files) -> list[Unit]:
     roots: dict[str, list[str]] = {}
-    for path in files.live(_FILE):
+    for path in files.live(SPRING_FILE):
         folder = folder_of(path)
         if not re.search(r"(?m)^kind:|\{\{", files.text(path)):
             roots.setdefault(folder_of(folder) if name_of(folder) == "config" else folder, []).append(path)
@@ -63,9 +68,9 @@ class Application(Unit):
         self._read: dict[str, list[Layer]] = {}
         self._started: dict[tuple[str | Source, ...], list[Stack]] = {}
         for path in paths:
-            named = re.fullmatch(_FILE, name_of(path))
-            if not (named and named[2] and SAMPLE.search(named[2])):
-                self.add(named[2] if named and named[2] else DEFAULT, path)
+            named = re.fullmatch(SPRING_FILE, name_of(path))
+            if not SAMPLE.search(profile := (named and named[1]) or DEFAULT):
+                self.add(profile, path)
             if "profile" in files.text(path).lower():
                 self._add_named_in(path)
 
@@ -88,7 +93,8 @@ class Application(Unit):
                 found = [[] for _ in range(len(ends) + 1)]
                 for source in indexed_entries(self.files, path):
                     found[sum(end < source.line for end in ends)].append(source)
-            self._read[path] = [layer_of("", map(with_spring_placeholders, each), SPRING.key) for each in found]
+            entries = (map(with_spring_placeholders, _with_own_lists_joined(each)) for each in found)
+            self._read[path] = [layer_of("", each, SPRING.key) for each in entries]
         return self._read[path]
 
     def owners(self, path: str, line: int) -> list[str]:
@@ -98,6 +104,13 @@ class Application(Unit):
             if lines and min(lines) <= line <= max(lines) and any(key in document.sets for key in _ACTIVATION):
                 return [name for name in owners if name != DEFAULT]
         return owners
+
+    def added_by_code(self) -> Sequence[Layer]:
+        """Whether the class of a `@PropertySource` is loaded is not followed."""
+        names = _property_sources(self.files.snapshot)
+        paths = (path for name in names if self.files.has(path := self._root + name))
+        doubt = "it counts if the code loads this file"
+        return [each._replace(kind=ADDED).doubted(doubt) for path in paths for each in self._documents(path)]
 
     def _paths(self, stem: str) -> list[str]:
         paths = (f"{self._root}{folder}{stem}{suffix}" for folder in ("", "config/") for suffix in _SUFFIXES)
@@ -137,6 +150,8 @@ class Application(Unit):
 
         environment = self.spelling(environment) or environment
         chosen = listed(_ACTIVE) if environment == DEFAULT else re.split(r"\s*,\s*", environment)
+        own = filled(chain_in(self._unconditional, _ACTIVE), given)
+        is_chosen_outside = environment != DEFAULT and bool(own) and own[-1].value != environment
         included = names_in([*given("SPRING_PROFILES_INCLUDE"), *given(_INCLUDE)]) + listed(_INCLUDE)
         pending = (included + chosen or listed("spring.profiles.default") or [DEFAULT])[::-1]
         profiles: list[str] = []
@@ -144,9 +159,11 @@ class Application(Unit):
             if (profile := pending.pop()) not in profiles:
                 profiles.append(profile)
                 pending += listed(f"spring.profiles.group.{profile}")[::-1]
-        key: tuple[str | Source, ...] = (*profiles, *doubts[:1])
+        written = chain_in(self._unconditional, _ACTIVE)[-1:] if is_chosen_outside else []
+        key: tuple[str | Source, ...] = (*profiles, *doubts[:1], *written)
         if key not in self._started:
-            layers = [*map(self._with_whole_lists, self._layers(profiles)), *map(self._any_profile, doubts[:1])]
+            layers = [*self._layers(profiles), *map(self._any_profile, doubts[:1])]
+            layers.append(layer_of(PROFILE, (each.doubted("whoever starts this profile sets it") for each in written)))
             self._started[key] = [Stack(SPRING, self.label, layers)]
         return self._started[key]
 
@@ -155,39 +172,15 @@ class Application(Unit):
         paths = {path for paths in self.environments.values() for path in paths}
         return [each for path in sorted(paths) for each in self._documents(path)]
 
-    @lazy
-    def _lists(self) -> dict[str, dict[str, str]]:
-        """Those that some file sets item by item. Each has its keys, with their names."""
-        names = {key: chain[-1].name for each in self._all_documents for key, chain in each.sets.items()}
-        lists: dict[str, dict[str, str]] = {}
-        for key, name in names.items():
-            if item := _ITEM.search(key):
-                whole = key[: item.start()]
-                lists.setdefault(whole, {whole: names[whole]} if whole in names else {})[key] = name
-        return lists
-
-    def _with_whole_lists(self, layer: Layer) -> Layer:
-        """Lists are not merged: a document that sets any of one replaces all of it."""
-        replaced: dict[str, Chain] = {}
-        for whole, names in self._lists.items():
-            first = next((layer.sets[key][-1] for key in names if key in layer.sets), None)
-            for key, name in names.items():
-                if first and key not in layer.sets:
-                    doubt = "ask for the whole list" if whole in layer.sets else "ask for one of its items"
-                    is_left_out = key != whole and whole not in layer.sets
-                    gone = Source(name, None, first.path, first.line)
-                    replaced[key] = [gone if is_left_out else gone.doubted(doubt)]
-        return layer._replace(sets={**layer.sets, **replaced}) if replaced else layer
-
     def _any_profile(self, cause: Source) -> Layer:
         """Where the profiles are not known, neither is what any of them sets."""
         conditional = [each for each in self._all_documents if not any(each is other for other in self._unconditional)]
         doubt = f"the active profiles are not known: {cause.doubt or 'they are masked'}"
-        names = {key: chain[-1].name for each in conditional for key, chain in each.sets.items()}
+        names = {key: chain[-1].name for each in conditional for key, chain in _settings_of(each).sets.items()}
         return Layer(PROFILE, {key: [unknown_at(cause.path, cause.line, doubt, name)] for key, name in names.items()})
 
     def _layers(self, profiles: list[str]) -> Iterator[Layer]:
-        stems = [("bootstrap file", f"bootstrap{end}") for end in ("", *(f"-{each}" for each in profiles))]
+        stems = [(BOOTSTRAP, f"bootstrap{end}") for end in ("", *(f"-{each}" for each in profiles))]
         stems += [(BASE, "application"), *((PROFILE, f"application-{each}") for each in profiles)]
         for kind, stem in stems:
             for path in self._paths(stem):
@@ -198,12 +191,12 @@ class Application(Unit):
             conditions = [chain[-1].value or "" for key in _ACTIVATION if (chain := document.sets.get(key))]
             if not all(_holds(condition, loading.profiles) for condition in conditions):
                 continue
-            if cloud := document.sets.get("spring.config.activate.oncloudplatform"):
+            if cloud := document.sets.get(_CLOUD):
                 document = document.doubted(f"it holds only on {cloud[-1].value}")
-            yield document._replace(kind=kind)
-            for key in _REMOTE if kind == "bootstrap file" else ():
+            yield _settings_of(document)._replace(kind=kind)
+            for key in _REMOTE if kind == BOOTSTRAP else ():
                 for source in document.sets.get(key, ())[-1:]:
-                    yield Layer("config server", {}, unknown_at(path, source.line, "a config server may set it"))
+                    yield Layer(CONFIG_SERVER, {}, unknown_at(path, source.line, "a config server may set it"))
             late = document.sets.get(_INCLUDE) if conditions or kind == PROFILE else None
             if late:  # Only before Spring Boot 2.4, and then in another order.
                 yield self._any_profile(late[-1].doubted("a profile includes others"))
@@ -229,6 +222,34 @@ class Application(Unit):
                         yield from self._loaded(kind, each, loading, importers)
             elif not location.startswith("optional:"):
                 yield Layer(kind, {}, self.files.missing(source.path, source.line, path))
+
+
+def _settings_of(document: Layer) -> Layer:
+    """Without the keys that only say when it counts."""
+    return document._replace(
+        sets={key: each for key, each in document.sets.items() if key not in (*_ACTIVATION, _CLOUD)}
+    )
+
+
+def _with_own_lists_joined(entries: list[Source]) -> list[Source]:
+    """The profiles and imports that are written item by item become one value, as with commas."""
+    found: dict[object, Source] = {}
+    for number, entry in enumerate(entries):
+        if not (item := _OWN_LIST.fullmatch(SPRING.key(entry.name))):
+            found[number] = entry
+        elif (first := found.get(item[1])) and not entry.doubt:
+            found[item[1]] = first if first.doubt else first._replace(value=f"{first.value},{entry.value}")
+        else:
+            found[item[1]] = entry._replace(name=entry.name.rpartition("[")[0])
+    return list(found.values())
+
+
+@remembered
+def _property_sources(snapshot: Snapshot) -> list[str]:
+    """The names of their files on the class path."""
+    texts = (snapshot.text(path) for path in files_matching(snapshot, '"property source"'))
+    annotations = (each for text in texts for each in _PROPERTY_SOURCE.findall(text))
+    return sorted({name for each in annotations for name in re.findall(r'"(?:classpath:)?/?([\w./-]+)"', each)})
 
 
 def _holds(condition: str, profiles: list[str]) -> bool:

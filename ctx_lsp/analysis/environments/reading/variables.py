@@ -1,6 +1,8 @@
 """Files that set variables: dotenv files and Dockerfiles."""
 
+import json
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
@@ -88,7 +90,7 @@ def image_variables(
             if len(words) == 3:
                 stages[words[2].lower()] = variables, commands
         elif keyword in ("ENTRYPOINT", "CMD"):
-            commands[keyword] = Source(keyword, instruction[2], path, line)
+            commands[keyword] = Source(keyword, _command(_CONTINUATION.sub(" ", instruction[2])), path, line)
         elif keyword == "ENV":
             variables += [filled([pair], lookup)[-1] for pair in _pairs(path, instruction, lines)]
         elif keyword == "ARG":
@@ -99,6 +101,15 @@ def image_variables(
         return [unknown_at(path, 1, f"it has no stage {target}")], []
     variables, commands = stages[target.lower()] if target else (variables, commands)
     return variables, list(commands.values())
+
+
+def _command(written: str) -> str:
+    """What is no JSON list is a script for the shell."""
+    try:
+        words = json.loads(written) if written.lstrip().startswith("[") else None
+    except (ValueError, RecursionError):
+        words = None
+    return shlex.join(["sh", "-c", written] if words is None else map(str, words))
 
 
 def lookup_in(chains: Mapping[str, Chain]) -> Lookup:

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from ctx_lsp.analysis.related.queries import related_at
-from ctx_lsp.lsp.environments import values_line
+from ctx_lsp.lsp.environments import prepare, values_line
 from ctx_lsp.lsp.markup import Markdown
 from ctx_lsp.workspace import Workspace
 
@@ -67,14 +67,17 @@ def main() -> None:
             hover(workspace, 1)
             for number, title in enumerate(("set by boards", "depends on what boards set", "the same on every board")):
                 report(title, [hover(workspace, number * OVERRIDDEN + line) for line in range(2, OVERRIDDEN + 1)])
-            for path in ("src/other.c", "boards/board0.conf"):
+            for path, pauses in (("src/other.c", False), ("boards/board0.conf", False), ("boards/board0.conf", True)):
                 times = []
                 for line in range(1, SYMBOLS, 4):
                     with (root / path).open("a") as file:
                         file.write("\n")
                     workspace.refresh()
+                    if pauses:
+                        with workspace.snapshot() as snapshot:
+                            prepare(snapshot, path)
                     times.append(hover(workspace, line))
-                report(f"after an edit of {path}", times)
+                report("the same, and a pause" if pauses else f"after an edit of {path}", times)
 
 
 if __name__ == "__main__":

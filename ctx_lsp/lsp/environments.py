@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -10,7 +11,7 @@ from ctx_lsp.analysis.catalog.queries import hint_position
 from ctx_lsp.analysis.environments.signs import may_vary
 from ctx_lsp.analysis.environments.summaries import shown, summary
 from ctx_lsp.analysis.related.lenses import stands_on
-from ctx_lsp.analysis.settings.assertions import assertions_in
+from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
 from ctx_lsp.analysis.settings.members import members_of
 from ctx_lsp.lsp.diagnostics import SOURCE
 from ctx_lsp.lsp.labels import place_label
@@ -23,6 +24,7 @@ from ctx_lsp.model.settings import Role, Setting
 from ctx_lsp.store.snapshot import Snapshot
 
 _VALUE_WIDTH, _NAME_WIDTH, _HINT_VALUE_WIDTH, _HINT_WIDTH, _LINE_WIDTH = 32, 60, 24, 64, 400
+_MOST_SETTINGS_TRIED = 20
 _ASIDE = (Role.TEST, Role.HISTORY, Role.DOCUMENTED, Role.EXAMPLE, Role.BOUND)
 
 
@@ -69,6 +71,19 @@ def values_line(snapshot: Snapshot, setting: Setting, path: str, line: int, chos
     return summary(values.in_force, current_in(snapshot, chosen), as_code, as_name)
 
 
+def prepare(snapshot: Snapshot, path: str) -> None:
+    """Resolves a file's first setting that may vary, so that a hover finds the platforms loaded and laid out."""
+    keys = (each for each in assertions_in(snapshot, path) if each.is_stated or each.claim.form == Form.READ)
+    if first := next((each for each in islice(keys, _MOST_SETTINGS_TRIED) if _may_vary(snapshot, each)), None):
+        from ctx_lsp.analysis.environments.places import values_at
+
+        values_at(snapshot, [(path, first.claim.name_span.line, first.key.written)], path)
+
+
+def _may_vary(snapshot: Snapshot, place: Assertion) -> bool:
+    return may_vary(snapshot.config, ((each.file.path, each.claim.value) for each in members_of(snapshot, place)))
+
+
 def hints_in(snapshot: Snapshot, path: str, lines: range, chosen: str) -> Iterator[Hint]:
     """After each read and each guarded macro: its value in the current environment, or else those that it has."""
     current = current_in(snapshot, chosen)
@@ -77,8 +92,7 @@ def hints_in(snapshot: Snapshot, path: str, lines: range, chosen: str) -> Iterat
         is_macro = claim.form == Form.CONSTANT and read.has(Trait.GUARDED) and read.file.format in ("c", "cpp")
         if read.is_stated or not (claim.form == Form.READ or is_macro) or claim.name_span.line not in lines:
             continue
-        members = () if current else members_of(snapshot, read)
-        if not current and not may_vary(snapshot.config, ((each.file.path, each.claim.value) for each in members)):
+        if not current and not _may_vary(snapshot, read):
             continue
         from ctx_lsp.analysis.environments.places import values_everywhere
 

@@ -1,5 +1,6 @@
 """Keeps the client's diagnostics, lenses and hints current."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ from ctx_lsp.lsp.view import View
 from ctx_lsp.model.settings import Finding
 
 logger = logging.getLogger(__name__)
+_PAUSE_SECONDS = 0.25
 
 
 class Report(NamedTuple):
@@ -43,6 +45,7 @@ class Publisher:
         self._published: dict[Path, Report] = {}
         self._checked_environment = ""
         self._checking = Chore(lambda: session.buffers.edits.repeat(self._check_open_files))
+        self._preparing = Chore(lambda: session.buffers.edits.repeat(self._prepare_hover))
 
     def update(self) -> None:
         self._checking.ask()
@@ -67,7 +70,16 @@ class Publisher:
         if documents:
             self._session.client.refresh_annotations()
         self._on_checked()
+        self._preparing.ask()
         await self._check_environment()
+
+    async def _prepare_hover(self) -> None:
+        """In a pause, for the file that changed last."""
+        await asyncio.sleep(_PAUSE_SECONDS)
+        from ctx_lsp.lsp.environments import prepare
+
+        for document in list(self._session.buffers.documents.values())[-1:]:
+            await self._session.ask_file(document.uri, lambda view, path: prepare(view.snapshot, path), quick=False)
 
     async def _check_environment(self) -> None:
         """Says once that no root has the environment that the user chose."""

@@ -5,6 +5,7 @@ import re
 import threading
 import weakref
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from ctx_lsp.model.environments import Source
@@ -95,15 +96,16 @@ class Files:
 
 
 @lru_cache(maxsize=2)
-def _split(listing: str) -> list[tuple[str, str]]:
-    """Each path with its last three steps, which are all that a pattern may span."""
-    return [(path, "/" + "/".join(path.split("/")[-3:])) for path in sorted(listing.split("\n"))]
+def _split(listing: str) -> tuple[list[str], list[str]]:
+    """The paths, and the last three steps of each, which are all that a pattern may span."""
+    paths = sorted(listing.split("\n"))
+    return paths, ["/" + "/".join(path.rsplit("/", 3)[-3:]) for path in paths]
 
 
 @lru_cache(maxsize=48)
 def _matching(listing: str, pattern: str) -> tuple[str, ...]:
-    search = re.compile(rf"/(?:{pattern})$").search
-    return tuple(path for path, tail in _split(listing) if search(tail))
+    paths, tails = _split(listing)
+    return tuple(compress(paths, map(re.compile(rf"/(?:{pattern})$").search, tails)))
 
 
 @lru_cache(maxsize=2)

@@ -28,7 +28,7 @@ class Process:
         for container in containers:
             command = command_over(command, container.command)
         gaps = [layer for container in containers for layer in container.gaps]
-        return [*started_with(command, self.variable), *gaps] if self.container else []
+        return [*started_with(command, self.variable), *gaps]
 
     @lazy
     def by_upper_case(self) -> list[Layer]:

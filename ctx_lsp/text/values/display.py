@@ -1,8 +1,10 @@
 """Values, worded for a reader."""
 
+from functools import lru_cache
+
 from ctx_lsp.text.values.amounts import Amount, decimal_digits
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
-from ctx_lsp.text.values.units import OPEN, SIZE, TIME, UNITS
+from ctx_lsp.text.values.units import OPEN, SIZE, TIME, UNITS, Unit
 
 _LARGER_UNITS = {TIME: ("weeks", "days", "h", "min", "s"), SIZE: ("GiB", "MiB", "KiB")}
 
@@ -34,12 +36,15 @@ def show(value: Value) -> str:
 
 def explain(value: Value) -> str:
     """Like `show`, and in the largest unit that holds it whole: "1814400 s = 3 weeks"."""
-    if isinstance(value, Number) and value.unit and value.amount > 0:
-        for symbol in _LARGER_UNITS.get(value.unit.dimension, ()):
-            larger = value.to(UNITS[symbol])
-            if larger.amount < value.amount and larger.amount == int(larger.amount):
-                return f"{show(value)} = {show(larger)}"
-    return show(value)
+    larger = _in_larger_unit(value.amount, value.unit) if isinstance(value, Number) and value.unit else None
+    return f"{show(value)} = {show(larger)}" if larger else show(value)
+
+
+@lru_cache(maxsize=256)
+def _in_larger_unit(amount: Amount, unit: Unit) -> Number | None:
+    """Fractions are slow, and the many places of one setting repeat a few values."""
+    converted = (Number(amount, unit).to(UNITS[symbol]) for symbol in _LARGER_UNITS.get(unit.dimension, ()))
+    return next((each for each in converted if 0 < each.amount < amount and each.amount == int(each.amount)), None)
 
 
 def in_one_unit(first: Value, second: Value) -> tuple[Value, Value]:

@@ -45,6 +45,7 @@ class Firmware(Unit):
 
     @lazy
     def _boards(self) -> Boards:
+        self.files.snapshot.files_at([path for paths in self.environments.values() for path in paths])  # In one query.
         stacks = {name: self.stacks(name)[0] for name in self.environments}
         return Boards({name: each for name, each in stacks.items() if isinstance(each, Configuration)}, self.base())
 

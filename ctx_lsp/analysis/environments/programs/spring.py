@@ -114,7 +114,11 @@ class Application(Unit):
 
     def _paths(self, stem: str) -> list[str]:
         paths = (f"{self._root}{folder}{stem}{suffix}" for folder in ("", "config/") for suffix in _SUFFIXES)
-        return [path for path in paths if self.files.has(path)]
+        return [path for path in paths if path in self._present]
+
+    @lazy
+    def _present(self) -> set[str]:
+        return set(self.files.matching(SPRING_FILE, self._root))
 
     @lazy
     def _unconditional(self) -> list[Layer]:

@@ -13,7 +13,7 @@ from ctx_lsp.analysis.environments import places, queries
 _WORKSPACE = re.compile(r'"""(\n +//- .*?)"""', re.DOTALL)
 WORKSPACES = [
     textwrap.dedent(found).replace("\\t", "\t").replace("\\\\", "\\")
-    for name in ("programs", "deployments", "builds")
+    for name in ("programs", "deployments", "builds", "processes")
     for found in _WORKSPACE.findall(Path(__file__).with_name(f"test_{name}.py").read_text("utf-8"))
 ]
 PIECES = [

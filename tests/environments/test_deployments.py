@@ -319,3 +319,29 @@ def test_a_dotenv_file_beside_compose_fills_its_placeholders_or_is_a_services_ow
         POOL_FLOATS @ lesson = 20
         """,
     )
+
+
+def test_dotenv_names_the_default_compose_files_and_leaves_the_mode_to_the_starter(project):
+    check(
+        project,
+        """
+        //- .env
+        COMPOSE_FILE=compose.yaml:compose.calm.yaml
+        //- compose.yaml
+        services:
+          buoy: {image: buoy, environment: {WAVE_HEIGHT: 1}}
+        //- compose.calm.yaml
+        services:
+          buoy: {environment: {WAVE_HEIGHT: 0}}
+        //- web/.env.development
+        TIDE=low
+        //- web/index.js
+        const mode = process.env.NODE_ENV ?? "production";
+        const depth = process.env.WATER_DEPTH || process.env.TIDE || "deep";
+        """,
+        """
+        WAVE_HEIGHT @ default = 0
+        NODE_ENV @ development = -
+        WATER_DEPTH @ development = ?index.js
+        """,
+    )

@@ -1,7 +1,11 @@
 import pytest
 
+from ctx_lsp.analysis.environments.places import values_everywhere
+from ctx_lsp.analysis.environments.setups import Setup
 from ctx_lsp.analysis.environments.summaries import summary
+from ctx_lsp.lsp.environments import prepare
 from ctx_lsp.model.environments import InForce, Source
+from ctx_lsp.store.remembered import is_remembered
 from tests.lsp.client import Client, document
 
 BASE, CODE = "src/main/resources/application.yml", "src/main/java/Press.java"
@@ -84,3 +88,11 @@ def test_a_gap_alone_is_no_difference():
     base, gap = InForce("default", "", Source("X", "1", "p", 1), ()), Source("", None, "p", 2, "a file is missing")
     assert summary([InForce("night", "", gap, ()), base]) == ""
     assert summary([InForce("night", "", gap._replace(name="X"), ()), base]) == "unknown in night · 1 elsewhere"
+
+
+def test_a_pause_lays_out_what_a_hover_will_ask_for_and_nothing_else(project):
+    snapshot = project.write(PRESS).write("//- tool.py\nlimit = os.getenv('TOOL_LIMIT', '3')\n").snapshot()
+    prepare(snapshot, "tool.py")
+    assert Setup not in snapshot.memo
+    prepare(snapshot, CODE)
+    assert is_remembered(snapshot, values_everywhere, "press.sheet-rate", CODE)

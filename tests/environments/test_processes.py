@@ -101,3 +101,96 @@ def test_a_deployment_is_for_the_project_that_it_is_in(project):
     )
     near = values_named(snapshot, "POLL_RATE", near="loom/main.go").in_force
     assert [(each.environment, each.winner.value) for each in near] == [("default", "7")]
+
+
+def test_a_start_script_lies_over_the_containers_variables(project):
+    check(
+        project,
+        r"""
+        //- src/main/resources/application.properties
+        tram.seats=40
+        tram.doors=2
+        tram.bells=1
+        tram.cars=1
+        tram.lamps=1
+        tram.stops=1
+        tram.top_fare=1
+        //- docker/start.sh
+        #!/bin/sh
+        # export TRAM_STOPS=2
+        TRAM_STOPS=3 ./migrate
+        echo "With TRAM_STOPS=4 set"
+        export TRAM_SEATS=${TRAM_SEATS:-45}
+        export TRAM_DOORS="${TRAM_DOORS:-3}"
+        if [ -f /bell ]; then
+          export TRAM_BELLS=2
+        fi
+        export JAVA_OPTS="$JAVA_OPTS -Dtram.lamps=2"
+        exec java $JAVA_OPTS \
+          -Dtram.cars=$CARS -jar a.jar
+        //- Dockerfile
+        FROM eclipse-temurin
+        CMD TRAM_TOPFARE=7 /opt/start.sh
+        //- compose.yaml
+        services:
+          tram: {build: ., environment: {TRAM_SEATS: 50, CARS: 4}}
+        """,
+        """
+        tram.seats @ default = 50
+        tram.doors @ default = 3
+        tram.bells @ default = ?start.sh
+        tram.lamps @ default = ?start.sh
+        tram.cars @ default = 4
+        tram.stops @ default = 1
+        tram.top_fare @ default = 7
+        """,
+    )
+
+
+def test_arguments_in_manifests_and_of_other_images(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.properties
+        tram.seats=40
+        server.port=${port:80}
+        //- k8s/overlays/live/kustomization.yaml
+        resources: [pod.yaml]
+        //- k8s/overlays/live/pod.yaml
+        kind: Pod
+        metadata: {name: tram}
+        spec:
+          containers:
+            - {name: app, image: app, env: [{name: SEATS, value: "90"}], args: ["--tram.seats=$(SEATS)"]}
+            - {name: db, image: mysql, args: [--port=3307]}
+        """,
+        """
+        tram.seats @ live = 90
+        server.port @ live = 80
+        """,
+    )
+
+
+def test_an_option_that_a_template_leaves_open_hides_only_its_own_key(project):
+    check(
+        project,
+        """
+        //- src/main/resources/application.properties
+        tram.seats=40
+        tram.line=a
+        //- chart/Chart.yaml
+        name: tram
+        //- chart/templates/pod.yaml
+        kind: Pod
+        metadata: {name: tram}
+        spec:
+          containers:
+            - name: app
+              args:
+                - --tram.line={{ .Release.Namespace }}
+        """,
+        """
+        tram.seats @ default = 40
+        tram.line @ default = ?pod.yaml
+        """,
+    )

@@ -705,3 +705,56 @@ def test_sources_that_code_adds(project):
         kiln.coats @ default = ?glaze.properties
         """,
     )
+
+
+def test_springs_files_outside_the_jar_win(project):
+    snapshot = check(
+        project,
+        """
+        //- src/main/resources/application.yml
+        kiln:
+          fan: 1
+          vents: 1
+          zones: []
+        //- src/main/resources/application-hot.yml
+        kiln: {fan: 2, vents: 2}
+        //- config/application.properties
+        kiln.fan=3
+        """,
+        """
+        kiln.fan @ hot = 3
+        kiln.vents @ hot = 2
+        """,
+    )
+    assert [each.winner.line for each in values_named(snapshot, "kiln.zones").in_force] == [4, 4]
+
+
+def test_what_code_changes_in_place_is_unknown(project):
+    check(
+        project,
+        """
+        //- mill/manage.py
+        //- mill/settings/base.py
+        INSTALLED_APPS = []
+        STORES = {"default": {"AGE": 0}}
+        GRAIN = os.getenv("MILL_GRAIN", "rye")
+        //- mill/settings/live.py
+        os.environ.setdefault("MILL_GRAIN", "oat")
+        from .base import *
+        store = STORES["default"]
+        store["AGE"] = 600
+        //- loom/config/application.rb
+        config.x.yarns = ["silk"]
+        config.x.spools = 4
+        //- loom/config/environments/production.rb
+        config.x.yarns.push("wool")
+        """,
+        """
+        GRAIN @ default = rye
+        GRAIN @ live = ?live.py
+        STORES.default.AGE @ default = 0
+        STORES.default.AGE @ live = ?live.py
+        x.yarns @ production = ?production.rb
+        x.spools @ production = 4
+        """,
+    )

@@ -101,6 +101,9 @@ def _fallback(snapshot: Snapshot, placed: PlacedClaim, name: str) -> Source:
     is_literal = is_quoted or is_in_a_placeholder or evaluate(snapshot, site, written) is not None
     if not is_literal or "${" in value or "#{" in value:
         return source.doubted("the code works out its fallback")
+    after = snapshot.lines(placed.file.path)[here[1] - 1][placed.claim.name_span.end_column - 1 :]
+    if placed.claim.form == Form.READ and any(f".{other} " in after for other in placed.claim.aliases):
+        return source.doubted("its fallback is another variable")
     if placed.claim.traits & Trait.CONDITIONAL and not is_quoted and not written[:1].isdigit():
         return source.doubted("the code chooses among fallbacks")
     return source._replace(value=value)

@@ -125,7 +125,7 @@ class Container(Stack):
     built_from: str | None = None
     """The folder whose code it runs, where that is written down."""
     command: list[Source] = field(default_factory=list)
-    gaps: list[Layer] = field(default_factory=list)
+    extras: list[Layer] = field(default_factory=list)
     """What may reach a program beside its variables and its command, such as a mounted file."""
     dockerfile: str = ""
     """Its path, where the workspace builds the image."""

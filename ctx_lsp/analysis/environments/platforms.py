@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 FALLBACK, VARIABLE, ARGUMENT, MOUNTED = "fallback in code", "variable", "argument", "mounted file"
 PROPERTY, INLINE_JSON, ADDED = "system property", "inline JSON", "added by code"
-BOOTSTRAP, CONFIG_SERVER, SDK = "bootstrap file", "config server", "SDK"
+BOOTSTRAP, OUTER, CONFIG_SERVER, SDK = "bootstrap file", "file outside the jar", "config server", "SDK"
 BASE, PROFILE, LOCAL, LOCAL_PROFILE = "base file", "profile file", "local file", "local profile file"
 
 
@@ -42,7 +42,8 @@ def _spring_key(name: str) -> str:
 def _spring_variables(name: str) -> tuple[str, ...]:
     dashed = re.sub(r"(?<=[a-z\d])(?=[A-Z])", "-", name).upper().replace(".", "_")
     dashed = dashed.replace("[", "_").replace("]", "")
-    spellings = (dashed.replace("-", "_"), dashed.replace("-", ""))
+    squeezed = re.sub(r"[.\[]", "_", _spring_key(name).upper()).replace("]", "")
+    spellings = (dashed.replace("-", "_"), squeezed)
     ends = ("_", "") if name.endswith("]") else ("",)
     return tuple(dict.fromkeys((name, *(each + end for each in spellings for end in ends))))
 
@@ -57,7 +58,10 @@ def _rails_key(name: str) -> str:
 
 SPRING = Platform(
     "Spring",
-    (FALLBACK, ADDED, BOOTSTRAP, BASE, PROFILE, MOUNTED, VARIABLE, PROPERTY, INLINE_JSON, ARGUMENT, CONFIG_SERVER),
+    (
+        *(FALLBACK, ADDED, BOOTSTRAP, BASE, PROFILE, OUTER, MOUNTED),
+        *(VARIABLE, PROPERTY, INLINE_JSON, ARGUMENT, CONFIG_SERVER),
+    ),
     _spring_key,
     _spring_variables,
     selectors=("SPRING_PROFILES_ACTIVE", "spring.profiles.active"),
@@ -105,10 +109,11 @@ DJANGO = Platform(
     runtime=r"python|\bpip|corn\b|manage\.py",
 )
 
-VITE = Platform("dotenv", (BASE, LOCAL, PROFILE, LOCAL_PROFILE))
-NEXT = Platform("dotenv", (BASE, PROFILE, LOCAL, LOCAL_PROFILE))
-LARAVEL = Platform("dotenv", (BASE, PROFILE))
+VITE = Platform("dotenv", (BASE, LOCAL, PROFILE, LOCAL_PROFILE), selectors=("NODE_ENV", "APP_ENV"))
+NEXT = Platform("dotenv", (BASE, PROFILE, LOCAL, LOCAL_PROFILE), selectors=("NODE_ENV", "RAILS_ENV"))
+LARAVEL = Platform("dotenv", (BASE, PROFILE), selectors=("APP_ENV",))
 COMPOSE = Platform("Compose", ("image", "env_file", "environment"))
+SCRIPT = Platform("Compose", ("start script",))
 HELM = Platform("Helm", ("values", "envFrom", "env"))
 KUSTOMIZE = Platform("Kustomize", ("manifest", "envFrom", "env"))
 LISTED = Platform("listed", ("listed file",))

@@ -1,6 +1,7 @@
 """One running program, and what it is given."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 from ctx_lsp.analysis.environments.deployments.starting import command_over, started_with
 from ctx_lsp.analysis.environments.files import name_of
@@ -16,19 +17,20 @@ class Process:
 
     container: Container | None = None
     below: tuple[Stack, ...] = ()
+    scripts: Container | None = None
 
     @property
     def stacks(self) -> tuple[Stack, ...]:
-        return (*self.below, self.container) if self.container else self.below
+        return (*self.below, *filter(None, (self.container, self.scripts)))
+
+    @lazy
+    def command(self) -> list[Source]:
+        return reduce(command_over, (each.command for each in self.stacks if isinstance(each, Container)), [])
 
     @lazy
     def started_with(self) -> list[Layer]:
-        containers = [stack for stack in self.stacks if isinstance(stack, Container)]
-        command: list[Source] = []
-        for container in containers:
-            command = command_over(command, container.command)
-        gaps = [layer for container in containers for layer in container.gaps]
-        return [*started_with(command, self.variable), *gaps]
+        extras = [layer for each in self.stacks if isinstance(each, Container) for layer in each.extras]
+        return [*extras, *started_with(self.command, self.variable, self.is_certain)]
 
     @lazy
     def by_upper_case(self) -> list[Layer]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ctx_lsp.analysis.environments import listed
 from ctx_lsp.analysis.environments.builds import boards, platformio
 from ctx_lsp.analysis.environments.deployments import compose, dotenv, helm, kustomize
+from ctx_lsp.analysis.environments.deployments.scripts import set_by_scripts
 from ctx_lsp.analysis.environments.deployments.starting import command_over, started_with
 from ctx_lsp.analysis.environments.files import Contents, Files, contents_of, folder_of, folders_above, overlap
 from ctx_lsp.analysis.environments.layers import Container, Stack, Unit, chain_in, layer_of, lazy
@@ -143,10 +144,7 @@ class Setup:
             built = [
                 each for each in built if re.search(code.platform.runtime, self.files.text(each.dockerfile))
             ] or built
-        found = [
-            Process(each, (*self.dotenv(folder, environment, each), *self._image(folder, each)))
-            for each in built or pulled
-        ]
+        found = [self._process(each, folder, environment) for each in built or pulled]
         if isinstance(code, Unit):
             others = [each for each in self.programs if each.folder != folder]
             found = [each for each in found if each.is_named_for(code) or not any(map(each.is_named_for, others))]
@@ -166,6 +164,16 @@ class Setup:
         kin += filter(None, [self._dotenv_above(folder)])
         has_part = environment == DEFAULT or any(each.spelling(environment) for each in kin)
         return [Process(None, below)] * has_part
+
+    def _process(self, container: Container, folder: str, environment: str) -> Process:
+        bare = Process(container, (*self.dotenv(folder, environment, container), *self._image(folder, container)))
+        home = self.project_of(container) if container.built_from is None else container.built_from
+        return Process(container, bare.below, self._scripts(bare, home))
+
+    @lazy
+    def _scripts(self) -> Callable[[Process, str], Container | None]:
+        """Kept, so that the processes of one container are equal."""
+        return cache(lambda process, home: set_by_scripts(self.files, home, process.command, process.variable))
 
     def profiles(self, program: Unit, environment: str, process: Process) -> Sequence[Stack]:
         """Several where it is not known which of them runs."""
@@ -210,8 +218,8 @@ class Setup:
         if len(paths) < 2:
             return tuple(Container(COMPOSE, "", layers, command=each) for each in commands)
         doubt = "it is not known which Dockerfile makes the image"
-        gaps = [layer.doubted(doubt) for each in commands for layer in started_with(each, partial(chain_in, layers))]
-        return (Container(COMPOSE, "", [each.doubted(doubt) for each in layers], gaps=gaps),)
+        extras = [layer.doubted(doubt) for each in commands for layer in started_with(each, partial(chain_in, layers))]
+        return (Container(COMPOSE, "", [each.doubted(doubt) for each in layers], extras=extras),)
 
     @lazy
     def _dockerfiles(self) -> list[str]:

@@ -33,6 +33,8 @@ def find(files: Files) -> list[Unit]:
         base = [first] if (first := files.first(folder, *_BASES)) else shared[:1]
         # Compose takes the override by itself only when no file is named.
         layouts = {DEFAULT: base + [path for path, mode in modes.items() if mode == "override"]} if base else {}
+        if listed := _listed_in_dotenv(files, folder):
+            layouts[DEFAULT] = listed
         for path, mode in modes.items():
             if mode != "override" and path not in shared and not SAMPLE.search(mode):
                 layouts[mode] = [*base, path]
@@ -40,6 +42,12 @@ def find(files: Files) -> list[Unit]:
         if base:
             project.add_variable_files()
     return units
+
+
+def _listed_in_dotenv(files: Files, folder: str) -> list[str]:
+    entries = dotenv_entries(f"{folder}.env", files.text(f"{folder}.env"))
+    listed = {each.name: each.value for each in entries}.get("COMPOSE_FILE") or ""
+    return [path for name in re.findall("[^:;]+", listed) if files.has(path := joined(folder, name))]
 
 
 class Project(Unit):
@@ -220,8 +228,8 @@ class _Merge:
             ]
             command = command_over(commands, [each for parts in service.command.values() for each in parts])
             context = builder.single["context"].value if builder else None
-            gaps = [mounted(service.mounts)]
-            found.append(Container(COMPOSE, name, layers, image, context, command, gaps, dockerfile))
+            extras = [mounted(service.mounts)]
+            found.append(Container(COMPOSE, name, layers, image, context, command, extras, dockerfile))
         return found
 
     def _image(self, service: _Service) -> tuple[str, list[Source], list[Source]]:

@@ -34,7 +34,7 @@ def containers_of(platform: Platform, manifests: list[Tree], path: str) -> list[
             layers = [layer for item in items(at(container, "envFrom")) for layer in _env_from(item, stores, path)]
             layers += _env(container, stores, layers, path)
             command = [
-                each.source._replace(name=part, value=None if each.source.doubt else shlex.quote(each.text))
+                _word(part, each)
                 for key, part in (("command", ENTRYPOINT), ("args", CMD))
                 for each in scalars(at(container, key))
             ]
@@ -46,6 +46,15 @@ def containers_of(platform: Platform, manifests: list[Tree], path: str) -> list[
     # The workloads may be kept elsewhere.
     maps = {name: store for (kind, name), store in stores.items() if kind == "ConfigMap"}
     return [Container(platform, name, [layer_of("envFrom", _data(store, ""))]) for name, store in maps.items()]
+
+
+def _word(part: str, scalar: Scalar) -> Source:
+    """As for a shell, in which `$(NAME)` is `${NAME}`. Of an option that is not known, the name is kept."""
+    if scalar.source.doubt:
+        option = re.match(r"-[-D][\w.:-]+=", scalar.text)
+        return scalar.source._replace(name=part, value=option and option[0])
+    text = _REFERENCE.sub(lambda found: f"${{{found[1]}}}" if found[1] else found[0], scalar.text)
+    return scalar.source._replace(name=part, value=shlex.quote(text))
 
 
 def _gap(tree: Tree, path: str) -> Source | None:

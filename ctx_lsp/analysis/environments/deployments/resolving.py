@@ -21,7 +21,10 @@ def as_variable(setup: Setup, name: str, environment: str, near: str | None) -> 
     for process in processes:
         own = [read for read, code in reads.items() if process in setup.running(code, environment)]
         chain, container = [*agreed(own), *process.variable(name)], process.container
-        if not container and environment != DEFAULT and any(name in each.selectors for each in setup.programs):
+        selects = any(name in each.selectors for each in setup.programs) or (
+            any(name in each.platform.selectors for each in process.below) and not is_set(process.variable(name))
+        )
+        if selects and not container and environment != DEFAULT:
             continue  # Whoever starts the profile sets it.
         if not container:
             found[process] = ("".join(each.target for each in process.below), chain)

@@ -16,9 +16,10 @@ from ctx_lsp.text.framework_files import DOTNET_FILE, SPRING_FILE
 ENTRYPOINT, CMD = "ENTRYPOINT", "CMD"
 _PROPERTY = re.compile(r"-D([^=]+)=?(.*)", re.DOTALL)
 _ARGUMENT = re.compile(r"(?:--|/?(?=\w+:[\w:.]+=))([\w.:\[\]-]+)(?:=(.*))?", re.DOTALL)
-_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?-)?\}|\$\((\w+)\)")
+_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?-)?\}")
 _READ_BY_JAVA = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS")
 _READ_BY_SCRIPTS = ("JAVA_OPTS", "JAVA_OPTIONS", "JVM_OPTS", "JVM_OPTIONS", "CATALINA_OPTS")
+JAVA_OPTIONS = (*_READ_BY_JAVA, *_READ_BY_SCRIPTS, "_JAVA_OPTIONS")
 _SETTINGS_FILE = re.compile(rf"(?:^|/)(?:{SPRING_FILE}|{DOTNET_FILE})\b|/config/?(?::\w+)?$")
 
 
@@ -36,7 +37,9 @@ def mounted(mounts: Iterable[Source]) -> Layer:
     )
 
 
-def started_with(command: Iterable[Source], variable: Lookup) -> list[Layer]:
+def started_with(command: Iterable[Source], variable: Lookup, is_certain: bool = False) -> list[Layer]:
+    """An argument of one word, such as `--port`, counts only where the command is known to start the program."""
+
     def words_of(*names: str) -> list[Source]:
         return [word for name in names for word in _words_of_variable(name, variable)]
 
@@ -47,7 +50,10 @@ def started_with(command: Iterable[Source], variable: Lookup) -> list[Layer]:
     end = next((n for n, word in enumerate(own) if _is_the_jar(word, own[:n])), len(own))
     # Where the command is a script or the image's own, it is taken to pass the usual variables on.
     options = words_of(*_READ_BY_JAVA, *(() if runtime else _READ_BY_SCRIPTS)) + own[:end] + words_of("_JAVA_OPTIONS")
-    layers = [layer_of(PROPERTY, _properties(options, variable)), layer_of(ARGUMENT, _arguments(own, variable))]
+    arguments = (
+        each for each in _arguments(own, variable) if is_certain or runtime or not re.fullmatch(r"[\w-]+", each.name)
+    )
+    layers = [layer_of(PROPERTY, _properties(options, variable)), layer_of(ARGUMENT, arguments)]
     inline = [*variable("SPRING_APPLICATION_JSON")]
     inline += [each for layer in layers for each in layer.sets.get("spring.application.json", ())]
     return [layers[0], layer_of(INLINE_JSON, _json_entries(inline[-1]) if is_set(inline) else ()), layers[1]]
@@ -58,13 +64,12 @@ def _is_the_jar(word: Source, before: list[Source]) -> bool:
 
 
 def _words(source: Source) -> list[Source]:
-    """One that is not known has no name, since it may set any."""
     try:
-        texts = shlex.split(source.value or "")
+        texts = shlex.split(re.sub(r"(?m)^[ \t]*+#.*", "", source.value or ""))
     except ValueError:
         source = source.doubted("its quotes are not understood")
     if source.doubt:
-        return [source._replace(name="", layer="")]
+        return [source._replace(name="", layer="")]  # Without a value, it may set any name.
     return [source._replace(value=text, layer="") for text in texts]
 
 
@@ -87,7 +92,7 @@ def _expanded(words: list[Source], variable: Lookup) -> Iterator[Source]:
 
 def _properties(words: list[Source], variable: Lookup) -> Iterator[Source]:
     for word in words:
-        if word.doubt:
+        if word.value is None:
             yield word
         elif found := _PROPERTY.fullmatch(word.value or ""):
             yield _setting(word, found[1], found[2], variable)
@@ -95,7 +100,7 @@ def _properties(words: list[Source], variable: Lookup) -> Iterator[Source]:
 
 def _arguments(words: list[Source], variable: Lookup) -> Iterator[Source]:
     for word, after in pairwise([*words, None]):
-        if word and word.doubt:
+        if word and word.value is None:
             yield word
         elif word and (found := _ARGUMENT.fullmatch(word.value or "")):
             operand = after.value if after and after.value and not after.value.startswith("-") else ""
@@ -103,7 +108,8 @@ def _arguments(words: list[Source], variable: Lookup) -> Iterator[Source]:
 
 
 def _setting(word: Source, name: str, value: str, variable: Lookup) -> Source:
-    return filled([with_shell_placeholders(word._replace(name=name, value=value))], variable)[-1]
+    source = word._replace(name=name, value=None if word.doubt else value)
+    return filled([with_shell_placeholders(source)], variable)[-1]
 
 
 def _json_entries(source: Source) -> list[Source]:

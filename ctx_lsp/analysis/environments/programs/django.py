@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, folders_above, joined, name_of
-from ctx_lsp.analysis.environments.layers import Layer, Stack, Unit, unknown_at
+from ctx_lsp.analysis.environments.layers import Layer, Stack, Unit, placeholders_in, unknown_at
 from ctx_lsp.analysis.environments.platforms import DJANGO
 from ctx_lsp.analysis.environments.reading.python import Assigner, Namespace, doubt_about_items, open_all, parsed
 from ctx_lsp.model.environments import DEFAULT, Source
@@ -16,6 +16,7 @@ _STAR = re.compile(r"(?m)^\s*from\s+([\w.]+)\s+import\s+\*")
 _CLASS = re.compile(r"(?m)^class\s+(\w+)(?:\(([^)]*)\))?:")
 _HAS_SETTINGS = re.compile(r"(?m)^[ \t]+([A-Z][A-Z\d_]+)\s*(?::[^=\n]+)?=")
 _SETTINGS_CLASS = re.compile(r"Config|Settings|^(?:Base|Common)$")
+_SETS_A_VARIABLE = re.compile(r"""environ(?:\.setdefault\(\s*["'](\w+)|\[["'](\w+)["']\]\s*=(?!=))""")
 _BASES = ("base", "common", "default", "defaults", "settings", "__init__")
 _MAX_IMPORTS = 16
 
@@ -79,6 +80,15 @@ def _run(
     Assigner(path, names, {}, star).run(tree.body)
 
 
+def _doubt_readers(names: Namespace, path: str, text: str) -> None:
+    """Of the variables that a module sets itself."""
+    for found in _SETS_A_VARIABLE.finditer(text):
+        line, variable = text.count("\n", 0, found.start()) + 1, found[1] or found[2]
+        for name, chain in names.items():
+            if any(each.name == variable for each in placeholders_in(chain[-1].parts)):
+                names[name] = [*chain, unknown_at(path, line, f"Python may set {variable} here", name)]
+
+
 class Modules(Unit):
     role = "program"
 
@@ -103,8 +113,11 @@ class Modules(Unit):
 
     def lay_out(self, environment: str) -> Sequence[Stack]:
         names: Namespace = {}
+        imported: dict[str, Namespace] = {}
         for path in self.environments.get(environment, ())[:1]:
-            _run(self.files, path, names, {})
+            _run(self.files, path, names, imported)
+            for each in (path, *imported):
+                _doubt_readers(names, each, self.files.text(each))
         return [Stack(DJANGO, self.label, [_layer("settings module", names)])] if names else []
 
 

@@ -22,7 +22,10 @@ _LAYERS = (
 )
 _USUAL = ("development", "test", "production", "staging")
 _ASSIGNMENT = re.compile(
-    r"(Rails\.application\.config|Rails\.configuration|config)\.([\w.]+)\s*(=(?!=)|\|\|=|[-+*]=|<<)\s*(.*)"
+    r"""(Rails\.application\.config|Rails\.configuration|config)\.([\w.]+)\s*
+    ( =(?!=) | \|\|= | [-+*|]= | << | \[.*\]\s*=(?!=)
+    | \.(?:(?:push|append|prepend|unshift|concat|delete|clear|update)\b|\w+!) )\s*(.*)""",
+    re.VERBOSE,
 )
 _OPENS_CONFIG = re.compile(r"module |class |[\w:.]*[Aa]pplication\.configure\b")
 _STRING = r""""[^"\\#]*"|'[^'\\]*'"""

@@ -53,7 +53,7 @@ def in_program(setup: Setup, program: Unit, name: str, environment: str) -> list
     if len(possible) < 2:
         return targeted(processes)
     # Of containers that only might run it, one that sets the name does.
-    untouched = resolved(Process(None, possible[0].below))
+    untouched = resolved(Process(None, possible[0].below, possible[0].scripts))
     changed = [(target, chain) for target, chain in targeted(possible) if chain and chain != untouched]
     likely = [each for each in changed if each[1][-1].name] or changed[:1] or [(program.label, untouched)]
     return likely + targeted([each for each in processes if each not in possible])

@@ -17,7 +17,7 @@ from ctx_lsp.analysis.environments.layers import (
     lazy,
     unknown_at,
 )
-from ctx_lsp.analysis.environments.platforms import ADDED, BASE, BOOTSTRAP, CONFIG_SERVER, PROFILE, SPRING
+from ctx_lsp.analysis.environments.platforms import ADDED, BASE, BOOTSTRAP, CONFIG_SERVER, OUTER, PROFILE, SPRING
 from ctx_lsp.analysis.environments.reading.conditions import parse_condition, truth
 from ctx_lsp.analysis.environments.reading.entries import indexed_entries, yaml_entries
 from ctx_lsp.analysis.environments.reading.placeholders import with_spring_placeholders
@@ -46,6 +46,8 @@ def find(files: Files) -> list[Unit]:
         if not re.search(r"(?m)^kind:|\{\{", files.text(path)):
             roots.setdefault(folder_of(folder) if name_of(folder) == "config" else folder, []).append(path)
     is_jvm = bool(files.matching(r"pom\.xml|build\.gradle(?:\.kts)?"))
+    for root in [each for each in roots if f"{each}src/main/resources/" in roots]:
+        roots[f"{root}src/main/resources/"] += roots.pop(root)
     return [
         Application(files, root, paths)
         for root, paths in roots.items()
@@ -112,22 +114,25 @@ class Application(Unit):
         doubt = "it counts if the code loads this file"
         return [each._replace(kind=ADDED).doubted(doubt) for path in paths for each in self._documents(path)]
 
-    def _paths(self, stem: str) -> list[str]:
-        paths = (f"{self._root}{folder}{stem}{suffix}" for folder in ("", "config/") for suffix in _SUFFIXES)
+    def _paths(self, root: str, stem: str) -> list[str]:
+        paths = (f"{root}{folder}{stem}{suffix}" for folder in ("", "config/") for suffix in _SUFFIXES)
         return [path for path in paths if path in self._present]
 
     @lazy
     def _present(self) -> set[str]:
-        return set(self.files.matching(SPRING_FILE, self._root))
+        return set(self.files.matching(SPRING_FILE, self.folder))
+
+    def _files(self, profiles: list[str]) -> list[tuple[str, str]]:
+        """Weakest first, each after its kind. The program is taken to start in its project's folder."""
+        ends = ("", *(f"-{each}" for each in profiles))
+        stems = [(BOOTSTRAP, self._root, f"bootstrap{end}") for end in ends]
+        stems += [(PROFILE if end else BASE, self._root, f"application{end}") for end in ends]
+        stems += [(OUTER, self.folder, f"application{end}") for end in ends if self.folder != self._root]
+        return [(kind, path) for kind, root, stem in stems for path in self._paths(root, stem)]
 
     @lazy
     def _unconditional(self) -> list[Layer]:
-        documents = (
-            each
-            for stem in ("bootstrap", "application")
-            for path in self._paths(stem)
-            for each in self._documents(path)
-        )
+        documents = (each for _, path in self._files([]) for each in self._documents(path))
         return [each for each in documents if not any(key in each.sets for key in _ACTIVATION)]
 
     @property
@@ -167,7 +172,7 @@ class Application(Unit):
         key: tuple[str | Source, ...] = (*profiles, *doubts[:1], *written)
         if key not in self._started:
             layers = [*self._layers(profiles), *map(self._any_profile, doubts[:1])]
-            layers.append(layer_of(PROFILE, (each.doubted("whoever starts this profile sets it") for each in written)))
+            layers.append(layer_of(OUTER, (each.doubted("whoever starts this profile sets it") for each in written)))
             self._started[key] = [Stack(SPRING, self.label, layers)]
         return self._started[key]
 
@@ -181,14 +186,12 @@ class Application(Unit):
         conditional = [each for each in self._all_documents if not any(each is other for other in self._unconditional)]
         doubt = f"the active profiles are not known: {cause.doubt or 'they are masked'}"
         names = {key: chain[-1].name for each in conditional for key, chain in _settings_of(each).sets.items()}
-        return Layer(PROFILE, {key: [unknown_at(cause.path, cause.line, doubt, name)] for key, name in names.items()})
+        place = Source("", None, cause.path, cause.line, doubt, PROFILE)
+        return Layer(OUTER, {key: [place._replace(name=name)] for key, name in names.items()})
 
     def _layers(self, profiles: list[str]) -> Iterator[Layer]:
-        stems = [(BOOTSTRAP, f"bootstrap{end}") for end in ("", *(f"-{each}" for each in profiles))]
-        stems += [(BASE, "application"), *((PROFILE, f"application-{each}") for each in profiles)]
-        for kind, stem in stems:
-            for path in self._paths(stem):
-                yield from self._loaded(kind, path, _Loading(profiles, set()), ())
+        for kind, path in self._files(profiles):
+            yield from self._loaded(kind, path, _Loading(profiles, set()), ())
 
     def _loaded(self, kind: str, path: str, loading: _Loading, importers: tuple[str, ...]) -> Iterator[Layer]:
         for document in self._documents(path):

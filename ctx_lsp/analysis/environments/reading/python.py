@@ -52,6 +52,8 @@ class Assigner:
         self._star = star
         """Takes in `from MODULE import *`, with the doubt that it stands under."""
         self._starred: set[tuple[str | None, int]] = set()
+        self._aliases: dict[str, str] = {}
+        """For `db = DATABASES["default"]`, what a change through the new name changes too."""
 
     def run(self, statements: list[ast.stmt], doubt: str = "") -> None:
         for statement in statements:
@@ -92,6 +94,8 @@ class Assigner:
             for each in target.elts:
                 self._change(each)
         elif name := _name_of(target):
+            self._aliases[name] = _name_of(value)
+            self._change_original(name.rpartition(".")[0], target.lineno)
             sources = list(self._sources(name, value, target.lineno))
             self._forget(name, target.lineno, doubt or doubt_about_items(sources[0]), {each.name for each in sources})
             for source in sources:
@@ -110,8 +114,17 @@ class Assigner:
 
     def _change(self, target: ast.expr) -> None:
         if name := _name_of(target):
-            self._forget(name, target.lineno, "Python changes it", set())
-            self._set(unknown_at(self._path, target.lineno, "Python changes it", name))
+            self._changed(name, target.lineno)
+            self._change_original(name, target.lineno)
+
+    def _change_original(self, name: str, line: int) -> None:
+        original = self._aliases.get(name.partition(".")[0])
+        if original and any(each.startswith(f"{original}.") for each in self._names):
+            self._changed(original, line)
+
+    def _changed(self, name: str, line: int) -> None:
+        self._forget(name, line, "Python changes it", set())
+        self._set(unknown_at(self._path, line, "Python changes it", name))
 
     def _set(self, source: Source) -> None:
         self._names[source.name] = [*self._names.get(source.name, ()), source]

@@ -61,6 +61,13 @@ class ReplacingList(list[Tree]):
     pass
 
 
+class EmptyList(list[Tree]):
+    """It has no item to tell its line."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+
 class Unreadable(Exception):
     def __init__(self, line: int, cause: str) -> None:
         self.line, self.cause = line, cause
@@ -94,6 +101,8 @@ def read_documents(text: str, place: Placer) -> list[Tree]:
             own = own if own.doubt else own._replace(value=node.value)
             own = own.doubted(f"{tag} is worked out by the program") if tag not in ("", "!override") else own
             return Scalar(node.value, is_plain, (*beaten, own), tag)
+        if isinstance(node, yaml.SequenceNode) and not (node.value or tag):
+            return EmptyList(place(line, line)[-1])
         if isinstance(node, yaml.SequenceNode):
             return (ReplacingList if tag else list)(convert(item, depth + 1) for item in node.value)
         inherited: dict[str, Tree] = {}
@@ -157,7 +166,8 @@ def scalars(tree: Tree) -> Iterator[Scalar]:
 
 
 def first_source(tree: Tree, path: str) -> Source:
-    return next((scalar.source for scalar in scalars(tree)), Source("", None, path, 1))
+    own = tree.source if isinstance(tree, EmptyList) else Source("", None, path, 1)
+    return next((scalar.source for scalar in scalars(tree)), own)
 
 
 def flattened(tree: Tree, path: str, prefix: str = "") -> Iterator[Source]:

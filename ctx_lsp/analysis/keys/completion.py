@@ -1,7 +1,7 @@
 """The keys, or the values of a key, that may be typed at a cursor."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import Enum, auto
 from functools import partial
 from itertools import islice
@@ -17,6 +17,7 @@ from ctx_lsp.analysis.keys.spelling import in_the_style_of
 from ctx_lsp.model.facts import Form
 from ctx_lsp.model.files import FileInfo, PlacedClaim, Purpose
 from ctx_lsp.store.key_lookup import KnownKey, keys_starting
+from ctx_lsp.store.key_names import kept_while_typing
 from ctx_lsp.store.key_terms import OTHER_KEYS, VARIABLES, Source, term_start
 from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.snapshot import Snapshot
@@ -114,19 +115,22 @@ def _known(snapshot: Snapshot, file: FileInfo, slot: Slot) -> tuple[list[KnownKe
     if slot.wanted is Wanted.KEY and slot.is_entry and slot.typed[:1].isupper():
         starts.append(VARIABLES + typed)
     found = [keys_starting(snapshot, start, file, MOST_TERMS // len(starts)) for start in starts]
-    fields = [key for key in _keys_of_fields(snapshot) if term_start(key.written).startswith(tuple(starts))]
+    wanted = tuple(starts)
+    fields = [key for term, key in _keys_of_fields(snapshot) if term.startswith(wanted)]
     known = [key for keys, _ in found for key in keys] + fields[:MOST_TERMS]
     return known, len(fields) > MOST_TERMS or any(is_cut for _, is_cut in found)
 
 
-def _keys_of_fields(snapshot: Snapshot) -> Iterator[KnownKey]:
-    """Those of pydantic, zod and their like, which the index does not have."""
+def _keys_of_fields(snapshot: Snapshot) -> list[tuple[str, KnownKey]]:
+    """Those of pydantic, zod and their like, which the index does not have. Each after the start of its term."""
 
-    def keys_in(path: str) -> list[KnownKey]:
+    def keys_in(path: str) -> list[tuple[str, KnownKey]]:
         file = snapshot.file(path)
-        fields = fields_in(snapshot, file) if file else []
         return [
-            KnownKey(key, Source.BOUND, PlacedClaim(file, each.claim)) for each in fields for key in each.keys if file
+            (term_start(key), KnownKey(key, Source.BOUND, PlacedClaim(file, each.claim)))
+            for each in (fields_in(snapshot, file) if file else ())
+            for key in each.keys
+            if file
         ]
 
     def find() -> list[str]:
@@ -134,8 +138,13 @@ def _keys_of_fields(snapshot: Snapshot) -> Iterator[KnownKey]:
             path for path in files_matching(snapshot, _SIGNS_OF_A_SCHEMA) if path in snapshot.buffers or keys_in(path)
         ]
 
-    for path in sorted({*snapshot.until_saved(_keys_of_fields, find), *snapshot.buffers}):
-        yield from snapshot.derived(path, _keys_of_fields, partial(keys_in, path))
+    def saved() -> list[tuple[str, KnownKey]]:
+        paths = sorted(set(snapshot.until_saved(_keys_of_fields, find)) - snapshot.buffers.keys())
+        return [each for path in paths for each in snapshot.derived(path, _keys_of_fields, partial(keys_in, path))]
+
+    return kept_while_typing(snapshot, _keys_of_fields, saved) + [
+        each for path in sorted(snapshot.buffers) for each in keys_in(path)
+    ]
 
 
 def _label(key: KnownKey, file: FileInfo, slot: Slot) -> tuple[str, bool] | None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 from typing import Any
 
 from lsprotocol import types
@@ -26,7 +27,7 @@ _BARE_VALUE = re.compile(r"true|false|-?[\d.]+")
 _DEFAULT_WIDTH, _NOTE_WIDTH = 60, 400
 
 
-async def completion(server: Server, params: types.CompletionParams) -> dict[str, Any] | None:
+async def completion(server: Server, params: types.CompletionParams) -> SimpleNamespace | None:
     session, uri = server.session, params.text_document.uri
     place, file = session.locate(uri), path_of(uri)
     if place is None or file is None or not session.options.completion:
@@ -34,7 +35,7 @@ async def completion(server: Server, params: types.CompletionParams) -> dict[str
     root, path = place
     has_both_ranges = session.client.capability("text_document.completion.completion_item.insert_replace_support")
 
-    def answer(view: View) -> dict[str, Any] | None:
+    def answer(view: View) -> SimpleNamespace | None:
         typed = session.buffers.documents.get(file)
         text, snapshot = typed.text if typed else view.text(path), view.snapshot
         info = snapshot.file(path) or describe_file(path, text.content[:HEAD_LENGTH], snapshot.config.format_of(path))
@@ -49,9 +50,9 @@ async def completion(server: Server, params: types.CompletionParams) -> dict[str
         whole = before._replace(end_column=rest.end() + 1 if rest else column)
         inserted, replaced = (_plain(text.range(span)) for span in (before, whole))
         where = {"insert": inserted, "replace": replaced} if has_both_ranges else {"range": inserted}
-        # Plain dictionaries: lsprotocol's classes would take longer to convert than the keys take to find.
+        # pygls writes this as it is. Converting lsprotocol's classes, or even a dictionary, is slower than the search.
         items = [_item(offer, rank, where, uri, slot.needs_quotes) for rank, offer in enumerate(offers)]
-        return {"isIncomplete": is_cut or not slot.typed, "items": items}
+        return SimpleNamespace(isIncomplete=is_cut or not slot.typed, items=items)
 
     return await session.ask_root(root, answer, quick=True, typing_in=file)
 

@@ -53,6 +53,14 @@ SPRING = 'class M { @Value("${mill.sails}") int sails; boolean enabled; }'
             {".env": "GEAR_TOP=1\nOLD_AXLE=1\n", "m.py": '[k for k in os.environ if k.startswith("GEAR_")]'},
             ["OLD_AXLE"],
         ),
+        (
+            {
+                "appsettings.json": '{"Mill": {"Sails": 1, "Sacks": {"Rye": 2}, "Stone": 3, "OldAxle": 4}}',
+                "Mill.cs": "class Mill {\npublic int Sails { get; set; }\npublic Map<int> Sacks { get; set; }\n}",
+                "Program.cs": 'Configure<Mill>(config.GetSection("Mill")); Use(section["Stone"]);',
+            },
+            ["Mill.OldAxle"],
+        ),
         ({".env": "TOP_TEETH=1\nOLD_AXLE=1\n", "m.py": 'os.getenv(name + "_TEETH")'}, ["OLD_AXLE"]),
         ({".env": "SAIL_COUNT=1\nOLD_AXLE=1\n", "m.js": "const { SAIL_COUNT } = process.env; // x"}, ["OLD_AXLE"]),
         ({".env": "SAIL_COUNT=1\nOLD_AXLE=1\n", "run.sh": "mill $SAIL_COUNT\n# $OLD_AXLE\n"}, ["OLD_AXLE"]),

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from ctx_lsp.analysis.keys.chains import CHAIN_LANGUAGES
 from ctx_lsp.analysis.keys.identity import Keys
-from ctx_lsp.analysis.keys.occurrences import SETTING_USAGES, Occurrence, Usage
+from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, SETTING_USAGES, Occurrence, Usage
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.text.key_paths import Steps, is_springs, is_variable, letters_of, path_of
 from ctx_lsp.text.words import split_identifier
@@ -93,6 +94,13 @@ class Anchors:
         return dict(files)
 
     @cached_property
+    def labels(self) -> set[Occurrence]:
+        """JavaScript's `{ FERRY_DOCK: 3 }`, where no code uses that identifier, so that only its text can matter."""
+        variables = {each for each in self.spellings if is_variable(each) and "_" in each.strip("_")}
+        names = {each for each in self.occurrences if each.usage in IDENTIFIERS and each.spelling in variables}
+        return names if all(map(_is_a_label, names)) else set()
+
+    @cached_property
     def bare_reads(self) -> list[Occurrence]:
         """Those that give the key's last step alone."""
         reads = (
@@ -122,3 +130,8 @@ class Anchors:
     @cached_property
     def has_one_bare_reader(self) -> bool:
         return len({each.file for each in self.bare_reads}) < 2
+
+
+def _is_a_label(name: Occurrence) -> bool:
+    starts_an_entry = name.before.rstrip()[-1:] in ("", "{", ",")
+    return name.file.format in CHAIN_LANGUAGES and starts_an_entry and name.after.startswith(":")

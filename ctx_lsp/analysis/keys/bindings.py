@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ctx_lsp.analysis.keys.chains import CHAIN_LANGUAGES
 from ctx_lsp.analysis.keys.fields import fields_in
 from ctx_lsp.analysis.keys.nesting import sections_at
 from ctx_lsp.analysis.keys.occurrences import IDENTIFIERS, Occurrence, Usage
-from ctx_lsp.analysis.keys.places import Survey
+from ctx_lsp.analysis.keys.places import WITH_FIXED_TYPES, Survey
 from ctx_lsp.analysis.keys.read_sites import SPEAKS_OF_SETTINGS, SPEAKS_OF_VARIABLES
 from ctx_lsp.analysis.platforms.spring import fields_bound_to
 from ctx_lsp.model.facts import Form, Kind, Region
@@ -21,6 +22,7 @@ _HOLDS_SETTINGS = re.compile(rf"{SPEAKS_OF_SETTINGS.pattern}|option|env(?!elope)
 _LABELS_A_VALUE = re.compile(r"\??:(?!:)|=(?!=)")
 _NAME_OF = re.compile(r"(?i:\bnameof|\bstringify!?)\(\s*+[\w.]*+$")
 _ITS_NAME = re.compile(r"\.(?:name\b|[tT]oString\(|to_s)")
+_IN_A_PATTERN = re.compile(r"\s*+(?=[,:=}])[^{};]*+\}[\s}]*+((?:=(?!=)|:|[\w\s,]*+\)\s*+(?:=>|\{)).*)")
 _CALLED = re.compile(r"""(?<![\w.])([\w.]++)\s*+[(\[]\s*+["'`]$""")
 
 
@@ -35,6 +37,7 @@ def bound_names(snapshot: Snapshot, survey: Survey) -> Iterator[Occurrence]:
     yield from _springs_fields(snapshot, survey, unfed)
     yield from (each for each in names if _is_made_a_string(survey, each))
     yield from (each for each in unfed if _is_bound(survey, each, each.spelling in fed, each.file in reading_files))
+    yield from (each for each in unfed if _takes_it_from_any_object(survey, each))
     if not any(each.usage is not Usage.STRING and each.file.purpose != Purpose.TEST for each in reads):
         own = (each for each in unfed if each.spelling not in fed and each.file.purpose != Purpose.TEST)
         yield from (each for each in own if _type_around(each) or (each.usage is Usage.NAME and not each.is_one_word))
@@ -56,6 +59,21 @@ def _is_made_a_string(survey: Survey, name: Occurrence) -> bool:
     is_spelled_so = name.spelling.lower() in map(str.lower, survey.last_steps) or not name.is_one_word
     is_an_enums = name.spelling.isupper() and _ITS_NAME.match(name.after)
     return is_spelled_so and bool(is_an_enums or _NAME_OF.search(name.before))
+
+
+def _takes_it_from_any_object(survey: Survey, name: Occurrence) -> bool:
+    """`options.retryLimit` or `const { retryLimit } = mail`, where that object may be a section of the config."""
+    if name.spelling not in survey.last_steps or is_variable(name.spelling) or name.file.format in WITH_FIXED_TYPES:
+        return False
+    is_script = name.file.format in CHAIN_LANGUAGES
+    if name.usage is Usage.MEMBER:
+        is_own = name.sections in (("this",), ("self",)) or (not is_script and name.spelling in survey.anchors.declared)
+        is_taken, owner = not is_own and not name.after.startswith("("), ".".join(name.sections)
+    else:
+        pattern = _IN_A_PATTERN.match(name.text.content, name.text.index.offset(*name.span[2:])) if is_script else None
+        is_taken, owner = bool(pattern) and name.before.rstrip()[-1:] in ("", "{", ","), pattern[1] if pattern else ""
+    is_likely = not name.is_one_word or SPEAKS_OF_SETTINGS.search(owner) or survey.keys.has_section_nearby(name)
+    return is_taken and bool(is_likely or any(each.usage is Usage.MEMBER for each in survey.places))
 
 
 def _springs_fields(snapshot: Snapshot, survey: Survey, names: list[Occurrence]) -> list[Occurrence]:

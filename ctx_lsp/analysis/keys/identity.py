@@ -19,7 +19,7 @@ from ctx_lsp.text.words import split_identifier
 _ROOT = re.compile(r"(?i)\w*(?:conf(?:ig(?:uration)?)?|cfg|settings)|values")
 _READS_THE_ROOT = re.compile(
     r"(?i)(?:(?<!\w)(?:(?:app|get|load)_?)?_?(?:conf(?:ig(?:uration)?)?|cfg|settings|viper|env)(?:\(\))?"
-    r"""(?:(?:\.|->|::)\w++(?:<[^<>]*>)?\(|[\[(])\s*+["']|\$\{|\bvar\.)$"""
+    r"""(?:(?:\.|->|::)\w++(?:<[^<>]*>)?\(|[\[(])\s*+["']|\$\{|\bvar\.|\.Values\.)$"""
 )
 _TAKES_A_PREFIX = re.compile(r"(?i)(?:prefix|env\w*+(?:\.get)?)\W{1,5}f?$")
 _NO_PROGRAMS_KEYS = frozenset({Purpose.TOOLING, Purpose.DEPLOYMENT, Purpose.DATA, Purpose.VENDORED})

@@ -15,6 +15,8 @@ from ctx_lsp.text.words import split_identifier
 _LEFT_ALONE = (Purpose.DATA, Purpose.VENDORED)
 _IGNORES_CASE = re.compile(r"(?i)\.(?:bat|cmd|psm?1)$")
 _SHORT_FLAG = re.compile(r"(?<![\w-])-[A-Za-z]$")
+_PREFIX = re.compile(r"[A-Z]{2}_$")
+"""Capitals before a name in lower case hand it to a program, as in `TF_VAR_region`."""
 _TAKEN_FROM = re.compile(r"""(\w++)(?::|[(\[{]["']?)$""")
 
 
@@ -23,7 +25,7 @@ def leftovers(survey: Survey, texts: Texts) -> Iterator[str]:
     judged, edited = (
         {(each.file, *each.span[2:]): each for each in some} for some in (survey.occurrences, survey.places)
     )
-    for spelling in sorted({each.spelling for each in survey.places if each.is_telling or is_variable(each.spelling)}):
+    for spelling in sorted({each.spelling for each in survey.places}):
         for text in texts(split_identifier(spelling)[-1]):
             for at in _hits(text, spelling) if text.file.purpose not in _LEFT_ALONE else ():
                 end = (at.file, *at.span[2:])
@@ -42,7 +44,9 @@ def _may_be_it(at: Occurrence, spelling: str, judged: Occurrence | None) -> bool
     if re.search(r"[\w.-]$", at.before, re.ASCII if spelling.isascii() else re.NOFLAG):
         # Else it is the end of a longer name.
         starts_a_word = at.spelling[0].isupper() and at.before[-1].islower()
-        is_glued = at.spelling == spelling and (starts_a_word or _SHORT_FLAG.search(at.before))
+        is_a_variables_end = at.spelling[0].islower() and _PREFIX.search(at.before)
+        is_flagged = (at.is_telling or is_variable(spelling)) and (starts_a_word or _SHORT_FLAG.search(at.before))
+        is_glued = at.spelling == spelling and (is_flagged or is_a_variables_end)
         return bool(is_glued) and not (judged and judged.span == at.span) and not _is_an_identifier(at)
     if at.spelling == spelling:
         return judged is None and at.is_telling

@@ -61,7 +61,12 @@ def is_read(snapshot: Snapshot, entry: Entry) -> bool:
     if known_uses(snapshot, entry) or is_read_outside(snapshot, entry.key, entry.file):
         return True
     if members_beside(snapshot, entry):
-        return False  # Its table is bound to a type, which has no such field.
+        # Its table is bound to a type, which has no such field.
+        named = mentions(snapshot, written_steps(entry.key)[-1], entry.file)
+        return any(each.is_a_key and each.after.startswith('"') and not each.is_a_step for each in named)
+    tables = (entry._replace(key=entry.key[: cut.start()]) for cut in re.finditer(r"[.:]|__", entry.key))
+    if any(use.steps == table.steps for table in tables for use in members_beside(snapshot, table)):
+        return True  # A list or a map.
     is_in_a_table = is_in_a_table_that_is_read(snapshot, entry)
     if is_in_a_table or entry.family is Family.CHART:
         return is_in_a_table

@@ -24,7 +24,7 @@ Verdict = bool | str
 _NAMES_A_VARIABLE = re.compile(
     r"""^\s*+-\s++["']?$|(?:\$\{?|\b(?:export|unset|ARG|ENV|name:|key:)\s++["']?|\s-e\s++)$"""
 )
-_WITH_FIXED_TYPES = languages_where(lambda language: language.fixed_types)
+WITH_FIXED_TYPES = languages_where(lambda language: language.fixed_types)
 _READING = (Usage.READ, Usage.LOOKUP, Usage.STRING, Usage.MEMBER)
 
 
@@ -84,7 +84,9 @@ class Survey:
 
     def _is_the_key(self, each: Occurrence) -> Verdict:
         is_aside = each.usage in SETTING_USAGES and each not in self.keys.settings
-        if each.usage is Usage.NAME or is_aside or self.anchors.is_no_key(each):
+        if each.usage is Usage.NAME:
+            return each in self.anchors.labels
+        if is_aside or self.anchors.is_no_key(each):
             return False
         steps = self.keys.steps_at(each)
         path = path_of(steps)
@@ -163,7 +165,7 @@ class Survey:
             return each.spelling not in self.anchors.declared or each.sections in self.anchors.environments
         imported = rf"""\b{re.escape("".join(each.sections[:1]))}\b.*\b(?:require\(|from )["'][^"']*\.json["']"""
         is_the_file = bool(each.sections and re.search(imported, each.text.content))
-        has_types = each.file.format in _WITH_FIXED_TYPES
+        has_types = each.file.format in WITH_FIXED_TYPES
         if has_types or (each.spelling in self.anchors.declared and not is_the_file) or each.after.startswith("("):
             return False
         is_below_a_root = len(self.keys.steps_at(each)) < len(each.all_steps) and not is_variable(each.spelling)

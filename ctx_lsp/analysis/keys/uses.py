@@ -342,11 +342,13 @@ def takes(snapshot: Snapshot, use: Use, entry: Entry) -> bool:
         is_relaxed = len(use.steps) > 1 and use.file.format in BINDS_VARIABLES_TO_KEYS
         is_alike = use.key == (entry.key.upper() if use.file.format == "python" else entry.key)
         return "".join(use.steps) == "".join(entry.steps) if is_relaxed else is_alike
+    if use.binding is Binding.CHAIN:
+        return use.key == entry.key
     is_any_style = use.binding is Binding.FIELD or use.file.format in _ON_THE_JVM or use.claim.traits & Trait.LOOSE
     if not is_any_style and written_steps(use.key)[-1].lower() != written_steps(entry.key)[-1].lower():
         return False
     if use.steps == entry.steps:
-        return len(use.steps) > 1 or use.binding is not Binding.LITERAL or not setting_name(use.key).is_generic
+        return len(use.steps) > 1 or use.binding is Binding.FIELD or not setting_name(use.key).is_generic
     is_its_end = not use.is_whole and use.steps == entry.steps[-len(use.steps) :]
     is_rootless = use.binding is Binding.LITERAL or use.file.format == "rust"
     names_the_section = steps_of(".".join(use.claim.qualifiers[-1:])) == entry.steps[-2:-1]

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from ctx_lsp.analysis.conflicts.fixes import vouched_fix
 from ctx_lsp.analysis.keys.conversions import variable_of
+from ctx_lsp.analysis.keys.entries import entries_named
 from ctx_lsp.analysis.keys.quoting import Quotes, Quoting
 from ctx_lsp.analysis.keys.reports import Fault, KeyRule, Remark
 from ctx_lsp.analysis.keys.stated_units import Stated, is_a_duration, unit_of_name, unit_of_use
@@ -85,8 +86,11 @@ def _in_another_unit(snapshot: Snapshot, file: FileInfo, text: str, sink: Sink) 
     names = [chain["name"]] if chain else [*_AFTER_ITS_SECTION.findall(argument), *keys[-1:]]
     reads = (use for name in names for use in uses_in(snapshot, file) if use.claim.name == name)
     read = next(reads, None) if is_a_read else None
-    if read or chain is None:
-        stated = unit_of_use(snapshot, read) if read else None
+    if read:
+        stated = unit_of_use(snapshot, read)
+    elif chain is None:  # A lookup that the index does not take for a read is one if config sets its key.
+        is_set = bool(keys and unit_in_name(keys[-1]) and entries_named(snapshot, keys[-1], file))
+        stated = unit_of_name(snapshot, file, "config.", keys[-1]) if is_set else None
     else:
         owners = "" if chain["owners"] in ("self.", "this.", "this->") else chain["owners"]
         stated = unit_of_name(snapshot, file, owners, chain["name"])

@@ -35,7 +35,8 @@ def chains_in(snapshot: Snapshot, file: FileInfo) -> list[tuple[Claim, str]]:
 
 @lru_cache(maxsize=32)
 def _chains(text: str, language: str) -> list[tuple[Claim, str]]:
-    roots = {found[1] or found[2] for found in _LOADED.finditer(text)}
+    may_load = '"config"' in text or "'config'" in text or re.search(r"""\.(?:json|ya?ml)["']""", text)
+    roots = {found[1] or found[2] for found in _LOADED.finditer(text)} if may_load else ()
     if not roots:
         return []
     lines, quotes, chains = LineIndex(text), Quotes(text, language), {}

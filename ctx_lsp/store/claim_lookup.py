@@ -1,5 +1,6 @@
 """Finds claims by name."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from operator import itemgetter
 
@@ -115,7 +116,8 @@ def _nearest(snapshot: Snapshot, chooser: ClaimChooser, folder: str, scope: str)
 
 
 def _member(path: str, ordinal: int, scope: str, purpose: str, value: str | None, around: tuple[str, ...]) -> Member:
-    return Member(path, ordinal, scope, purpose == Purpose.TEST, (value or "")[:40], near_words(path, around))
+    path, scope, value = map(sys.intern, (path, scope, value or ""))  # A chooser keeps thousands of equal ones.
+    return Member(path, ordinal, scope, purpose == Purpose.TEST, value, near_words(path, around))
 
 
 def _placed(snapshot: Snapshot, members: list[Member]) -> list[PlacedClaim]:

@@ -10,7 +10,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _MAX_ENTRIES = 3_000
 """For each function, which bounds the memory of a question about every file."""
-_FUNCTIONS_KEPT = 200
+_FEW_RESULTS = 4
 _MISSING: Any = object()
 
 
@@ -33,9 +33,9 @@ def is_remembered(snapshot: Snapshot, recall: Callable[[Snapshot, *Arguments], A
 
 
 def forget_if_over(shared: Shared, most: int) -> None:
-    """A function with few results keeps them: those are about the whole workspace or a whole file, and cost most."""
+    """A function with few results keeps them: those are about the whole workspace, and cost most."""
     sizes = {function: len(results) for function, results in list(shared.memo.items()) if isinstance(results, dict)}
     if sum(sizes.values()) > most:
         for function, size in sizes.items():
-            if size > most // _FUNCTIONS_KEPT:
+            if size > _FEW_RESULTS:
                 shared.memo.pop(function, None)

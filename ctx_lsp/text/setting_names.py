@@ -90,7 +90,7 @@ class SettingName(NamedTuple):
         return TIME if _TIME_WORDS.search(tail) else SIZE if _SIZE_WORDS.search(tail) else None
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def setting_name(written: str) -> SettingName:
     all_words = split_identifier(_PLACEHOLDER.sub("_", written).replace("MSec", "Msec"))
     words = [word for word in all_words if word not in _DEFAULT_WORDS] or list(all_words)
@@ -119,7 +119,7 @@ def gist_of(name: SettingName) -> tuple[tuple[str, ...], frozenset[str]]:
     return topic, frozenset(filter(None, map(_ASPECTS.get, name.words)))
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def context_words(text: str) -> frozenset[str]:
     """The telling words of a qualifier or a path step, in the spelling of `SettingName.words`."""
     return frozenset([_stem(word) for word in split_identifier(text) if not word.isdigit()]) - FILLER_WORDS

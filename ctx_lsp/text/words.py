@@ -8,7 +8,7 @@ from ctx_lsp.text.tokens import CJK, spaced_at_humps
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=8192)
 def split_identifier(name: str) -> tuple[str, ...]:
     """Lower-case words in any case style: `vhostHTTPTimeout` and `vhost_http.timeout` give the same three.
 

@@ -9,6 +9,7 @@ from ctx_lsp.analysis.conflicts.bypasses import bypassed_by, bypassing
 from ctx_lsp.analysis.conflicts.certainty import can_be_subject
 from ctx_lsp.analysis.conflicts.columns import has_a_table
 from ctx_lsp.analysis.conflicts.drift import default_cells, drifted_from, drifted_in, is_beside_the_default
+from ctx_lsp.analysis.conflicts.readers import may_be_read_otherwise
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
 from ctx_lsp.analysis.conflicts.suppression import is_silenced
 from ctx_lsp.analysis.conflicts.verdicts import MANY_PLACES, agrees, holds_a_name
@@ -45,12 +46,10 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
     if not can_be_subject(subject):
         return []
     is_named = subject.claim.form != Form.ROW or subject in default_cells(snapshot, subject.file)
-    # Weighing namesakes costs far more than finding them.
-    differs = is_named and any(other.claim.value for other in namesakes(snapshot, subject, Shelf.STATED))
-    stated = matches_on(snapshot, subject, Shelf.STATED) if differs else []
-    has_other_end = stated or subject.claim.form == Form.READ or bypassed_by(snapshot, subject)
-    if not (has_other_end or subject in drifted_in(snapshot, subject.file)) or not _gives_a_value(snapshot, subject):
+    valued = [each for each in namesakes(snapshot, subject, Shelf.STATED) if each.claim.value] if is_named else []
+    if not _has_other_end(snapshot, subject, valued) or not _gives_a_value(snapshot, subject):
         return []
+    stated = matches_on(snapshot, subject, Shelf.STATED) if valued else []
     clashes = [
         Clash(name, subject, other, evidence.reason, evidence.is_firm)
         for name, rule in COMPARING_RULES.items()
@@ -65,6 +64,20 @@ def clashes_from(snapshot: Snapshot, subject: Assertion) -> list[Clash]:
         )
     ]
     return [] if clashes and is_beside_the_default(snapshot, subject) else clashes
+
+
+def _has_other_end(snapshot: Snapshot, subject: Assertion, valued: list[Assertion]) -> bool:
+    """Every rule needs a place that differs. Weighing all namesakes costs far more than looking for one."""
+    return (
+        any(_differ(snapshot, subject, other) for other in valued)
+        or may_be_read_otherwise(snapshot, subject)
+        or bool(bypassed_by(snapshot, subject))
+        or subject in drifted_in(snapshot, subject.file)
+    )
+
+
+def _differ(snapshot: Snapshot, subject: Assertion, stated: Assertion) -> bool:
+    return evidence_for(snapshot, subject, stated) is not None and agrees(snapshot, subject, stated) is False
 
 
 def _gives_a_value(snapshot: Snapshot, subject: Assertion) -> bool:
@@ -160,9 +173,7 @@ def passed_against(snapshot: Snapshot, place: Assertion) -> Iterable[Assertion]:
 
 def _may_clash(snapshot: Snapshot, subject: Assertion, stated: Assertion) -> bool:
     """The rules run once for a subject. Where they have not yet, two cheaper tests may spare that."""
-    return is_remembered(snapshot, clashes_from, subject) or (
-        agrees(snapshot, subject, stated) is False and evidence_for(snapshot, subject, stated) is not None
-    )
+    return is_remembered(snapshot, clashes_from, subject) or _differ(snapshot, subject, stated)
 
 
 def in_groups(clashes: Iterable[Clash]) -> Iterator[frozenset[Clash]]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from ctx_lsp.analysis.platforms.modules import is_built_into
 from ctx_lsp.analysis.platforms.services import is_for_another_service
@@ -103,8 +104,13 @@ def _config_headers(snapshot: Snapshot) -> list[tuple[str, str]]:
 
 def _names_component(stated: Assertion, other: Assertion, home: str) -> bool:
     """Whether a key's outermost qualifier is the name of the other's package, as `planner:` is for `robot_planner/`."""
-    if not other.file.path.startswith(home.rstrip("/").rpartition("/")[0]):
+    component = _component_words(other.file.scope, home)
+    if not component or not other.file.path.startswith(home.rstrip("/").rpartition("/")[0]):
         return False
-    component = context_words(other.file.scope.rpartition("/")[2]) - context_words(home)
     named = context_words(next(iter((*stated.claim.qualifiers, *stated.key.written.split(".")[:-1])), ""))
-    return bool(component) and component <= named and named - component <= GENERIC_WORDS
+    return component <= named and named - component <= GENERIC_WORDS
+
+
+@lru_cache(maxsize=1024)
+def _component_words(scope: str, home: str) -> frozenset[str]:
+    return context_words(scope.rpartition("/")[2]) - context_words(home)

@@ -151,7 +151,9 @@ def _may_complete(shorter: str, longer: str) -> bool:
         return True
     # A program found on PATH and one at a fixed place are different things.
     is_program = longer.startswith(("/usr/", "/bin/"))
-    return not is_program and bool(re.search(rf"(?:^|[/\\.:@]){re.escape(shorter.lstrip('/.:'))}(?:$|[/:(])", longer))
+    if is_program or (part := shorter.lstrip("/.:")) not in longer:
+        return False
+    return bool(re.search(rf"(?:^|[/\\.:@]){re.escape(part)}(?:$|[/:(])", longer))
 
 
 def _member_agrees(member: Member, other: Value) -> bool | None:

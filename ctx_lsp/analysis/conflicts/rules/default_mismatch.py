@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from ctx_lsp.analysis.conflicts.build_options import defaults_of_optional
@@ -13,12 +13,12 @@ from ctx_lsp.analysis.conflicts.certainty import (
     certainty_of,
     declares_settings,
     is_in_a_table_of_defaults,
-    is_plain_read,
     is_shipped_default,
 )
 from ctx_lsp.analysis.conflicts.drift import bits_of_rival, drifted_in, is_about_other_code
 from ctx_lsp.analysis.conflicts.environments import is_override
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
+from ctx_lsp.analysis.conflicts.readers import differing_readers
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
 from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
@@ -27,13 +27,11 @@ from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, role_of, site_of
 from ctx_lsp.analysis.settings.components import nearness
 from ctx_lsp.analysis.settings.constants import is_code
-from ctx_lsp.analysis.settings.matches import Match, best_of, candidates, matches_on
-from ctx_lsp.analysis.settings.name_matching import is_global
+from ctx_lsp.analysis.settings.matches import Match, best_of
 from ctx_lsp.extract.code.claims.vocabulary import is_a_vague_call
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
-from ctx_lsp.store.claim_terms import Shelf
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, UNMISTAKABLE, context_words
 from ctx_lsp.text.values.compare import is_sentinel
@@ -95,7 +93,7 @@ def _other_defaults(snapshot: Snapshot, subject: Assertion, stated: list[Match])
         if match and (match.evidence.is_firm or match.other not in found):
             found[match.other] = match
     yield from found.values()
-    yield from _differing_readers(snapshot, subject, stated)
+    yield from differing_readers(snapshot, subject, stated)
     yield from defaults_of_optional(snapshot, subject, stated)
 
 
@@ -248,33 +246,6 @@ def _is_about_the_chart(doc: Assertion, value: Assertion) -> bool:
     """A Helm chart's values are defaults to the chart's own docs. To the program's docs they are overrides."""
     is_beside = doc.file.path.startswith(value.file.path[: value.file.path.rfind("/") + 1])
     return is_beside or not _CHART_WORDS.isdisjoint(doc.words)
-
-
-def _differing_readers(snapshot: Snapshot, subject: Assertion, stated: list[Match]) -> Iterable[Match]:
-    """One component reads a key in two places, with two fallbacks."""
-    is_keyed = subject.claim.form == Form.READ and any(map(is_global, subject.names))
-    if (
-        not is_keyed
-        or not is_plain_read(snapshot, subject)
-        or any(is_shipped_default(snapshot, other) for other, _ in stated)
-    ):
-        return []
-    named = candidates(snapshot, subject.key, Shelf.READ, subject.file, subject.claim.qualifiers, is_keyed=False)
-    if all(file == subject.file or claim.value in (None, subject.claim.value) for file, claim in named):
-        return []  # Weighing them costs far more than finding them.
-    return (
-        match
-        for match in matches_on(snapshot, subject, Shelf.READ)
-        if match.evidence.is_same_key
-        and match.other.key.written == subject.key.written
-        and match.other.file.scope == subject.file.scope
-        and match.other.file != subject.file
-        and agrees(snapshot, subject, match.other) is False
-        and is_plain_read(snapshot, match.other)
-        # Two constants side by side were chosen apart.
-        and site_of(snapshot, match.other).file != site_of(snapshot, subject).file
-        and not (is_override(snapshot, subject) or is_override(snapshot, match.other))
-    )
 
 
 _DOUBTS = (

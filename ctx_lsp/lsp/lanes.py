@@ -10,10 +10,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from ctx_lsp.lsp.garbage import collect_if_due
 from ctx_lsp.model.cancelling import Cancelled, Checkpoint
 
 LONGEST_PAUSE = 0.05
 """Seconds at one checkpoint, so that a stream of quick jobs cannot keep the slow lane from ever ending."""
+_ANSWERING_SECONDS = 0.005
+"""In which a job's answer goes out."""
 
 T = TypeVar("T")
 Job = Callable[[Checkpoint], T]
@@ -54,6 +57,11 @@ class Lanes:
             return await asyncio.wrap_future(lane.submit(job, checkpoint))
         finally:
             is_wanted = False
+            asyncio.get_running_loop().call_later(_ANSWERING_SECONDS, self._tidy)
+
+    def _tidy(self) -> None:
+        if self._quick_is_idle.is_set():
+            collect_if_due()
 
     def stop(self) -> None:
         for lane in (self._quick, self._slow):

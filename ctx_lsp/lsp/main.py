@@ -6,17 +6,13 @@ import sys
 from contextlib import suppress
 
 from ctx_lsp.children import children_tethered
+from ctx_lsp.lsp.garbage import collect_rarely
 from ctx_lsp.lsp.log import start_logging
 from ctx_lsp.lsp.roots import Roots
 from ctx_lsp.lsp.stdio import Stdio
 
 SWITCH_INTERVAL = 0.0005
 """Seconds that a request waits for the interpreter lock while another thread is busy; Python's own is 0.005."""
-GC_THRESHOLDS = (2000, 5, 500)
-"""Cached answers hold no cycles, and a full collection over them takes as long as thirty hovers.
-
-The young ones come often, so that each is shorter than a hover.
-"""
 _M_ARENA_MAX = -8
 
 
@@ -54,9 +50,7 @@ def serve() -> int:
 
         # Not sooner: the check and the import would hand the interpreter to each other at each of its files.
         sys.setswitchinterval(SWITCH_INTERVAL)
-        gc.freeze()  # A full collection that walks the imported modules would stall a hover.
-        gc.set_threshold(*GC_THRESHOLDS)
-        gc.enable()
+        collect_rarely()
         return run(stdio, first, roots)
     finally:
         roots.close()

@@ -74,11 +74,11 @@ class Publisher:
         await self._check_environment()
 
     async def _prepare_hover(self) -> None:
-        """In a pause, for the file that changed last."""
-        await asyncio.sleep(_PAUSE_SECONDS)
+        """For the file that was opened or changed last, once the typing has paused."""
         from ctx_lsp.lsp.environments import prepare
 
         for document in list(self._session.buffers.documents.values())[-1:]:
+            await asyncio.sleep(_PAUSE_SECONDS * document.is_changed)
             await self._session.ask_file(document.uri, lambda view, path: prepare(view.snapshot, path), quick=False)
 
     async def _check_environment(self) -> None:

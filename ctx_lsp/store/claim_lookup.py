@@ -76,6 +76,9 @@ _OFTEN_ASKED = (Shelf.STATED, Shelf.KEY_OUTLINE)
 _MEMBERS = f"""SELECT json_group_array(
     json_array(path, claims.id & {_ORDINAL_MASK}, scope, purpose, substr(value, 1, 40), json(qualifiers))
   ) FROM claims CROSS JOIN files ON files.id = claims.id >> {ORDINAL_BITS} WHERE claims.id IN ({_IDS})"""
+_ASIDE_MEMBERS = f"""SELECT json_group_array(json_array(path, found.id & {_ORDINAL_MASK}, scope, purpose))
+  FROM ({_IDS} GROUP BY id) AS found CROSS JOIN files ON files.id = found.id >> {ORDINAL_BITS}"""
+"""Of tests and samples only the nearest count, so the others' rows need not be read."""
 
 
 def _between(
@@ -103,10 +106,8 @@ def _claims_or_chooser(snapshot: Snapshot, first: str, last: str) -> list[Placed
     # Most names have no row, and DISTINCT or a JSON list would cost more than finding that out.
     if len(rows := snapshot.select(_FIRST_IDS, first, last, most + 1)) <= most:
         return _in_order(snapshot, list({id for (id,) in rows})) if rows else []
-    members = [
-        _member(path, ordinal, snapshot.scope_of(path, scope), purpose, value, tuple(qualifiers))
-        for path, ordinal, scope, purpose, value, qualifiers in snapshot.select_lists(_MEMBERS, first, last)
-    ]
+    query = _ASIDE_MEMBERS if first[0] == Shelf.ASIDE else _MEMBERS
+    members = [_member(snapshot, *row) for row in snapshot.select_lists(query, first, last)]
     return ClaimChooser(members, most) if len(members) > most else _placed(snapshot, members)
 
 
@@ -115,9 +116,19 @@ def _nearest(snapshot: Snapshot, chooser: ClaimChooser, folder: str, scope: str)
     return _placed(snapshot, chooser.nearest(folder, scope))
 
 
-def _member(path: str, ordinal: int, scope: str, purpose: str, value: str | None, around: tuple[str, ...]) -> Member:
-    path, scope, value = map(sys.intern, (path, scope, value or ""))  # A chooser keeps thousands of equal ones.
-    return Member(path, ordinal, scope, purpose == Purpose.TEST, value, near_words(path, around))
+def _member(
+    snapshot: Snapshot,
+    path: str,
+    ordinal: int,
+    scope: str,
+    purpose: str,
+    value: str | None = None,
+    around: list[str] | None = None,
+) -> Member:
+    words = frozenset() if around is None else near_words(path, tuple(around))
+    # A chooser keeps thousands of equal ones.
+    path, scope, value = map(sys.intern, (path, snapshot.scope_of(path, scope), value or ""))
+    return Member(path, ordinal, scope, purpose == Purpose.TEST, value, words)
 
 
 def _placed(snapshot: Snapshot, members: list[Member]) -> list[PlacedClaim]:

@@ -232,7 +232,9 @@ class Snapshot:
             query = f"SELECT json_group_array(json_array({_FILE_FIELDS})) FROM files WHERE path {AMONG}"
             for row in json.loads(self.connection.execute(query, (json.dumps(unknown),)).fetchone()[0]):
                 self._remember(row)
-        return list(filter(None, map(self.file, paths)))
+        return [
+            file for path in paths if (path in self._shared.known or path in self.buffers) and (file := self.file(path))
+        ]
 
     def _part(
         self, path: str, of_buffer: Callable[[FileRecord], T], load: Callable[[sqlite3.Connection, int], T], empty: T

@@ -1,8 +1,9 @@
 """The one resolver: it asks whatever has a name in an environment for its lines, and the last of them wins."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
-from ctx_lsp.analysis.environments.deployments.resolving import as_variable
+from ctx_lsp.analysis.environments.deployments.resolving import as_variable, home_of_variable
 from ctx_lsp.analysis.environments.layers import Chain, Container, Unit, is_set
 from ctx_lsp.analysis.environments.platforms import SDK
 from ctx_lsp.analysis.environments.programs.resolving import has_setting, in_program
@@ -23,12 +24,13 @@ def resolve(setup: Setup, name: str, environments: Sequence[str], near: str | No
                 last, outcome = chain, _outcome(name, chain) if is_set(chain) else None
             if outcome:
                 found[environment].append(InForce(environment, target, *outcome))
+    home = cache(partial(home_of_variable, setup, name, near))
     has_more = len(setup.builds) < len(setup.units) or not setup.units
     for environment in setup.without_boards(environments) if has_more else ():
         setup.files.snapshot.checkpoint()
         chains = [each for unit in programs for each in in_program(setup, unit, name, environment)]
         if not programs and all(each.winner.layer == SDK for each in found[environment]):
-            chains = as_variable(setup, name, environment, near) or _as_value(setup, name, environment)
+            chains = as_variable(setup, name, environment, home()) or _as_value(setup, name, environment)
         found[environment] += dict.fromkeys(
             InForce(environment, target, *_outcome(name, chain)) for target, chain in chains if chain
         )

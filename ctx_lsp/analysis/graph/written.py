@@ -1,6 +1,7 @@
 """Where config and docs write a name, told from the text alone, and which of those places mean it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import islice
@@ -15,6 +16,7 @@ from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, Purpose
+from ctx_lsp.store.list_lookup import files_naming_a_key
 from ctx_lsp.store.name_lookup import FileKind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
@@ -89,7 +91,10 @@ def _is_a_doc(written: Written) -> bool:
 
 
 def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator[Written]:
-    near, by_kind = sought.near.path if sought.near else "", files_by_kind(snapshot, sought.name, kept)
+    near = sought.near.path if sought.near else ""
+    by_kind = (
+        _with_section(snapshot, sought) if _needs_a_section(sought) else files_by_kind(snapshot, sought.name, kept)
+    )
     for type, most in _FILES_READ.items():
         groups = {kind: paths for kind, paths in by_kind.items() if kind.type == type and _may_state(kind, sought)}
         if type == ContextType.SOURCE_CODE:  # A file of an unknown kind may be config, unless it is like the asker.
@@ -100,6 +105,23 @@ def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator
         for path in paths or nearest_paths(groups.values(), near, not sought.is_one_of_many):
             if (file := snapshot.file(path)) and _applies(snapshot, file, sought):
                 yield from _in_file(snapshot, file, sought, kept)
+
+
+def _needs_a_section(sought: Sought) -> bool:
+    """Whether it is a lone word of code, which means a key only under a section that is also around the code."""
+    name = setting_name(sought.name)
+    if sought.meant is Meant.SYMBOL or len(split_identifier(sought.name)) > 1:
+        return False
+    return sought.meant < Meant.KEY or (name.is_generic and not sought.name.isupper())
+
+
+def _with_section(snapshot: Snapshot, sought: Sought) -> dict[FileKind, list[str]]:
+    """Thousands of files may have the word, and few such a key."""
+    cores = [word + setting_name(sought.name).core for word in sought.around - GENERIC_WORDS]
+    by_kind = defaultdict(list)
+    for file in files_naming_a_key(snapshot, cores):
+        by_kind[FileKind(file.type, file.format, file.purpose)].append(file.path)
+    return by_kind
 
 
 def _in_file(snapshot: Snapshot, file: FileInfo, sought: Sought, kept: int) -> Iterator[Written]:

@@ -31,8 +31,10 @@ def fields_bound_to(snapshot: Snapshot, entry: PlacedClaim) -> Iterator[PlacedCl
 
 def entries_bound_by(snapshot: Snapshot, file: FileInfo, name: Span) -> Iterator[PlacedClaim]:
     """Those that set the field whose name stands there, if one does."""
-    fields = _fields(snapshot, file) if file.format in _LANGUAGES and file.scope in _binding_scopes(snapshot) else ()
+    fields = _fields(snapshot, file) if file.format in _LANGUAGES else ()
     for field in (each for each in fields if name_span(each).holds(name.line, name.column)):
+        if file not in _bound_files(snapshot, file.scope):
+            return
         core = setting_name(field.name).core
         named = claims_named(snapshot, Shelf.STATED, core, file) + claims_ending_in(snapshot, Shelf.STATED, core, file)
         for entry in dict.fromkeys(named):
@@ -51,11 +53,15 @@ def fields_of_its_type(snapshot: Snapshot, bound: PlacedClaim) -> list[Place]:
 
 
 @remembered
-def _binding_scopes(snapshot: Snapshot) -> set[str]:
-    """Most fields are spared the search for their keys, since their package binds none."""
-    paths = files_matching(snapshot, '"configuration properties"')
-    binders = (file for file in map(snapshot.file, paths) if file and file.format in _LANGUAGES)
-    return {file.scope for file in binders if file.purpose == Purpose.MAIN}
+def _bound_files(snapshot: Snapshot, scope: str) -> list[FileInfo]:
+    """Those of a package that bind keys, and those of their members' types. Other fields are spared the search."""
+    paths = sorted(files_matching(snapshot, '"configuration properties"'))
+    files = [file for file in snapshot.files_at(paths) if file.format in _LANGUAGES and file.scope == scope]
+    files = [file for file in files if "ConfigurationProperties" in snapshot.text(file.path)]
+    for file in files:  # It grows meanwhile.
+        owners = (Place(file, field) for field in _fields(snapshot, file) if file.purpose == Purpose.MAIN)
+        files += {member.file for owner in owners for member in _members(snapshot, owner)}.difference(files)
+    return files
 
 
 def _steps(entry: PlacedClaim) -> tuple[str, ...]:
@@ -89,11 +95,15 @@ def _bound(snapshot: Snapshot, steps: tuple[str, ...]) -> list[Place]:
 
 def _members(snapshot: Snapshot, owner: Place) -> Iterator[Place]:
     for name in dict.fromkeys(_TYPE.findall(_declaration(snapshot, owner))):
-        types = [each for each in places_named(snapshot, name, _MAX_NAMESAKES) if each.region.kind == Kind.TYPE]
-        if type := max(types, key=lambda each: _likelihood(snapshot, owner, each), default=None):
+        if type := max(_types_named(snapshot, name), key=lambda each: _likelihood(snapshot, owner, each), default=None):
             for field in _fields(snapshot, type.file):
                 is_member = field.qualified_name == f"{type.region.qualified_name}.{field.name}"
                 yield from [Place(type.file, field)] if is_member else ()
+
+
+@remembered
+def _types_named(snapshot: Snapshot, name: str) -> list[Place]:
+    return [each for each in places_named(snapshot, name, _MAX_NAMESAKES) if each.region.kind == Kind.TYPE]
 
 
 def _likelihood(snapshot: Snapshot, user: Place, type: Place) -> tuple[bool, bool, int]:

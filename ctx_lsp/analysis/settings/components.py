@@ -20,6 +20,7 @@ _DOCS_FOLDER = re.compile(
 )
 _MARKS_A_MODULE = ("Chart.yaml", "main.tf", "variables.tf")
 _SITE_CONFIGS = (".vitepress/config", ".vuepress/config", "docusaurus.config")
+_SCRIPT_SUFFIXES = ("js", "ts", "mjs", "mts")
 _SHARED_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:src/main/|(?:src/)?(?:conf(?:igs?|iguration)?|cfg|etc|settings|resources|params?|scripts|include)/)"
 )
@@ -47,9 +48,7 @@ def home_of(snapshot: Snapshot, file: FileInfo) -> str:
 
 @remembered
 def _is_component(snapshot: Snapshot, folder: str) -> bool:
-    if any(
-        snapshot.file(f"{folder}/{name}.{suffix}") for name in _SITE_CONFIGS for suffix in ("js", "ts", "mjs", "mts")
-    ):
+    if snapshot.files_at([f"{folder}/{name}.{suffix}" for name in _SITE_CONFIGS for suffix in _SCRIPT_SUFFIXES]):
         return False  # Its code only builds the docs.
     return holds_code(snapshot, folder) or any(snapshot.file(f"{folder}/{name}") for name in _MARKS_A_MODULE)
 

@@ -3,6 +3,7 @@
 from ctx_lsp.analysis.platforms.partners import partners_of
 from ctx_lsp.analysis.settings.assertions import Assertion, resolve, users
 from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
+from ctx_lsp.analysis.settings.name_matching import is_global
 from ctx_lsp.analysis.settings.other_keys import other_keys
 from ctx_lsp.model.facts import ContextType, Form, Trait
 from ctx_lsp.store.claim_terms import Shelf
@@ -23,15 +24,20 @@ def members_of(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
     direct = {match.other for match in stated} if not seed.is_stated else set()
     if not (stated or reads or seed.is_stated or seed.claim.aliases or _is_named_as_a_key(snapshot, seed)):
         return {seed: ASKED_ABOUT} | _partners(snapshot, seed)
-    code = [match for start in starts for match in _in_code(snapshot, start)]
     # A second look from the best place of the other kind makes the picture the same from either side.
+    code = _in_code_from(snapshot, starts) if seed.is_stated else []
     opposite = code if seed.is_stated else [match for match in stated if match.other.is_stated]
     if opposite and opposite[0].evidence.is_firm:
         pivot = opposite[0].other
-        starts.append(pivot)
         stated += [match for match in _in_config_and_docs(snapshot, pivot) if match.evidence.is_firm]
-        code = _in_code(snapshot, pivot) + [match for match in code if seed.is_stated or match.evidence.is_same_key]
-    aside = [match for start in starts for match in _aside(snapshot, start)]
+        if not seed.is_stated:
+            keyed = [start for start in starts if any(map(is_global, start.names))]
+            code = [match for match in _in_code_from(snapshot, keyed) if match.evidence.is_same_key]
+        code = _in_code(snapshot, pivot) + code
+        starts = [*starts, pivot]
+    elif not seed.is_stated:
+        code = _in_code_from(snapshot, starts)
+    aside = [match for start in _one_for_each_name(starts) for match in _aside(snapshot, start)]
     return _joined(members, [*stated, *code, *aside], direct) | _partners(snapshot, seed)
 
 
@@ -90,6 +96,16 @@ def _in_config_and_docs(snapshot: Snapshot, start: Assertion) -> list[Match]:
         for other, evidence in _nearest(start, matches_on(snapshot, start, Shelf.STATED))
         if (other.is_stated or evidence.is_firm) and (other.claim.value is not None or not other.has(Trait.LOOSE))
     ]
+
+
+def _one_for_each_name(starts: list[Assertion]) -> list[Assertion]:
+    """Places of one name would find the same samples and tests."""
+    by_name = {tuple(name.core for name in start.names): start for start in reversed(starts)}
+    return [start for start in starts if start in by_name.values()]
+
+
+def _in_code_from(snapshot: Snapshot, starts: list[Assertion]) -> list[Match]:
+    return [match for start in starts for match in _in_code(snapshot, start)]
 
 
 def _in_code(snapshot: Snapshot, start: Assertion) -> list[Match]:

@@ -10,9 +10,8 @@ from ctx_lsp.analysis.environments.setups import Setup, all_stacks
 from ctx_lsp.model.environments import DEFAULT, Source
 
 
-def as_variable(setup: Setup, name: str, environment: str, near: str | None) -> list[tuple[str, Chain]]:
-    """By target. Where the project around `near` has the name, another project's is another setting."""
-    home = _home(setup, name, near)
+def as_variable(setup: Setup, name: str, environment: str, home: str) -> list[tuple[str, Chain]]:
+    """By target. A variable of a project outside the folder `home` is another setting."""
     reads = {read: code for read, code in _reads(setup, name, environment).items() if overlap(_folder(read), home)}
     processes = dict.fromkeys(each for code in reads.values() for each in setup.running(code, environment))
     containers = [each for each in setup.containers(environment) if _is_at(setup, each, home)]
@@ -64,7 +63,7 @@ def _setters(setup: Setup, name: str) -> Iterator[Container]:
     return (each for each in everywhere if is_set(each.chain(name)))
 
 
-def _home(setup: Setup, name: str, near: str | None) -> str:
+def home_of_variable(setup: Setup, name: str, near: str | None) -> str:
     """The project around `near` if it reads or sets the name, and else the root."""
     if not near or not (home := setup.project_around(folder_of(near))):
         return ""

@@ -43,7 +43,7 @@ class NamePlace(NamedTuple):
     likeness: Likeness
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def likeness(first: str, second: str) -> Likeness | None:
     short, long = sorted(map(setting_name, (first, second)), key=lambda name: len(name.core))
     if not short.core or (short.unit and long.unit and short.unit.dimension != long.unit.dimension):

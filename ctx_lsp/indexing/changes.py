@@ -5,19 +5,21 @@ import stat
 import time
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ctx_lsp.config import Config
 from ctx_lsp.git import GitError, git_entries, git_line, read_blobs
 from ctx_lsp.indexing.commits import commit_texts, recent_commits
-from ctx_lsp.indexing.discovery import SkippedFolders, marked_folders
+from ctx_lsp.indexing.discovery import Listing, SkippedFolders, list_work_tree, marked_folders
 from ctx_lsp.indexing.ignore import access_to
 from ctx_lsp.indexing.tasks import Access, Task
 from ctx_lsp.model import limits
 from ctx_lsp.model.errors import UserError
 from ctx_lsp.model.files import COMMIT_PREFIX
-from ctx_lsp.store.writer import Source
+from ctx_lsp.store.connection import connect
+from ctx_lsp.store.writer import Source, stored_file_sources
 
 # Some file systems count in steps of two seconds, so a younger time may stay the same through another write.
 _SETTLED_NANOSECONDS = 2_000_000_000
@@ -52,6 +54,18 @@ def shown_name(path: str) -> str:
 
 def is_storable(path: str) -> bool:
     return path.isascii() or not any("\ud800" <= character <= "\udfff" for character in path)
+
+
+def survey(root: Path, database: Path, config: Config) -> tuple[Listing, Changes]:
+    """Compares the whole work tree."""
+    with closing(connect(database)) as index:
+        stored = stored_file_sources(index)
+    listing, changes = list_work_tree(root, config), Changes()
+    for folder, cause in listing.unreadable.items():
+        changes.skip(folder, cause, stored)
+    compare_files(root, listing.files, stored, config, changes)
+    changes.remove_absent(stored)
+    return listing, Changes(changes.tasks, changes.touched)
 
 
 def compare_files(

@@ -4,12 +4,20 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from ctx_lsp.config import Config
-from ctx_lsp.indexing.changes import Changes, compare_commits, compare_files, compare_tree, shown_name, with_blobs
+from ctx_lsp.indexing.changes import (
+    Changes,
+    compare_commits,
+    compare_files,
+    compare_tree,
+    shown_name,
+    survey,
+    with_blobs,
+)
 from ctx_lsp.indexing.discovery import Listing, list_work_tree
 from ctx_lsp.indexing.ignore import access_to_path, folders_above
 from ctx_lsp.indexing.order import in_chunks
@@ -17,6 +25,7 @@ from ctx_lsp.indexing.pool import Pool, Prepared, workers_for
 from ctx_lsp.indexing.remote_writer import RemoteWriter
 from ctx_lsp.indexing.scopes import assign_scopes
 from ctx_lsp.indexing.tasks import Access
+from ctx_lsp.indexing.workers import WorkerDied
 from ctx_lsp.letter_case import spelled_as_on_disk
 from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.store.database import Database
@@ -26,6 +35,7 @@ from ctx_lsp.store.writer import (
     Writer,
     is_complete,
     last_file_id,
+    stored_file_sources,
     stored_files,
     stored_readings,
     stored_sources,
@@ -34,6 +44,8 @@ from ctx_lsp.store.writer import (
 Progress = Callable[[int, int], None]
 _FIRST_COMMIT_SECONDS = 1.0
 _MOST_SHARE_OF_COMMITS = 0.2
+_MANY_FILES = 3_000
+"""Fewer are compared by the time that a worker has started."""
 _FEW_NEW_FILES = 4
 """Asking git about no more files than this is quicker than listing them all."""
 
@@ -95,18 +107,33 @@ class Reconciler:
         self.has_remains = not erase_remains(self._database.path, gives_way)
 
     def _compare(self, index: sqlite3.Connection, config: Config, paths: Collection[str] | None) -> Changes:
-        changes = Changes()
-        stored = stored_sources(index, None if paths is None else map(shown_name, paths))
-        if self._commit:
-            compare_tree(self._root, self._commit, stored, config, changes)
-        else:
-            files = None if paths is None else self._single_files(config, paths)
+        if paths is not None:
+            stored, changes = stored_sources(index, map(shown_name, paths)), Changes()
+            files = self._single_files(config, paths)
             files = self._listed_files(config, paths, stored, changes) if files is None else files
             compare_files(self._root, files, stored, config, changes)
-        if paths is None:
-            compare_commits(self._root, self._commit or "HEAD", stored, config, changes)
-        changes.remove_absent(stored)
+            changes.remove_absent(stored)
+            return changes
+        if self._commit:
+            stored, changes = stored_file_sources(index), Changes()
+            compare_tree(self._root, self._commit, stored, config, changes)
+            changes.remove_absent(stored)
+        else:
+            self.listing, changes = self._survey(index, config)
+        commits = stored_sources(index, [COMMIT_PREFIX.rstrip("/")])
+        compare_commits(self._root, self._commit or "HEAD", commits, config, changes)
+        changes.remove_absent(commits)
         return changes
+
+    def _survey(self, index: sqlite3.Connection, config: Config) -> tuple[Listing, Changes]:
+        """In a server's own process, each of thousands of system calls would wait for the interpreter."""
+        is_remote = self._pool.serves_requests and last_file_id(index) > _MANY_FILES
+        with self._pool.hire(int(is_remote)) as workers, suppress(WorkerDied):
+            for worker in workers:
+                found: tuple[Listing, Changes]
+                found = worker.call("indexing.changes", "survey", self._root, self._database.path, config)
+                return found
+        return survey(self._root, self._database.path, config)
 
     def _single_files(self, config: Config, paths: Collection[str]) -> dict[str, Access] | None:
         """None where it takes a new listing. A save concerns one file, and perhaps a temporary one that is gone."""
@@ -125,22 +152,17 @@ class Reconciler:
         return {path: listing.files[path] for path in existing if path in listing.files}
 
     def _listed_files(
-        self, config: Config, paths: Collection[str] | None, stored: Mapping[str, Source], changes: Changes
+        self, config: Config, paths: Collection[str], stored: Mapping[str, Source], changes: Changes
     ) -> dict[str, Access]:
         self.listing = listing = list_work_tree(self._root, config)
-        if paths is None:
-            unreadable, files = listing.unreadable, listing.files
-        else:
-            folders = {f"{path}/" for path in paths}
+        folders = {f"{path}/" for path in paths}
 
-            def is_wanted(path: str) -> bool:
-                return not folders.isdisjoint(folders_above(f"{path}/"))
+        def is_wanted(path: str) -> bool:
+            return not folders.isdisjoint(folders_above(f"{path}/"))
 
-            unreadable = {folder: cause for folder, cause in listing.unreadable.items() if is_wanted(folder)}
-            files = {path: access for path, access in listing.files.items() if is_wanted(path)}
-        for folder, cause in unreadable.items():
-            changes.skip(folder, cause, stored)
-        return files
+        for folder in filter(is_wanted, listing.unreadable):
+            changes.skip(folder, listing.unreadable[folder], stored)
+        return {path: access for path, access in listing.files.items() if is_wanted(path)}
 
     @contextmanager
     def _remote_or(self, local: Writer, is_remote: bool) -> Iterator[Writer | RemoteWriter]:

@@ -15,7 +15,7 @@ from ctx_lsp.store.connection import connect, damage_error, unwritable
 
 _SCHEMAS = ("index.sql", "search.sql", "graph.sql")
 _SUFFIXES = ("", "-wal", "-shm")
-_MASKED = "PRAGMA cache_size = -4000; PRAGMA temp_store = MEMORY; CREATE TEMP TABLE masked (id INTEGER PRIMARY KEY)"
+_MASKED = "PRAGMA temp_store = MEMORY; CREATE TEMP TABLE masked (id INTEGER PRIMARY KEY)"
 _IDLE_READERS = 4
 _CHECKED_BYTES = 4_000_000
 

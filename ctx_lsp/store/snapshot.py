@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+import sys
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -186,7 +187,7 @@ class Snapshot:
 
     def file_from_row(self, row: Sequence[str]) -> FileInfo:
         """`row` holds `FILE_COLUMNS`."""
-        path, format, type, purpose, scope = row
+        path, (format, type, purpose, scope) = row[0], map(sys.intern, row[1:])
         return FileInfo(path, format, type, purpose, self.scope_of(path, scope))
 
     def scope_of(self, path: str, stored: str) -> str:

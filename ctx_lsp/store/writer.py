@@ -1,5 +1,6 @@
 """The one way to change the index. The caller holds the database's lock."""
 
+import json
 import os
 import pickle
 import sqlite3
@@ -9,6 +10,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
+from ctx_lsp.model.files import COMMIT_PREFIX
 from ctx_lsp.store.connection import connect
 from ctx_lsp.store.erasing import Remains, note_remains
 from ctx_lsp.store.known_facts import trim_retired
@@ -31,10 +33,14 @@ class Source(NamedTuple):
     problem: str = ""
 
 
-def stored_sources(connection: sqlite3.Connection, paths: Iterable[str] | None = None) -> dict[str, Source]:
-    """All of them, or those at and below `paths`."""
-    if paths is None:
-        return {row[0]: Source._make(row) for row in connection.execute("SELECT * FROM sources")}
+def stored_file_sources(connection: sqlite3.Connection) -> dict[str, Source]:
+    """All but those of commits."""
+    rows = connection.execute("SELECT * FROM sources WHERE path NOT GLOB ?", (f"{COMMIT_PREFIX}*",))
+    return {row[0]: Source._make(row) for row in rows}
+
+
+def stored_sources(connection: sqlite3.Connection, paths: Iterable[str]) -> dict[str, Source]:
+    """Those at and below `paths`."""
     query = "SELECT * FROM sources WHERE path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')"
     return {row[0]: Source._make(row) for path in paths for row in connection.execute(query, (path,))}
 
@@ -64,7 +70,9 @@ def hash_if_same(connection: sqlite3.Connection, path: str, reading: str, checks
 
 
 def stored_scopes(connection: sqlite3.Connection) -> dict[str, str]:
-    return dict(connection.execute("SELECT path, scope FROM files WHERE format != 'commit'"))
+    """In one row, since each would wait for the interpreter in a busy server."""
+    query = "SELECT json_group_object(path, scope) FROM files WHERE format != 'commit'"
+    return dict(json.loads(connection.execute(query).fetchone()[0]))
 
 
 def is_complete(connection: sqlite3.Connection) -> bool:

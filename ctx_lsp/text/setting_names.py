@@ -119,13 +119,13 @@ def gist_of(name: SettingName) -> tuple[tuple[str, ...], frozenset[str]]:
     return topic, frozenset(filter(None, map(_ASPECTS.get, name.words)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def context_words(text: str) -> frozenset[str]:
     """The telling words of a qualifier or a path step, in the spelling of `SettingName.words`."""
     return frozenset([_stem(word) for word in split_identifier(text) if not word.isdigit()]) - FILLER_WORDS
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def near_words(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
     """The telling words of a place's nearest qualifiers and of its file's name."""
     stem = path.rpartition("/")[2].lstrip(".").partition(".")[0]

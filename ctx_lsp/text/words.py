@@ -1,6 +1,7 @@
 """The words inside identifiers and keys."""
 
 import re
+import sys
 from functools import lru_cache
 
 from ctx_lsp.text.tokens import CJK, spaced_at_humps
@@ -14,7 +15,7 @@ def split_identifier(name: str) -> tuple[str, ...]:
 
     They end where those of the full-text index do, so `i2c` and `log4j` are one word each.
     """
-    return tuple(_WORD.findall(spaced_at_humps(name).lower()))
+    return tuple(map(sys.intern, _WORD.findall(spaced_at_humps(name).lower())))
 
 
 def compact(name: str) -> str:

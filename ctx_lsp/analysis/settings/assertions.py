@@ -94,7 +94,7 @@ def resolve(snapshot: Snapshot, placed: PlacedClaim) -> Assertion | None:
     return Assertion(placed, names) if names else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _words_around(path: str, qualifiers: tuple[str, ...]) -> frozenset[str]:
     *folders, name = path.split("/")
     return frozenset().union(*map(context_words, (*folders, name.rpartition(".")[0] or name, *qualifiers)))

@@ -10,6 +10,7 @@ from ctx_lsp.analysis.settings.assertions import Assertion
 from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.store.claim_lookup import holds_code
+from ctx_lsp.store.link_lookup import files_of_format
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import DEPLOYMENT_FOLDER, is_config_module
@@ -97,7 +98,7 @@ def is_of_another_board(snapshot: Snapshot, header: FileInfo, code: FileInfo) ->
 @remembered
 def _config_headers(snapshot: Snapshot) -> list[tuple[str, str]]:
     """Each as its folder and its name."""
-    headers = (file.path for file in snapshot.files() if file.format == "cpp" and file.purpose == Purpose.MAIN)
+    headers = (file.path for file in files_of_format(snapshot, "cpp") if file.purpose == Purpose.MAIN)
     return [path.rpartition("/")[::2] for path in headers if is_config_module(path)]
 
 

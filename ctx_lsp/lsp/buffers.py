@@ -11,6 +11,9 @@ from ctx_lsp.lsp.roots import Root, Roots
 from ctx_lsp.lsp.saved import is_indexed, is_on_disk
 from ctx_lsp.lsp.tasks import Chore, Restarts
 
+HEAD_START = 0.002
+"""Seconds for the request that an editor sends right after a keystroke."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -30,6 +33,8 @@ class OpenDocuments:
         self._settled = asyncio.Event()
         self._settled.set()
         self._reading = Chore(self._read_all)
+        self.completing = asyncio.Lock()
+        """No read starts while it is held, since parsing would take the interpreter and a core from a completion."""
         self.edits = Restarts()
         """Each edit of a document outdates what runs in it."""
 
@@ -63,7 +68,9 @@ class OpenDocuments:
         await self._settled.wait()
 
     async def _read_all(self) -> None:
-        files, self._unread = self._unread, set()
+        await asyncio.sleep(HEAD_START)
+        async with self.completing:
+            files, self._unread = self._unread, set()
         before = self.read
         for file in sorted(files):
             document = self.documents.get(file)

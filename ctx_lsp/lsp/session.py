@@ -1,6 +1,7 @@
 """What every handler needs: the client, its options, and answers from the index."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -59,7 +60,8 @@ class Session:
             if typing_in is None or not self.buffers.has_read_all_but(typing_in):
                 await self.buffers.settled()
             try:
-                return await lane(answer)
+                async with self.buffers.completing if typing_in else nullcontext():
+                    return await lane(answer)
             except DamagedIndex:  # The workspace has said so, and is building a new one.
                 return await lane(answer)
 

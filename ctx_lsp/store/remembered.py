@@ -10,7 +10,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _MAX_ENTRIES = 3_000
 """For each function, which bounds the memory of a question about every file."""
-_FEW_RESULTS = 4
+_FUNCTIONS_KEPT = 3_000
 _MISSING: Any = object()
 
 
@@ -37,5 +37,5 @@ def forget_if_over(shared: Shared, most: int) -> None:
     sizes = {function: len(results) for function, results in list(shared.memo.items()) if isinstance(results, dict)}
     if sum(sizes.values()) > most:
         for function, size in sizes.items():
-            if size > _FEW_RESULTS:
+            if size > most // _FUNCTIONS_KEPT:
                 shared.memo.pop(function, None)

@@ -109,10 +109,7 @@ def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator
 
 def _needs_a_section(sought: Sought) -> bool:
     """Whether it is a lone word of code, which means a key only under a section that is also around the code."""
-    name = setting_name(sought.name)
-    if sought.meant is Meant.SYMBOL or len(split_identifier(sought.name)) > 1:
-        return False
-    return sought.meant < Meant.KEY or (name.is_generic and not sought.name.isupper())
+    return sought.meant in (Meant.UNKNOWN, Meant.VALUE) and len(split_identifier(sought.name)) == 1
 
 
 def _with_section(snapshot: Snapshot, sought: Sought) -> dict[FileKind, list[str]]:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ctx_lsp.extract.formats import FORMATS
 from ctx_lsp.indexing.worker_main import cpu_limit
 from ctx_lsp.indexing.workers import Closed, Worker, WorkerDied
-from ctx_lsp.model.languages import LANGUAGES
+from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.readings import Reading
 from ctx_lsp.store.known_facts import known_facts_in
 from ctx_lsp.store.records import content_hash
@@ -21,9 +22,10 @@ def reread_in(worker: Callable[[], Worker], database: Path, format: str, text: s
 
 
 def reread_here(database: Path, format: str, text: str) -> Reading:
-    """The index has the facts of code that is not yet edited. Those of config may depend on its path."""
+    """The index has the facts of a text that is not yet edited. Those of config may depend on its path."""
     from ctx_lsp.extract.code.earlier_tree import editing
     from ctx_lsp.extract.rereading import reread
 
     with cpu_limit(), editing(), known_facts_in(database) as known:
-        return reread(format, text, known(content_hash(format, text)) if format in LANGUAGES else None)
+        is_config = FORMATS[format].type is ContextType.CONFIG
+        return reread(format, text, None if is_config else known(content_hash(format, text)))

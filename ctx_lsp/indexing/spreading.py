@@ -1,5 +1,6 @@
 """Spreads a question about every file over the idle cores."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -86,4 +87,5 @@ def answers_to(basis: _Basis, question: Question[T], files: Sequence[FileInfo]) 
 
 @cache
 def _opened(folder: Path) -> tuple[Database, Views, Recent]:
+    gc.disable()  # What this worker works out stays in use until it is ended.
     return Database(folder), Views(), Recent(ROOM_OF_A_COMMAND)

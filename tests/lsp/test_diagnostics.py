@@ -83,8 +83,11 @@ def test_a_client_that_pulls_is_told_when_to(connect, source, config):
     assert client.params_of(PUSHED) == []
     client.received.clear()
     config.write_text(FILES[CONFIG].replace("300", "500"))
-    client.wait_for(lambda: client.params_of(REFRESH) and client.params_of("workspace/codeLens/refresh"))
-    assert pull() == []
+    while True:  # A refresh that the opening has caused may still come first.
+        client.wait_for(lambda: client.params_of(REFRESH) and client.params_of("workspace/codeLens/refresh"))
+        client.received.clear()
+        if not pull():
+            break
 
 
 def test_a_client_that_cannot_be_told_to_pull_gets_them_pushed(connect, source):

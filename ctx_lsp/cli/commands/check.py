@@ -1,4 +1,7 @@
 import argparse
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ctx_lsp.cli.opening import updated_workspace
@@ -33,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.write_baseline:
         return _write_baseline(arguments)
-    with updated_workspace(arguments) as workspace:
+    with updated_workspace(arguments) as workspace, _without_collecting():
         report = IndexedWorkspace(workspace, Path.cwd()).check(
             *arguments.paths,
             staged=arguments.staged,
@@ -43,6 +46,17 @@ def run(arguments: argparse.Namespace) -> int:
         )
     _print(report, arguments, workspace.root)
     return int(any(finding["severity"] in (Severity.ERROR, Severity.WARNING) for finding in report["findings"]))
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """All that a check works out stays in use until the command ends."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _write_baseline(arguments: argparse.Namespace) -> int:

@@ -25,7 +25,7 @@ MAX_UNCLOSED = 1000
 """The query's time grows with the square of these two: the depth of the nodes that it visits, and open brackets."""
 MAX_DEPTH_IN_TESTS = 6
 """Down to the members of a nested class, which leaves out most nodes."""
-_READ_SIZE = 256
+_READ_SIZE = 1024
 """The time is checked at each read, and in a run of errors one byte can take milliseconds."""
 _MAX_PENDING_MATCHES = 4096
 

@@ -130,9 +130,8 @@ class Reconciler:
         is_remote = self._pool.serves_requests and last_file_id(index) > _MANY_FILES
         with self._pool.hire(int(is_remote)) as workers, suppress(WorkerDied):
             for worker in workers:
-                found: tuple[Listing, Changes]
-                found = worker.call("indexing.changes", "survey", self._root, self._database.path, config)
-                return found
+                listing, changes = worker.call("indexing.changes", "survey", self._root, self._database.path, config)
+                return listing, changes
         return survey(self._root, self._database.path, config)
 
     def _single_files(self, config: Config, paths: Collection[str]) -> dict[str, Access] | None:

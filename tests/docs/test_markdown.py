@@ -120,6 +120,7 @@ def test_styles_of_reference(text, expected):
         ("| Key | Type | Description |\n|-|-|-|\n| a_b | int | Default 10. How many |", ["a_b=10"]),
         ("| Key | Default | Description |\n|-|-|-|\n| a_b | 2048 | In bytes (defaults to 2 KB) |", ["a_b=2048 bytes"]),
         ("| Key | Default | Description |\n|-|-|-|\n| a_b | CPU count | Old default: 2 |", ["a_b"]),
+        ("| Key | Default |\n|-|-|\n| a_b | db:/var/a;create=true |", ["a_b=db:/var/a;create=true"]),
         ("| Key | Old default | New default |\n|-|-|-|\n| a_b | 1 | 2 |", ["a_b=2"]),
         ("| Key | Default on Linux | Default on macOS |\n|-|-|-|\n| a_b | 1 | 2 |", ["a_b=1?", "a_b=2?"]),
         ("| Parameter | Description |\n|-|-|\n| max_gap | How far to look (5.0 m) |", ["max_gap=5.0~"]),

@@ -327,6 +327,7 @@ def test_settings_classes(project):
             OVEN_SLOTS = values.IntegerValue(6)
             TRAY_COUNT = 2
             SHELVES = ["top"]
+            LAMPS = 1
 
         class Quiet:
             TRAY_COUNT = 0
@@ -337,6 +338,8 @@ def test_settings_classes(project):
         class StagingConfig(Quiet, ProductionConfig):
             def __init__(self):
                 self.SHELVES += ["low"]
+
+        Config.LAMPS = 3
         //- .env.production
         DJANGO_OVEN_SLOTS=9
         """,
@@ -347,6 +350,7 @@ def test_settings_classes(project):
         OVEN_SLOTS @ production = 9
         OVEN_SLOTS @ staging = 6
         SHELVES @ staging = ?config.py
+        LAMPS @ production = ?config.py
         """,
     )
 

@@ -30,7 +30,7 @@ _LITERAL = re.compile(
         (?![A-Za-z*])|\{{\}})
     | (?P<number>{_NUMBER}(?:[ ]?(?:\*\*?|<<)[ ]?\d++)*+(?:[ ]?{UNIT}(?:[ ]\d++[ ]?{UNIT})?)?|{_SPELLED}[ ]{UNIT})
     | (?P<switch>(?:{SWITCH}|(?i:zero|null|nil|none))(?![A-Za-z0-9_/-]|\.\w)|{_CHINESE_SWITCH}|[是否](?!\w))
-    | (?P<word>(?=[./~:]*+[A-Za-z0-9_])(?:[A-Za-z0-9_/~@+=%&-]++|[.:,?]++(?=[A-Za-z0-9_/~]))++)""",
+    | (?P<word>(?=[./~:]*+[A-Za-z0-9_])(?:[A-Za-z0-9_/~@+=%&-]++|[.:,;?]++(?=[A-Za-z0-9_/~]))++)""",
     re.VERBOSE,
 )
 _UNIT_APART = re.compile(rf"\s*+({UNIT})")

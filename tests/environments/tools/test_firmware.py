@@ -86,9 +86,17 @@ class Menu:
         needs, condition = [self.maybe("depends on {}", 0.3) for _ in range(3)], self.maybe(" if {}", 0.5)
         names = [self.named("bool") for _ in needs]
         members = "".join(
-            f'config {name}\n\tbool "Member"\n\t{need}\n' for name, need in zip(names, needs, strict=True)
+            f'config {name}\n\tbool "Member"\n\t{need}\n{self.below(name)}'
+            for name, need in zip(names, needs, strict=True)
         )
         return f"{head}\tdefault {self.random.choice(names)}{condition}\n{members}endchoice\n"
+
+    def below(self, member):
+        """An option that needs a member, in either way to say so."""
+        if self.random.random() < 0.6:
+            return ""
+        option = f'config {self.named("bool")}\n\tbool "Below"\n\tdefault {self.value("bool")}\n'
+        return self.random.choice([f"{option}\tdepends on {member}\n", f"if {member}\n{option}endif\n"])
 
     def block(self):
         condition = self.condition()

@@ -9,7 +9,8 @@ from ctx_lsp.analysis.environments.builds.symbols import Configuration, Definiti
 from ctx_lsp.analysis.environments.files import SAMPLE, Files, folder_of, joined, name_of
 from ctx_lsp.analysis.environments.layers import Chain, Layer, Stack, Unit, lazy
 from ctx_lsp.analysis.environments.platforms import ESP_IDF, ZEPHYR, Platform
-from ctx_lsp.analysis.environments.reading.kconfig import Entry, assignments, kconfig_entries
+from ctx_lsp.analysis.environments.reading.fragments import assignments
+from ctx_lsp.analysis.platforms.kconfig import Entry, kconfig_entries
 from ctx_lsp.model.environments import DEFAULT, Source
 
 _KCONFIG = r"Kconfig[^/]*"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.environments.files import Files
 from ctx_lsp.analysis.environments.layers import Chain, Lookup, unknown_at
-from ctx_lsp.analysis.environments.reading.conditions import Condition, Truth, all_of, number_in, parse_condition, truth
+from ctx_lsp.analysis.platforms.conditions import Condition, Truth, all_of, number_in, parse_condition, truth
 from ctx_lsp.model.environments import Source
 from ctx_lsp.model.facts import Kind
 from ctx_lsp.store.claim_terms import ASIDE_PURPOSES

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctx_lsp.analysis.environments.layers import Chain, Stack, chain_in, unknown_at
 from ctx_lsp.analysis.environments.platforms import SDK
-from ctx_lsp.analysis.environments.reading.conditions import (
+from ctx_lsp.analysis.platforms.conditions import (
     Condition,
     Truth,
     all_of,
@@ -16,7 +16,7 @@ from ctx_lsp.analysis.environments.reading.conditions import (
     parse_condition,
     truth,
 )
-from ctx_lsp.analysis.environments.reading.kconfig import Clause, Entry
+from ctx_lsp.analysis.platforms.kconfig import Clause, Entry
 from ctx_lsp.model.environments import Source
 
 _MAX_DEPTH = 40
@@ -31,7 +31,8 @@ class Definition(NamedTuple):
 
     @property
     def choice(self) -> Entry | None:
-        return next((each for each in self.around if each.keyword == "choice"), None)
+        around = () if self.entry.is_suboption else self.around
+        return next((each for each in around if each.keyword == "choice"), None)
 
 
 @dataclass

@@ -189,7 +189,19 @@ def _class_bodies(path: str, text: str) -> dict[str, tuple[list[str], Namespace]
             own: Namespace = {}
             Assigner(path, own, module, lambda *_: None).run(node.body)
             bodies[node.name] = ([ast.unparse(base) for base in node.bases], own)
+        else:
+            for owner, name in _attributes_set(node):
+                if owner in bodies:
+                    Assigner(path, bodies[owner][1], module, lambda *_: None).change(name, node.lineno)
     return bodies
+
+
+def _attributes_set(statement: ast.stmt) -> Iterator[tuple[str, str]]:
+    """As `Config.LIMIT = 5` and `Config.LIMITS["a"] = 5` do, each with its owner."""
+    for target in (each for each in ast.walk(statement) if isinstance(getattr(each, "ctx", None), ast.Store)):
+        for node in ast.walk(target):
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+                yield node.value.id, node.attr
 
 
 def _lineage(name: str, bases: dict[str, list[str]]) -> Iterator[str]:

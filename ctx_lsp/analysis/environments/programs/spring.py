@@ -18,9 +18,9 @@ from ctx_lsp.analysis.environments.layers import (
     unknown_at,
 )
 from ctx_lsp.analysis.environments.platforms import ADDED, BASE, BOOTSTRAP, CONFIG_SERVER, OUTER, PROFILE, SPRING
-from ctx_lsp.analysis.environments.reading.conditions import parse_condition, truth
 from ctx_lsp.analysis.environments.reading.entries import indexed_entries, yaml_entries
 from ctx_lsp.analysis.environments.reading.placeholders import with_spring_placeholders
+from ctx_lsp.analysis.platforms.conditions import parse_condition, truth
 from ctx_lsp.model.environments import DEFAULT, Source
 from ctx_lsp.store.name_lookup import files_matching
 from ctx_lsp.store.remembered import remembered

@@ -64,11 +64,11 @@ class Assigner:
                 case ast.AnnAssign(target, _, ast.expr() as value):
                     self._assign(target, value, doubt)
                 case ast.AugAssign(target) | ast.Delete([target]):
-                    self._change(target)
+                    self._change_target(target)
                 case ast.Expr(ast.Call(callee)) if _SETS_ANY_NAME.fullmatch(ast.unparse(callee)):
                     open_all(self._names, unknown_at(self._path, statement.lineno, "Python may set it here"))
                 case ast.Expr(ast.Call(ast.Attribute(target, method))) if method in _CHANGES_IN_PLACE:
-                    self._change(target)
+                    self._change_target(target)
                 case ast.ImportFrom(module, [ast.alias("*")], level):
                     self._starred.add((module, level))
                     self._star(statement, doubt)
@@ -92,7 +92,7 @@ class Assigner:
     def _assign(self, target: ast.expr, value: ast.expr, doubt: str) -> None:
         if isinstance(target, ast.Tuple | ast.List):
             for each in target.elts:
-                self._change(each)
+                self._change_target(each)
         elif name := _name_of(target):
             self._aliases[name] = _name_of(value)
             self._change_original(name.rpartition(".")[0], target.lineno)
@@ -101,7 +101,7 @@ class Assigner:
             for source in sources:
                 self._set(source.doubted(doubt) if doubt else source)
         elif isinstance(target, ast.Subscript):
-            self._change(target.value)
+            self._change_target(target.value)
 
     def _forget(self, name: str, line: int, doubt: str, kept: set[str]) -> None:
         """A new value takes the old one's items away, and a changed item outdates the dictionaries around it."""
@@ -112,17 +112,17 @@ class Assigner:
             name = name.rpartition(".")[0]
             self._set(unknown_at(self._path, line, IS_A_TABLE, name))
 
-    def _change(self, target: ast.expr) -> None:
+    def _change_target(self, target: ast.expr) -> None:
         if name := _name_of(target):
-            self._changed(name, target.lineno)
+            self.change(name, target.lineno)
             self._change_original(name, target.lineno)
 
     def _change_original(self, name: str, line: int) -> None:
         original = self._aliases.get(name.partition(".")[0])
         if original and any(each.startswith(f"{original}.") for each in self._names):
-            self._changed(original, line)
+            self.change(original, line)
 
-    def _changed(self, name: str, line: int) -> None:
+    def change(self, name: str, line: int) -> None:
         self._forget(name, line, "Python changes it", set())
         self._set(unknown_at(self._path, line, "Python changes it", name))
 

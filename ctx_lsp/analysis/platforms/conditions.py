@@ -65,6 +65,10 @@ def truth(condition: Condition, of_word: Callable[[str], Truth], value: Callable
     return negated(next(truths)) if sign == "!" else all_of(truths) if sign == "&&" else any_of(truths)
 
 
+def words_of(condition: Condition) -> list[str]:
+    return [condition] if isinstance(condition, str) else [word for each in condition[1:] for word in words_of(each)]
+
+
 def number_in(text: str) -> int | None:
     found = re.fullmatch(r"(-?(?:0[xX][\da-fA-F]{1,32}|\d{1,32}))[uUlL]*", text)
     return int(found[1], 16 if "x" in found[1].lower() else 10) if found else None

@@ -5,15 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from ctx_lsp.analysis.environments.layers import Layer, layer_of
-from ctx_lsp.analysis.environments.reading.conditions import Condition, parse_condition
-from ctx_lsp.model.environments import Source
+from ctx_lsp.analysis.platforms.conditions import Condition, parse_condition
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
 _CODE = re.compile(rf"(?:{_STRING}|[^#])*+")
 _ARGUMENTS = re.compile(rf"((?:{_STRING}|(?!\bif\b).)*+)(?:if\b(.*))?")
 _TYPES = ("bool", "tristate", "int", "hex", "string")
-_ASSIGNMENT = re.compile(r"""(CONFIG_\w+)=(?:"((?:[^"\\]|\\.)*)"|(\S*))|# (CONFIG_\w+) is not set""")
 
 
 class Clause(NamedTuple):
@@ -37,6 +34,10 @@ class Entry:
     type: str = ""
     clauses: dict[str, list[Clause]] = field(default_factory=dict)
     """By keyword: `prompt`, `default`, `depends`, `visible`, `select`, `imply`, `range` and `optional`."""
+    choice: "Entry | None" = None
+    """That around it in its own file."""
+    is_suboption: bool = False
+    """It needs the option before it, so Kconfig files it under that one. It is then no member of their choice."""
 
     def __getitem__(self, keyword: str) -> list[Clause]:
         return self.clauses.get(keyword, [])
@@ -66,6 +67,7 @@ def kconfig_entries(path: str, text: str) -> list[Entry]:
             "source"
         ):
             current = Entry(keyword, rest.strip("\"'"), path, first, block)
+            current.choice = block if block and block.keyword == "choice" else block and block.choice
             entries.append(current)
             if keyword == "if":
                 current.add("depends", f"if {rest}", first)
@@ -76,7 +78,27 @@ def kconfig_entries(path: str, text: str) -> list[Entry]:
             number = _after_help(lines, number)
         elif current and keyword:
             _add_property(current, keyword, rest, first)
+    _mark_suboptions([each for each in entries if each.choice])
     return entries
+
+
+def _mark_suboptions(in_choices: list[Entry]) -> None:
+    above: list[Entry] = []
+    for entry in in_choices:
+        needed = {name for each in (*entry["depends"], *entry["prompt"]) for name in _needed_by(each.condition)}
+        while above and (above[-1].choice is not entry.choice or above[-1].name not in needed):
+            above.pop()
+        entry.is_suboption = bool(above) or bool(entry.parent and entry.parent.is_suboption)
+        above.append(entry)
+
+
+def _needed_by(condition: Condition) -> list[str]:
+    if isinstance(condition, str):
+        return [condition]
+    sign, *operands = condition
+    if sign == "&&":
+        return [name for each in operands for name in _needed_by(each)]
+    return operands[:1] if (sign, operands[-1]) in (("=", "y"), ("=", "m"), ("!=", "n")) else []
 
 
 def _add_property(entry: Entry, keyword: str, rest: str, line: int) -> None:
@@ -101,13 +123,3 @@ def _after_help(lines: list[str], number: int) -> int:
                 return index
             indent = indent or width
     return len(lines)
-
-
-@lru_cache(maxsize=1024)
-def assignments(kind: str, path: str, text: str) -> Layer:
-    sources = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if found := _ASSIGNMENT.match(line):
-            value = "n" if found[4] else found[3] if found[2] is None else re.sub(r"\\(.)", r"\1", found[2])
-            sources.append(Source(found[1] or found[4], value, path, number, layer=kind))
-    return layer_of(kind, sources, lambda name: name.removeprefix("CONFIG_"))

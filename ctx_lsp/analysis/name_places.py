@@ -75,6 +75,13 @@ def files_by_kind(snapshot: Snapshot, name: str, kept: int) -> dict[FileKind, li
     return paths_by_kind(snapshot, expression) if expression else {}
 
 
+@remembered
+def files_spelling(snapshot: Snapshot, name: str) -> dict[FileKind, list[str]]:
+    """The same for a function or a type, which has one spelling: `isRunning` is not `running`."""
+    phrase = " ".join(words(name))
+    return paths_by_kind(snapshot, f'"{phrase}"') if phrase else {}
+
+
 def nearest_paths(groups: Iterable[list[str]], near: str, most: int) -> list[str]:
     """Of sorted lists, those that share most folders with `near`. They stand beside it, so no others are compared."""
     beside = []

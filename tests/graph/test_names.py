@@ -265,6 +265,21 @@ def test_every_front_end_has_the_same_entry(workspace, snapshot):
     assert hint.label == "= 7" and hint.source in hovered.statements
 
 
+def test_a_function_is_named_only_by_its_whole_name(project):
+    others = "".join(f"//- far/note{number}.py\n# It keeps spinning.\n" for number in range(5))
+    project.write(f"{others}//- wheel.py\ndef is_$0spinning(): ...\n//- README.md\nAsk `is_spinning()` first.\n")
+    related = related_at(project.snapshot(), *project.cursor)
+    assert lines_of(related) == {"README.md:1"} and not related.unlisted.paths
+
+
+def test_a_lone_word_of_code_means_only_the_key_of_its_section(project):
+    project.write(
+        "//- Kettle.java\nclass Kettle {\n  private int po$0rt;\n}\n"
+        "//- app.yaml\ntoaster:\n  port: 1\nkettle:\n  port: 2\n//- README.md\n| `port` | 3 |\n"
+    )
+    assert lines_of(related_at(project.snapshot(), *project.cursor)) == {"app.yaml:4"}
+
+
 def test_a_common_name_gives_its_nearest_uses_and_counts_the_rest(project):
     uses = "".join(f"//- far/use{number}.py\nprint(options.spool_wind_speed)\n" for number in range(130))
     project.write(

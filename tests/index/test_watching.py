@@ -9,7 +9,7 @@ from watchdog.events import EventsLostEvent
 from watchdog.observers import Observer
 
 from ctx_lsp.config import Config
-from ctx_lsp.indexing import background, order, pool, watch_plan
+from ctx_lsp.indexing import background, order, pool, reconcile, watch_plan
 from ctx_lsp.indexing.discovery import list_work_tree
 from ctx_lsp.indexing.watch import Watcher
 from ctx_lsp.model import limits
@@ -46,6 +46,20 @@ def test_saves_moves_and_deletions(project):
     (root / "a.txt").unlink()
     expect(workspace, {"new/d.txt": "six\n"})
     assert set(heard.calls) == {("changed",)}
+
+
+def test_a_worker_compares_a_large_work_tree(project, monkeypatch):
+    project.write(FILES).commit()
+    project.workspace()
+    monkeypatch.setattr(reconcile, "_MANY_FILES", 1)
+    monkeypatch.setattr(reconcile, "survey", None)  # This process cannot do it.
+    project.write_file("docs/c.txt", "three\n")
+    (project.root / "a.txt").unlink()
+    workspace, heard = started(project)
+    assert texts(workspace) == {"docs/b.txt": "two\n", "docs/c.txt": "three\n"}
+    assert ("changed",) in heard.calls and not workspace.troubles()
+    project.write_file("docs/c.txt", "four\n")
+    expect(workspace, {"docs/b.txt": "two\n", "docs/c.txt": "four\n"})
 
 
 def test_commits_and_branch_switches(project, monkeypatch):

@@ -8,7 +8,7 @@ from itertools import islice
 from ctx_lsp.analysis.graph.definitions import CALLABLES
 from ctx_lsp.analysis.graph.edges import Edge, place_at, pointing_edges
 from ctx_lsp.analysis.graph.naming import is_telling, is_widespread, owner_name
-from ctx_lsp.analysis.name_places import files_by_kind, nearest_paths, places_in
+from ctx_lsp.analysis.name_places import files_spelling, nearest_paths, places_in
 from ctx_lsp.model.contexts import LinkType
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo
@@ -27,7 +27,7 @@ def tests_of(snapshot: Snapshot, place: Place, most: int) -> list[Edge]:
         return []
     if not is_telling(name, kind) or is_widespread(snapshot, name):
         return list(testing_edges(snapshot, place.file, [place], most))
-    groups = [paths for kind, paths in files_by_kind(snapshot, name, 0).items() if kind.type == ContextType.TEST]
+    groups = [paths for kind, paths in files_spelling(snapshot, name).items() if kind.type == ContextType.TEST]
     stem = place.path.rpartition("/")[2].partition(".")[0].lower()
     own = [path for paths in groups for path in paths if stem in path.rpartition("/")[2].lower()]
     edges = []

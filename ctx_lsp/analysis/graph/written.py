@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ctx_lsp.analysis.edits.owners import parents_of
 from ctx_lsp.analysis.edits.prose_owners import names_in_cell, names_introduced
 from ctx_lsp.analysis.graph.edges import place_at
-from ctx_lsp.analysis.name_places import NamePlace, files_by_kind, nearest_paths, places_in
+from ctx_lsp.analysis.name_places import NamePlace, files_by_kind, files_spelling, nearest_paths, places_in
 from ctx_lsp.analysis.platforms.services import is_for_another_service
 from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.extract.formats import PLAIN
@@ -91,10 +91,7 @@ def _is_a_doc(written: Written) -> bool:
 
 
 def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator[Written]:
-    near = sought.near.path if sought.near else ""
-    by_kind = (
-        _with_section(snapshot, sought) if _needs_a_section(sought) else files_by_kind(snapshot, sought.name, kept)
-    )
+    near, by_kind = sought.near.path if sought.near else "", _proposed_files(snapshot, sought, kept)
     for type, most in _FILES_READ.items():
         groups = {kind: paths for kind, paths in by_kind.items() if kind.type == type and _may_state(kind, sought)}
         if type == ContextType.SOURCE_CODE:  # A file of an unknown kind may be config, unless it is like the asker.
@@ -107,13 +104,12 @@ def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator
                 yield from _in_file(snapshot, file, sought, kept)
 
 
-def _needs_a_section(sought: Sought) -> bool:
-    """Whether it is a lone word of code, which means a key only under a section that is also around the code."""
-    return sought.meant in (Meant.UNKNOWN, Meant.VALUE) and len(split_identifier(sought.name)) == 1
-
-
-def _with_section(snapshot: Snapshot, sought: Sought) -> dict[FileKind, list[str]]:
-    """Thousands of files may have the word, and few such a key."""
+def _proposed_files(snapshot: Snapshot, sought: Sought, kept: int) -> dict[FileKind, list[str]]:
+    if sought.meant is Meant.SYMBOL:
+        return files_spelling(snapshot, sought.name)
+    if sought.meant is Meant.KEY or len(split_identifier(sought.name)) > 1:
+        return files_by_kind(snapshot, sought.name, kept)
+    # A lone word of code, which thousands of files may have, means a key only under a section that is around it too.
     cores = [word + setting_name(sought.name).core for word in sought.around - GENERIC_WORDS]
     by_kind = defaultdict(list)
     for file in files_naming_a_key(snapshot, cores):

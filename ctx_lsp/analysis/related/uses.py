@@ -10,12 +10,13 @@ from ctx_lsp.analysis.graph.edges import place_at
 from ctx_lsp.analysis.graph.naming import is_telling, is_widespread
 from ctx_lsp.analysis.graph.reads import HOLDER_LINES, VALUE_KINDS, seed_used
 from ctx_lsp.analysis.graph.written import Meant
-from ctx_lsp.analysis.name_places import NamePlace, files_by_kind, nearest_paths, places_in
+from ctx_lsp.analysis.name_places import NamePlace, files_by_kind, files_spelling, nearest_paths, places_in
 from ctx_lsp.analysis.related.leads import USED, Lead, Subject, hit_of
 from ctx_lsp.model.contexts import Related, Unlisted
 from ctx_lsp.model.facts import ContextType, Kind
 from ctx_lsp.model.files import FileInfo, Purpose
 from ctx_lsp.model.settings import Role
+from ctx_lsp.store.name_lookup import FileKind
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import DISTINCTIVE, setting_name
 from ctx_lsp.text.words import compact
@@ -55,7 +56,7 @@ def use_leads(
     for type, at_most in _FILES_READ.items():
         most = max(min(at_most, room), 0)
         groups = [
-            paths for name in names for kind, paths in files_by_kind(snapshot, name, 0).items() if kind.type == type
+            paths for name in names for kind, paths in _files(snapshot, subject, name).items() if kind.type == type
         ]
         nearest = nearest_paths(groups, near, (most + len(shown)) * len(names)) if type in types and most else []
         for path in [path for path in dict.fromkeys(nearest) if path not in shown][:most]:
@@ -65,6 +66,11 @@ def use_leads(
                 score = USED + (nearness(origin, file) if origin else 0) / 10
                 room -= 1
                 yield Lead(place_at(snapshot, file, use.line), use.line, score, f"uses {use.written}")
+
+
+def _files(snapshot: Snapshot, subject: Subject, name: str) -> dict[FileKind, list[str]]:
+    is_a_symbol = subject.setting is None and subject.sought is not None and subject.sought.meant is Meant.SYMBOL
+    return files_spelling(snapshot, name) if is_a_symbol else files_by_kind(snapshot, name, 0)
 
 
 def _uses(snapshot: Snapshot, path: str, names: tuple[str, ...]) -> Iterator[NamePlace]:
@@ -108,11 +114,11 @@ def _means(snapshot: Snapshot, subject: Subject, file: FileInfo, use: NamePlace)
     return seed is not None and (seed.file.path, seed.claim.name_span) in places
 
 
-def unlisted_files(snapshot: Snapshot, related: Related, names: tuple[str, ...], asker: str | None) -> Unlisted:
+def unlisted_files(snapshot: Snapshot, subject: Subject, related: Related, asker: str | None) -> Unlisted:
     """As the index proposes them. `checked` reads them."""
-    paths: set[str] = set()
+    paths, names = set[str](), names_of(snapshot, subject)
     for name in names:
-        paths.update(*(found for kind, found in files_by_kind(snapshot, name, 0).items() if kind.format != "commit"))
+        paths.update(*(found for kind, found in _files(snapshot, subject, name).items() if kind.format != "commit"))
     paths -= {each.path for each in related.setting.statements} if related.setting else set()
     paths -= {asker, related.subject and related.subject.path, *(hit.context.path for hit in related.hits)}
     return Unlisted(names, frozenset(paths), not paths)

@@ -37,7 +37,7 @@ def members_of(snapshot: Snapshot, seed: Assertion) -> dict[Assertion, str]:
         starts = [*starts, pivot]
     elif not seed.is_stated:
         code = _in_code_from(snapshot, starts)
-    aside = [match for start in _one_for_each_name(starts) for match in _aside(snapshot, start)]
+    aside = [match for start in starts for match in _aside(snapshot, start)]
     return _joined(members, [*stated, *code, *aside], direct) | _partners(snapshot, seed)
 
 
@@ -96,12 +96,6 @@ def _in_config_and_docs(snapshot: Snapshot, start: Assertion) -> list[Match]:
         for other, evidence in _nearest(start, matches_on(snapshot, start, Shelf.STATED))
         if (other.is_stated or evidence.is_firm) and (other.claim.value is not None or not other.has(Trait.LOOSE))
     ]
-
-
-def _one_for_each_name(starts: list[Assertion]) -> list[Assertion]:
-    """Places of one name would find the same samples and tests."""
-    by_name = {tuple(name.core for name in start.names): start for start in reversed(starts)}
-    return [start for start in starts if start in by_name.values()]
 
 
 def _in_code_from(snapshot: Snapshot, starts: list[Assertion]) -> list[Match]:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from ctx_lsp.text.values.compare import agree
 from ctx_lsp.text.values.display import explain
 from ctx_lsp.text.values.expressions import evaluate_expression, sole_constant
+from ctx_lsp.text.values.kinds import Text
 from ctx_lsp.text.values.literals import read_literal
 from ctx_lsp.text.values.rewrite import rewrite
 
@@ -121,3 +122,10 @@ def test_any_two_texts_compare_alike_in_either_order(first, second):
             assert explain(a)
             rewritten = rewrite(first, b, evaluate)
             assert rewritten is None or agree(evaluate(rewritten), b)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"), [("x 'a,b'", "y 'c,d'", False), ("a,b", "b,a", True), ("a,b", "a,c", False)]
+)
+def test_only_a_comma_outside_quotes_makes_a_text_a_list(first, second, verdict):
+    assert agree(Text(first), Text(second)) is verdict

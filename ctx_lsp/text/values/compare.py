@@ -129,9 +129,12 @@ def _texts_agree(first: str, second: str) -> bool | None:
     if _OTHER_KEY.fullmatch(first) and first.removeprefix("CONFIG_") == second.removeprefix("CONFIG_"):
         return True
     if "," in a and "," in b:
-        return agree(as_items(a), as_items(b))
+        lists = as_items(a), as_items(b)
+        # A comma inside quotes parts nothing, and such a text is its own only item.
+        if any(each is None or len(each.items) > 1 for each in lists):
+            return agree(*lists)
     names_a_key = bool(_OTHER_KEY.fullmatch(first)) != bool(_OTHER_KEY.fullmatch(second))
-    return None if names_a_key or _may_describe(a, b) or _may_complete(*sorted((a, b), key=len)) else False
+    return None if names_a_key or _may_describe(a, b) or _may_complete(*sorted(sorted((a, b)), key=len)) else False
 
 
 def _may_describe(a: str, b: str) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the files that name the keys of a list."""
+"""Finds the files that name many of a list's keys."""
 
 import json
 from collections.abc import Collection, Iterable
@@ -17,14 +17,6 @@ _SHARING = f"""SELECT json_group_array(json_array(shared, file)) FROM (
   FROM json_each(?) AS wanted CROSS JOIN claim_terms
     ON term BETWEEN json_extract(wanted.value, '$[0]') AND json_extract(wanted.value, '$[1]')
   WHERE shown(claim_terms.id) GROUP BY 1 HAVING shared >= {_FEWEST_SHARED})"""
-_NAMING = f"""SELECT json_group_array(DISTINCT claim_terms.id >> {ORDINAL_BITS}) FROM json_each(?) AS wanted
-  CROSS JOIN claim_terms ON term BETWEEN wanted.value AND wanted.value || char(0x10ffff) WHERE shown(claim_terms.id)"""
-
-
-def files_naming_a_key(snapshot: Snapshot, endings: Iterable[str]) -> list[FileInfo]:
-    """Sorted. The ending of a one-word key may start with its section."""
-    terms = [shelf + ending[::-1] for ending in endings for shelf in (Shelf.STATED, Shelf.ASIDE)]
-    return sorted(snapshot.files_by_ids(snapshot.select_lists(_NAMING, json.dumps(terms))))
 
 
 def files_sharing(snapshot: Snapshot, names: Collection[tuple[str, ...]], shelves: Iterable[Shelf]) -> list[FileInfo]:

@@ -1,6 +1,7 @@
 """Whether another place has as good a right to a doc, so that the doc says nothing of the subject."""
 
 from collections import defaultdict
+from itertools import islice
 
 from ctx_lsp.analysis.conflicts.certainty import (
     CLEAR_LEAD,
@@ -11,15 +12,21 @@ from ctx_lsp.analysis.conflicts.certainty import (
     declares_settings,
 )
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees
+from ctx_lsp.analysis.name_places import files_spelling
 from ctx_lsp.analysis.settings.assertions import Assertion, site_of, value_of
+from ctx_lsp.analysis.settings.constants import is_code
 from ctx_lsp.analysis.settings.matches import Match, matches_in_code, matches_on
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
+from ctx_lsp.model.languages import LANGUAGES
 from ctx_lsp.store.claim_terms import Shelf
+from ctx_lsp.store.name_lookup import FileKind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.setting_names import UNMISTAKABLE
 from ctx_lsp.text.values.compare import is_sentinel
+
+_MOST_FILES = 40
 
 
 def has_rival(snapshot: Snapshot, subject: Assertion, match: Match) -> bool:
@@ -35,6 +42,22 @@ def _contenders(snapshot: Snapshot, doc: Assertion) -> list[Match]:
         file, claim = match.other.placed
         copies[file.path, claim._replace(name_span=doc.claim.name_span, value_span=None), match.evidence].append(match)
     return [match for alike in copies.values() for match in alike[:2]]
+
+
+def is_another_packages(snapshot: Snapshot, subject: Assertion, stated: Assertion) -> bool:
+    """Whether the subject only resembles a key that other packages spell out, as a front end may the server's."""
+    key = stated.key.written
+    if not subject.file.scope or is_code(stated.file) or stated.key.is_generic or is_spelled_as(subject, stated):
+        return False
+    paths = (path for kind, paths in files_spelling(snapshot, key).items() if _is_program(kind) for path in paths)
+    scopes = {
+        file.scope for file in snapshot.files_at([*islice(paths, _MOST_FILES)]) if key in snapshot.text(file.path)
+    }
+    return bool(scopes) and subject.file.scope not in scopes
+
+
+def _is_program(kind: FileKind) -> bool:
+    return kind.format in LANGUAGES and kind.format != "shell" and kind.purpose in (Purpose.MAIN, Purpose.DEFAULTS)
 
 
 def is_spelled_as(place: Assertion, doc: Assertion) -> bool:

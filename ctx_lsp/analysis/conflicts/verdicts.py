@@ -51,7 +51,8 @@ def _is_ambiguous(doc: Assertion) -> bool:
     if SAID_OF_A_FEATURE.fullmatch(written):
         is_counted = key.words[-1] in _COUNTS and written.lower() in ("disabled", "off")
         return is_counted or not NEGATIONS.isdisjoint(key.words)
-    return written.isidentifier() and setting_name(written).core.endswith(key.words[-1] if "_" in written else key.core)
+    own, its = setting_name(written).core, key.words[-1] if "_" in written else key.core
+    return written.isidentifier() and bool(own) and (own.endswith(its) or own == key.words[-1])
 
 
 def affinity(snapshot: Snapshot, code: FileInfo, doc: FileInfo) -> float:

@@ -1,7 +1,6 @@
 """Where config and docs write a name, told from the text alone, and which of those places mean it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import islice
@@ -16,7 +15,6 @@ from ctx_lsp.analysis.settings.components import home_of
 from ctx_lsp.extract.formats import PLAIN
 from ctx_lsp.model.facts import ContextType
 from ctx_lsp.model.files import FileInfo, Purpose
-from ctx_lsp.store.list_lookup import files_naming_a_key
 from ctx_lsp.store.name_lookup import FileKind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
@@ -91,7 +89,8 @@ def _is_a_doc(written: Written) -> bool:
 
 
 def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator[Written]:
-    near, by_kind = sought.near.path if sought.near else "", _proposed_files(snapshot, sought, kept)
+    near, name = sought.near.path if sought.near else "", sought.name
+    by_kind = files_spelling(snapshot, name) if sought.meant is Meant.SYMBOL else files_by_kind(snapshot, name, kept)
     for type, most in _FILES_READ.items():
         groups = {kind: paths for kind, paths in by_kind.items() if kind.type == type and _may_state(kind, sought)}
         if type == ContextType.SOURCE_CODE:  # A file of an unknown kind may be config, unless it is like the asker.
@@ -102,19 +101,6 @@ def _in_nearest_files(snapshot: Snapshot, sought: Sought, kept: int) -> Iterator
         for path in paths or nearest_paths(groups.values(), near, not sought.is_one_of_many):
             if (file := snapshot.file(path)) and _applies(snapshot, file, sought):
                 yield from _in_file(snapshot, file, sought, kept)
-
-
-def _proposed_files(snapshot: Snapshot, sought: Sought, kept: int) -> dict[FileKind, list[str]]:
-    if sought.meant is Meant.SYMBOL:
-        return files_spelling(snapshot, sought.name)
-    if sought.meant is Meant.KEY or len(split_identifier(sought.name)) > 1:
-        return files_by_kind(snapshot, sought.name, kept)
-    # A lone word of code, which thousands of files may have, means a key only under a section that is around it too.
-    cores = [word + setting_name(sought.name).core for word in sought.around - GENERIC_WORDS]
-    by_kind = defaultdict(list)
-    for file in files_naming_a_key(snapshot, cores):
-        by_kind[FileKind(file.type, file.format, file.purpose)].append(file.path)
-    return by_kind
 
 
 def _in_file(snapshot: Snapshot, file: FileInfo, sought: Sought, kept: int) -> Iterator[Written]:

@@ -20,7 +20,7 @@ from ctx_lsp.analysis.conflicts.environments import is_override
 from ctx_lsp.analysis.conflicts.fixes import value_fixes
 from ctx_lsp.analysis.conflicts.readers import differing_readers
 from ctx_lsp.analysis.conflicts.references import is_reference_default, shows_defaults
-from ctx_lsp.analysis.conflicts.rivals import has_rival, is_spelled_as
+from ctx_lsp.analysis.conflicts.rivals import has_rival, is_another_packages, is_spelled_as
 from ctx_lsp.analysis.conflicts.rules.definition import ComparingRule, Doubt, Pair, judged, listed_doubts
 from ctx_lsp.analysis.conflicts.verdicts import affinity, agrees, all_differ, means_not_set, shared_settings
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
@@ -287,6 +287,11 @@ _DOUBTS_ABOUT_NAMES = (
     ),
     Doubt(
         "calls that may be no reads differ from the doc on nearly all settings", _reads_mostly_differ, silences=False
+    ),
+    Doubt(
+        "only other packages spell out the doc's key",
+        lambda pair: is_another_packages(pair.snapshot, pair.subject, pair.other),
+        silences=False,
     ),
     Doubt("a field's file shares no other setting with the doc", _is_a_stray_field, silences=False),
     Doubt(

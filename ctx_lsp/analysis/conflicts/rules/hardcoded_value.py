@@ -145,7 +145,8 @@ def _has_few_signals(pair: Pair) -> bool:
     is_code_number = (subject.claim.value or "").startswith("0x")
     if subject.has(Trait.PREFIXED) and not evidence.is_whole and (evidence.weight <= DISTINCTIVE or is_code_number):
         return True
-    if isinstance(pair.own, Text) and other.key.weight < DISTINCTIVE and not evidence.is_whole:
+    is_its_own_key = evidence.is_whole and other.is_stated and _shares_the_section(subject, other)
+    if isinstance(pair.own, Text) and other.key.weight < DISTINCTIVE and not is_its_own_key:
         return True
     if not other.is_stated and evidence.weight < DISTINCTIVE and not evidence.is_backed:
         return True  # Any two modules may have a `MAX_LIMIT` each.

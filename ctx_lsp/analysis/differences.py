@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Mapping
 
 from ctx_lsp.analysis.baseline import reordered
 from ctx_lsp.analysis.catalog.queries import setting_at
-from ctx_lsp.analysis.conflicts.findings import clashes_near, with_edit_findings
+from ctx_lsp.analysis.conflicts.findings import clashes_near, findings_at, with_edit_findings
 from ctx_lsp.analysis.conflicts.queries import all_findings
 from ctx_lsp.analysis.conflicts.rules import COMPARING_RULES
-from ctx_lsp.analysis.settings.assertions import assertions_in
+from ctx_lsp.analysis.settings.assertions import Assertion, assertions_in
 from ctx_lsp.analysis.settings.constants import value_site
 from ctx_lsp.model.facts import Claim, Form, Span
 from ctx_lsp.model.files import PlacedClaim
@@ -20,14 +20,17 @@ from ctx_lsp.store.snapshot import Snapshot
 
 MAX_FILES_CHECKED_WHOLE = 300
 """With no more files that state anything, checking them all is as quick as choosing among them."""
-_MAX_CHANGED_FILES, _MAX_CHANGED_CLAIMS, _MAX_CONSTANTS = 200, 1_000, 100
+_MAX_CHANGED_FILES, _MAX_CHANGED_CLAIMS, _MAX_CONSTANTS, _MAX_FILES_ASKED_SINGLY = 200, 1_000, 100, 50
 """Past one of these, checking everything is quicker than following the change."""
 
 
 def findings_near_change(before: Snapshot, after: Snapshot, changed: Collection[str]) -> list[Finding]:
     """Those of `after` that the edits in the `changed` files can have brought, and perhaps more."""
     reached = _reached(before, after, changed)
-    return all_findings(after) if reached is None else _findings_named(after, reached)
+    if reached is None:
+        return all_findings(after)
+    # The rules about keys see all files: a mention, a schema or an enum anywhere can change their verdict.
+    return with_edit_findings(after, clashes_near(after, _places_named(after, reached)))
 
 
 def with_changed_side_first(before: Snapshot, finding: Finding, changed: Collection[str]) -> Finding:
@@ -45,22 +48,26 @@ def with_changed_side_first(before: Snapshot, finding: Finding, changed: Collect
 def earlier_findings(before: Snapshot, findings: Iterable[Finding], gone: Collection[str]) -> list[Finding]:
     """Those of `before` that can be these same ones. `gone` are the files that were since deleted or renamed."""
     names: dict[str, set[str]] = {}
+    uncompared: set[str] = set()
     for finding in findings:
         for place in finding.locations:
             names.setdefault(place.path, set()).add(place.name)
+            uncompared.update(() if finding.rule in COMPARING_RULES else (place.path,))
     everywhere = {name for wanted in names.values() for name in wanted}
-    return _findings_named(before, names | dict.fromkeys(gone, everywhere))
+    compared = findings_at(before, _places_named(before, names | dict.fromkeys(gone, everywhere)))
+    paths = sorted(uncompared.union(gone)) if uncompared else []
+    is_few = len(paths) <= _MAX_FILES_ASKED_SINGLY and len(paths_with_claims(before)) > MAX_FILES_CHECKED_WHOLE
+    return compared + [each for path in (paths if is_few else [None]) for each in with_edit_findings(before, (), path)]
 
 
-def _findings_named(snapshot: Snapshot, names_by_path: Mapping[str, Collection[str]]) -> list[Finding]:
-    named = [
+def _places_named(snapshot: Snapshot, names_by_path: Mapping[str, Collection[str]]) -> list[Assertion]:
+    return [
         assertion
         for path, names in names_by_path.items()
         if names
         for assertion in assertions_in(snapshot, path)
         if assertion.claim.name in names
     ]
-    return with_edit_findings(snapshot, clashes_near(snapshot, named))
 
 
 def _reached(before: Snapshot, after: Snapshot, changed: Collection[str]) -> dict[str, set[str]] | None:

@@ -1,5 +1,6 @@
 """`check --staged` and `check --since`, with real git."""
 
+import json
 import os
 import random
 
@@ -18,6 +19,13 @@ payment:
   timeout_ms: 900
 //- payment.py
 PAYMENT_TIMEOUT_MS = 300
+"""
+MISSPELT = """
+//- .env
+SMTP_RETRY_LIMT=9
+//- mail.py
+import os
+limit = os.getenv("SMTP_RETRY_LIMIT")
 """
 
 
@@ -85,6 +93,30 @@ def test_deleting_the_profile_that_agreed_brings_a_conflict_between_unchanged_fi
     project.write(PROFILES).commit()
     project.git("rm", "config/dev.yaml")
     assert staged(project) == [["300", "900"]]
+
+
+def new_rules(project):
+    project.git("add", "--all")
+    reports = [call(project, "check", *option, "--format", "json") for option in (["--staged"], ["--since", "HEAD"])]
+    first, second = ([each["rule"] for each in json.loads(report.out)["findings"]] for report in reports)
+    assert first == second
+    return first
+
+
+def test_an_old_unread_key_is_not_new_when_its_files_change_or_move(project):
+    project.write(MISSPELT).commit()
+    assert "unread-key" in call(project, "check").out
+    edit(project, ".env", "SMTP", "TZ=UTC\nSMTP")
+    assert new_rules(project) == []
+    project.git("mv", "mail.py", "sender.py")
+    assert new_rules(project) == []
+
+
+def test_deleting_the_only_mention_of_a_key_brings_a_finding_between_unchanged_files(project):
+    project.write(MISSPELT + "//- retry.sh\nsleep $SMTP_RETRY_LIMT\n").commit()
+    assert new_rules(project) == []
+    project.git("rm", "retry.sh")
+    assert new_rules(project) == ["unread-key"]
 
 
 def test_a_value_computed_from_the_changed_one_is_checked(project):

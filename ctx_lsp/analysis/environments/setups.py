@@ -82,8 +82,15 @@ class Setup:
         """The folder whose code an image from elsewhere may hold: a deployment is for the project that it is in."""
         return self.project_around(self._homes.get(container, container.built_from or ""))
 
-    def reaches(self, container: Container, folder: str) -> bool:
-        return overlap(self.project_of(container) if container.built_from is None else container.built_from, folder)
+    def _code_of(self, container: Container) -> str:
+        return self.project_of(container) if container.built_from is None else container.built_from
+
+    def _reaches(self, container: Container, folder: str) -> bool:
+        return overlap(self._code_of(container), folder)
+
+    def is_at(self, container: Container, folder: str) -> bool:
+        """Whether it may run the folder's code, or is deployed with it."""
+        return self._reaches(container, folder) or overlap(self.project_of(container), folder)
 
     @lazy
     def project_around(self) -> Callable[[str], str]:
@@ -102,17 +109,14 @@ class Setup:
         own = [stack for stack in self.deployed(environment) if isinstance(stack, Container)]
 
         def is_left(unit: Unit) -> bool:
-            is_deployed = any(
-                overlap(self.project_of(each), unit.folder) or self.reaches(each, unit.folder) for each in own
-            )
-            return bool(unit.spelling(environment)) and not is_deployed
+            return bool(unit.spelling(environment)) and not any(self.is_at(each, unit.folder) for each in own)
 
         programs = list(filter(is_left, self.programs))
         modes = {f"{unit.folder}.env.{unit.spelling(environment)}" for unit in filter(is_left, self.dotenvs.values())}
 
         def starts(container: Container, unit: Unit) -> bool:
             process = Process(container)
-            if not (self.reaches(container, unit.folder) or process.is_named_for(unit)):
+            if not (self._reaches(container, unit.folder) or process.is_named_for(unit)):
                 return False
             chosen = process.selector(unit)
             profiles = chosen.value if chosen else unit.platform.unselected if process.is_certain else ""
@@ -137,9 +141,9 @@ class Setup:
             each
             for each in containers
             if each.built_from is None
-            and (self.reaches(each, folder) or (isinstance(code, Unit) and Process(each).is_named_for(code)))
+            and (self._reaches(each, folder) or (isinstance(code, Unit) and Process(each).is_named_for(code)))
         ]
-        built = [each for each in containers if each.built_from is not None and self.reaches(each, folder)]
+        built = [each for each in containers if each.built_from is not None and self._reaches(each, folder)]
         if isinstance(code, Unit):  # A web server may be built from the same folder.
             built = [
                 each for each in built if re.search(code.platform.runtime, self.files.text(each.dockerfile))
@@ -167,8 +171,7 @@ class Setup:
 
     def _process(self, container: Container, folder: str, environment: str) -> Process:
         bare = Process(container, (*self.dotenv(folder, environment, container), *self._image(folder, container)))
-        home = self.project_of(container) if container.built_from is None else container.built_from
-        return Process(container, bare.below, self._scripts(bare, home))
+        return Process(container, bare.below, self._scripts(bare, self._code_of(container)))
 
     @lazy
     def _scripts(self) -> Callable[[Process, str], Container | None]:

@@ -39,7 +39,7 @@ def options_in(snapshot: Snapshot, file: FileInfo) -> list[Option]:
             each.name,
             each.type,
             [_bounds(clause.argument, each.type) for clause in each["range"]],
-            each.choice.line if each.choice and not each.is_suboption else 0,
+            each.member_of.line if each.member_of else 0,
         )
         for each in entries
         if each.keyword.endswith("config")
@@ -72,7 +72,7 @@ def symbols_at_work(snapshot: Snapshot, file: FileInfo) -> set[str]:
     """Those that count without any code: in a condition or a default, by selecting another, or in a choice."""
     found = set()
     for entry in kconfig_entries(file.path, snapshot.text(file.path)):
-        if entry["select"] or entry["imply"] or (entry.choice and not entry.is_suboption):
+        if entry["select"] or entry["imply"] or entry.member_of:
             found.add(entry.name)
         for clause in chain.from_iterable(entry.clauses.values()):
             found.update(_SYMBOL.findall(clause.argument), words_of(clause.condition))

@@ -39,6 +39,10 @@ class Entry:
     is_suboption: bool = False
     """It needs the option before it, so Kconfig files it under that one. It is then no member of their choice."""
 
+    @property
+    def member_of(self) -> "Entry | None":
+        return None if self.is_suboption else self.choice
+
     def __getitem__(self, keyword: str) -> list[Clause]:
         return self.clauses.get(keyword, [])
 

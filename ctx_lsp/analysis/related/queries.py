@@ -41,7 +41,7 @@ def related_at(snapshot: Snapshot, path: str, line: int, column: int, everything
     news = [hit for hit in chief if not (in_code and _is_history(snapshot, hit))]
     if not (news or reads or _says_more(subject, file, line)):
         return None
-    return _completed(snapshot, subject, _related(snapshot, subject, reads, hits), path, is_cut, everything)
+    return _completed(snapshot, subject, names, _related(snapshot, subject, reads, hits), path, is_cut, everything)
 
 
 def related_to(snapshot: Snapshot, name_or_id: str, everything: bool = False) -> Related | None:
@@ -57,7 +57,7 @@ def related_to(snapshot: Snapshot, name_or_id: str, everything: bool = False) ->
     hits = ranked_hits(snapshot, origin, subject, names, ALL_TYPES, not parsed, bool(reads))
     if not (hits or reads or subject.setting):
         return None
-    return _completed(snapshot, subject, _related(snapshot, subject, reads, hits), None, is_cut, everything)
+    return _completed(snapshot, subject, names, _related(snapshot, subject, reads, hits), None, is_cut, everything)
 
 
 def _reads(snapshot: Snapshot, asker: FileInfo | None, subject: Subject, everything: bool) -> tuple[list[Read], bool]:
@@ -76,9 +76,16 @@ def _reads(snapshot: Snapshot, asker: FileInfo | None, subject: Subject, everyth
 
 
 def _completed(
-    snapshot: Snapshot, subject: Subject, related: Related, asker: str | None, has_reads: bool, everything: bool
+    snapshot: Snapshot,
+    subject: Subject,
+    names: tuple[str, ...],
+    related: Related,
+    asker: str | None,
+    has_reads: bool,
+    everything: bool,
 ) -> Related:
-    related = replace(related, unlisted=replace(unlisted_files(snapshot, subject, related, asker), has_reads=has_reads))
+    unlisted = unlisted_files(snapshot, subject, names, related, asker)
+    related = replace(related, unlisted=replace(unlisted, has_reads=has_reads))
     return with_every_file(snapshot, related) if everything else checked(snapshot, related, _FILES_CHECKED)
 
 

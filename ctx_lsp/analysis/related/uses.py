@@ -114,9 +114,11 @@ def _means(snapshot: Snapshot, subject: Subject, file: FileInfo, use: NamePlace)
     return seed is not None and (seed.file.path, seed.claim.name_span) in places
 
 
-def unlisted_files(snapshot: Snapshot, subject: Subject, related: Related, asker: str | None) -> Unlisted:
+def unlisted_files(
+    snapshot: Snapshot, subject: Subject, names: tuple[str, ...], related: Related, asker: str | None
+) -> Unlisted:
     """As the index proposes them. `checked` reads them."""
-    paths, names = set[str](), names_of(snapshot, subject)
+    paths: set[str] = set()
     for name in names:
         paths.update(*(found for kind, found in _files(snapshot, subject, name).items() if kind.format != "commit"))
     paths -= {each.path for each in related.setting.statements} if related.setting else set()

@@ -14,7 +14,7 @@ def as_variable(setup: Setup, name: str, environment: str, home: str) -> list[tu
     """By target. A variable of a project outside the folder `home` is another setting."""
     reads = {read: code for read, code in _reads(setup, name, environment).items() if overlap(_folder(read), home)}
     processes = dict.fromkeys(each for code in reads.values() for each in setup.running(code, environment))
-    containers = [each for each in setup.containers(environment) if _is_at(setup, each, home)]
+    containers = [each for each in setup.containers(environment) if setup.is_at(each, home)]
     found: dict[object, tuple[str, Chain]] = {}
     possible: list[Chain] = []
     for process in processes:
@@ -33,7 +33,7 @@ def as_variable(setup: Setup, name: str, environment: str, home: str) -> list[tu
             possible.append(chain)
     # Where a service is built from the code, another image's variable of that name is another setting.
     is_built = any(each.container and each.is_certain for each in processes)
-    for container in (*containers, *(each for each in setup.local_runs(environment) if _is_at(setup, each, home))):
+    for container in (*containers, *(each for each in setup.local_runs(environment) if setup.is_at(each, home))):
         if is_set(chain_there := container.chain(name)) and not (is_built and container.built_from is None):
             found.setdefault(container, (container.target, chain_there))
     if found or possible:
@@ -41,21 +41,17 @@ def as_variable(setup: Setup, name: str, environment: str, home: str) -> list[tu
         return list(found.values()) or [("", (doubted or possible)[0])]
     hidden = [each for each in containers if each.chain(name)]
     projects = {setup.project_of(each) for each in _setters(setup, name)} if hidden else ()
-    if unsure := next((each for each in hidden if any(_is_at(setup, each, other) for other in projects)), None):
+    if unsure := next((each for each in hidden if any(setup.is_at(each, other) for other in projects)), None):
         return [(unsure.target, unsure.chain(name))]
     return [
         (stack.target, chain_there)
         for folder, unit in setup.dotenvs.items()
         if overlap(folder, home)
-        for container in [next((each for each in containers if _is_at(setup, each, folder)), None)]
+        for container in [next((each for each in containers if setup.is_at(each, folder)), None)]
         if container or unit.spelling(environment) or setup.running(folder, environment)
         for stack in setup.dotenv(folder, environment, container)
         if is_set(chain_there := stack.chain(name))
     ]
-
-
-def _is_at(setup: Setup, container: Container, folder: str) -> bool:
-    return setup.reaches(container, folder) or overlap(setup.project_of(container), folder)
 
 
 def _setters(setup: Setup, name: str) -> Iterator[Container]:

@@ -78,10 +78,12 @@ def test_no_process_outlives_the_server_in_the_middle_of_a_build(project, ending
 def test_neither_git_nor_a_check_outlives_the_server(connect, project, tmp_path, monkeypatch, ending):
     write_uart(project)
     project.commit()
-    stall = tmp_path / "stall"
+    server_id = tmp_path / "server-id"
     git = tmp_path / "bin" / "git"
     git.parent.mkdir()
-    stalls = f'case "$*" in *" -L"*) exec sleep 600;; esac; [ -e "{stall}" ] && exec sleep 600'
+    # The server's own passes go on: one that stalled would hold the lock, and the check would never reach git.
+    is_of_a_check = f'[ -s "{server_id}" ] && [ "$PPID" != "$(cat "{server_id}")" ]'
+    stalls = f'case "$*" in *" -L"*) exec sleep 600;; esac; {is_of_a_check} && exec sleep 600'
     git.write_text(f'#!/bin/sh\n{stalls}\nexec {shutil.which("git")} "$@"\n')
     git.chmod(0o755)
     monkeypatch.setenv("PATH", str(git.parent), prepend=os.pathsep)
@@ -98,7 +100,7 @@ def test_neither_git_nor_a_check_outlives_the_server(connect, project, tmp_path,
     client.open(project.root / SOURCE)
     hover_on(client, project.root / SOURCE, "MS 500")
     wait_until(lambda: stalled_below(0))
-    stall.touch()
+    server_id.write_text(str(server.pid))
     client.send_request("ctxLsp/conflicts")
     wait_until(lambda: stalled_below(1))
     end_and_wait_for_children(client, ending, server.children(recursive=True))

@@ -125,7 +125,7 @@ class Trait(IntEnum):
     SUFFIXED = 2048
     """Several names around it end with the same word, such as `PIN`, which a doc's table gives once, in its header."""
     OPTIONAL = 4096
-    """A build's option that depends on others, and so is undefined in some builds."""
+    """It is undefined in some builds: an option that depends on others, or a macro under `#if`."""
 
 
 class Claim(NamedTuple):

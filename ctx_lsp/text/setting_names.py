@@ -23,6 +23,7 @@ _NEEDS_ITS_UNIT = frozenset({"max", "min", "num", "n", "total", "per", "of"})
 _NUMBER_WORD = re.compile(
     r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|nine)ty|half"
 )
+_ENDS_IN_AN_AMOUNT = re.compile(r"_\d+[A-Za-z]+$")
 _PLACEHOLDER = re.compile(r"\$\{\w+\}|\$[A-Z]+|<\w+>|\{\w+\}|\[\w*\]|%[sd]")
 _TIME_WORDS = re.compile(r"time|interval|delay|duration|period|ttl|expir|age$|wait|alive|backoff|retention|sleep|after")
 _SIZE_WORDS = re.compile(r"size|mem|buf|limit|len|capacity|quota")
@@ -99,8 +100,8 @@ def setting_name(written: str) -> SettingName:
         del words[0]
     plain = "".join(words)
     unit = unit_of_suffix(words[-1]) if len(words) > 1 else None
-    if unit and _NUMBER_WORD.fullmatch(words[-2]):
-        unit = None  # `FIFTEEN_MINUTES` may count seconds.
+    if unit and (_NUMBER_WORD.fullmatch(words[-2]) or _ENDS_IN_AN_AMOUNT.search(written)):
+        unit = None  # `FIFTEEN_MINUTES` and `WAIT_1S` may count milliseconds.
     elif unit and _stem(words[-2]) not in _NEEDS_ITS_UNIT:
         del words[-2 if len(words) > 2 and words[-2] == "in" else -1 :]
     elif unit and words[-2] == "per":

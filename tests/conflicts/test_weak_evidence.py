@@ -14,6 +14,9 @@ MODE = 'mode = settings.get("{0}", "slow,fast")', "## `{0}`\n\nDefaults to `ever
     [
         ("class Pump:\n    drain_pause_limit = 37", DOC, "information"),
         ("class Pump:\n    drain_pause_limit = 37\n    burst_slots = 24", DOC, "warning"),
+        ("DEFAULT_DRAIN_PAUSE_LIMIT = 37", DOC.replace("39", "0"), "information"),
+        ("DEFAULT_DRAIN_PAUSE_LIMIT = 37", DOC, "warning"),
+        ('pause = settings.get("drain_pause_limit", 37)', DOC.replace("39", "0"), "warning"),
         (*(part.format("lanes") for part in MODE), "information"),
         (*(part.format("open_lanes") for part in MODE), "warning"),
     ],

@@ -22,6 +22,7 @@ _LOG_CALL = re.compile(
 )
 _DISPLAYED_DATA = re.compile(
     r"(?i)(?:^|/)(?:_data|assets|static|public|wwwroot|content)/(?!.*(?:conf|setting|env|default)).*\.(?:json|ya?ml)$"
+    r"|(?:^|/)(?:docs?|man)/.*\.xml$"
 )
 _SETTINGS_OWNER = re.compile(r"(?i)config|setting|option|default|propert")
 
@@ -165,7 +166,7 @@ def _role_in_config(assertion: Assertion) -> Role:
 
 
 def _is_illustration(entry: Assertion) -> bool:
-    """A schema's values are examples and keywords, and a site's data is only shown: no program runs with them."""
+    """A schema's values are examples and keywords, and a site's data and a manual's markup are only shown."""
     is_schema = "schema" in entry.file.path.rpartition("/")[2].lower()
     is_shown = is_schema or bool(_DISPLAYED_DATA.search(entry.file.path))
     return is_shown or not {"example", "examples"}.isdisjoint(entry.claim.qualifiers)

@@ -11,12 +11,13 @@ from ctx_lsp.analysis.conflicts.verdicts import agrees, all_differ, holds_a_name
 from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_if_written, value_of
 from ctx_lsp.analysis.settings.components import is_of_another_board
-from ctx_lsp.analysis.settings.matches import Match, best_of
-from ctx_lsp.extract.code.claims.vocabulary import speaks_of_defaults
+from ctx_lsp.analysis.settings.matches import Match, best_of, matches_on
+from ctx_lsp.analysis.settings.name_matching import KEY_STEP
+from ctx_lsp.extract.code.claims.vocabulary import QUANTITY, speaks_of_defaults
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
 from ctx_lsp.model.settings import Role, Rule, Severity
-from ctx_lsp.store.claim_terms import is_build_option
+from ctx_lsp.store.claim_terms import Shelf, is_build_option
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import DISTINCTIVE, TELLING, context_words
@@ -132,11 +133,12 @@ def _is_another_kind(pair: Pair) -> bool:
 
 def _is_a_lone_word(pair: Pair) -> bool:
     own, key = pair.subject.key, pair.other.key
-    if own.is_generic and (
-        own.core not in _QUANTITIES or (pair.subject.claim.form != Form.CONSTANT and not pair.evidence.is_whole)
-    ):
-        return True
-    return key.is_generic and (key.core in _LABELS or not pair.evidence.is_whole)
+    is_part = not pair.evidence.is_whole
+    if own.core in _QUANTITIES or QUANTITY.search(own.core):
+        is_lone = own.is_generic and is_part and pair.subject.claim.form != Form.CONSTANT
+    else:
+        is_lone = own.is_generic or (is_part and len(own.words) == 1)
+    return is_lone or (key.is_generic and (key.core in _LABELS or is_part))
 
 
 def _has_few_signals(pair: Pair) -> bool:
@@ -154,10 +156,36 @@ def _has_few_signals(pair: Pair) -> bool:
     return not (is_plain or evidence.is_backed or evidence.weight > DISTINCTIVE)
 
 
-def _stands_in_for_kconfig(pair: Pair) -> bool:
-    snapshot, subject, option, _, _ = pair
-    is_same_macro = option.file.format == "kconfig" and subject.claim.name == option.claim.name
-    return is_same_macro and shared_settings(snapshot, subject.file, option.file).count(1) >= _MANY_OPTIONS
+def _lists_the_settings(pair: Pair) -> bool:
+    """Such a file fills a struct before config is loaded into it, or is a header that takes Kconfig's place."""
+    snapshot, subject, other, _, _ = pair
+    is_same_macro = other.file.format == "kconfig" and subject.claim.name == other.claim.name
+    may_list = is_same_macro or subject.claim.form == Form.INITIAL
+    return may_list and shared_settings(snapshot, subject.file, other.file).count(1) >= _MANY_OPTIONS
+
+
+def _is_for_other_builds(pair: Pair) -> bool:
+    ends = (pair.subject, pair.other)
+    is_one_macro = pair.subject.claim.name == pair.other.claim.name and pair.other.claim.form != Form.DECLARED
+    return is_one_macro and any(end.has(Trait.OPTIONAL) for end in ends)
+
+
+def _is_the_fallback(pair: Pair) -> bool:
+    """It needs no idiom of the call that reads the key."""
+    snapshot, (file, claim) = pair.snapshot, pair.subject.placed
+    lines = snapshot.lines(file.path) if claim.form == Form.CONSTANT else []
+    last_step = re.escape(KEY_STEP.split(pair.other.key.written)[-1])
+    both = re.compile(rf"""["'](?:[\w./-]*[./])?{last_step}["'].*\b{re.escape(claim.name)}\b""")
+    return any(claim.name in line and both.search(line) for line in lines)
+
+
+def _is_chosen_apart(pair: Pair) -> bool:
+    snapshot, subject, other, evidence, _ = pair
+    if subject.claim.form == Form.CONSTANT or (evidence.is_whole and evidence.weight >= DISTINCTIVE):
+        return False
+    if not other.is_stated:
+        return other.claim.name in snapshot.text(subject.file.path)
+    return any(read.file == subject.file for read, _ in matches_on(snapshot, other, Shelf.READ))
 
 
 def _a_profile_agrees(pair: Pair) -> bool:
@@ -230,7 +258,7 @@ _DOUBTS = (
         "a firmware's build option is set against code that is not built with it, such as its web page",
         lambda pair: is_build_option(*pair.other.placed) and pair.subject.file.format not in ("c", "cpp", "rust"),
     ),
-    Doubt("the name is a lone word that is no quantity, such as `name`, `type` or `version`", _is_a_lone_word),
+    Doubt("the name is a lone word that is no quantity, such as `type`, or `SCK` for `LCD_SCK`", _is_a_lone_word),
     Doubt(
         "an argument is passed in code that the key's section does not name",
         lambda pair: pair.subject.claim.form != Form.CONSTANT and not _shares_the_section(pair.subject, pair.other),
@@ -244,7 +272,10 @@ _DOUBTS = (
         "the constant is computed from the option",
         lambda pair: len(pair.other.key.words) > 1 and pair.other.claim.name in (pair.subject.claim.value or ""),
     ),
-    Doubt("a header takes Kconfig's place by repeating ten or more of its defaults", _stands_in_for_kconfig),
+    Doubt("a line that names the key also uses the constant, which is then its fallback", _is_the_fallback),
+    Doubt("both places define one macro, and one does so only under a condition", _is_for_other_builds),
+    Doubt("a file's fields, or a header in Kconfig's place, repeat ten or more of the values", _lists_the_settings),
+    Doubt("an argument only resembles a setting that its file uses elsewhere", _is_chosen_apart),
     Doubt("a profile agrees", _a_profile_agrees),
 )
 

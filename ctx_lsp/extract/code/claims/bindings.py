@@ -98,14 +98,18 @@ def _macro_condition(code: CodeFile, node: Node, name: str) -> tuple[int, list[s
         return (Trait.CONDITIONAL if test != branch else 0), []  # An include guard, or a whole platform's part.
     block = code.text(test)
     condition = block.partition("\n")[0]
-    if test == branch and (unless := _UNLESS_DEFINED.match(condition)) and unless[1] == name:
+    unless = _UNLESS_DEFINED.match(condition)
+    if test == branch and unless and unless[1] == name:
         return Trait.GUARDED, []
     definitions = [body for defined, body in _DEFINITION.findall(block) if defined == name]
     options = [option for body in definitions for option in _OPTION.findall(body) if option in condition]
     if options:
         return Trait.GUARDED, options[:1]
-    is_forced = name.startswith("CONFIG_") and "CONFIG_" in condition and not _UNLESS_DEFINED.match(condition)
-    return (Trait.CONDITIONAL if len(definitions) > 1 or test != branch or is_forced else 0), []
+    is_forced = name.startswith("CONFIG_") and "CONFIG_" in condition and not unless
+    if len(definitions) > 1 or test != branch or is_forced:
+        return Trait.CONDITIONAL, []
+    is_include_guard = unless and block.count(unless[1]) > 1
+    return (0 if is_include_guard else Trait.OPTIONAL), []
 
 
 def _variable(code: CodeFile, node: Node, is_constant: bool) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from ctx_lsp.model.files import Purpose
 
@@ -130,8 +131,10 @@ def _folder_purpose(folder: str) -> Purpose:
     if _WEB_LIBRARIES.search(folder):
         return Purpose.VENDORED
     steps = _OTHER_TEST_FOLDER.sub("test", _ABOVE_BOARD_PORTS.sub("", folder)).split("/")
+    # A folder above `src/main` is a module, which may well be called `dist` or `i18n`.
+    in_module = steps[next((at for at, pair in enumerate(pairwise(steps)) if pair == ("src", "main")), 0) :]
     for purpose, pattern in _FOLDER_PATTERNS:
-        if any(pattern.fullmatch(step) for step in steps):
+        if any(pattern.fullmatch(step) for step in (in_module if purpose is Purpose.DATA else steps)):
             return purpose
     return Purpose.DEPLOYMENT if DEPLOYMENT_FOLDER.search(folder + "/") else Purpose.MAIN
 

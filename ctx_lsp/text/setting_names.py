@@ -21,9 +21,8 @@ _DEFAULT_WORDS = frozenset({"default", "defaults", "def", "dflt", "deflt", "fall
 _LEADING_NOISE = frozenset({"is", "k", "m", "s", "g", "config", "cfg"})
 _NEEDS_ITS_UNIT = frozenset({"max", "min", "num", "n", "total", "per", "of"})
 _NUMBER_WORD = re.compile(
-    r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|nine)ty|half"
+    r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|nine)ty|half|\d+"
 )
-_ENDS_IN_AN_AMOUNT = re.compile(r"_\d+[A-Za-z]+$")
 _PLACEHOLDER = re.compile(r"\$\{\w+\}|\$[A-Z]+|<\w+>|\{\w+\}|\[\w*\]|%[sd]")
 _TIME_WORDS = re.compile(r"time|interval|delay|duration|period|ttl|expir|age$|wait|alive|backoff|retention|sleep|after")
 _SIZE_WORDS = re.compile(r"size|mem|buf|limit|len|capacity|quota")
@@ -93,14 +92,16 @@ class SettingName(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def setting_name(written: str) -> SettingName:
-    all_words = split_identifier(_PLACEHOLDER.sub("_", written).replace("MSec", "Msec"))
+    all_words = split_identifier(_PLACEHOLDER.sub("_", written))
+    if len(all_words) > 2 and len(all_words[-1]) > 2 and unit_of_suffix(joined := "".join(all_words[-2:])):
+        all_words = (*all_words[:-2], joined)  # `MBytes` and `milli_seconds` are one word.
     words = [word for word in all_words if word not in _DEFAULT_WORDS] or list(all_words)
     says_default = len(words) < len(all_words)
     if len(words) > 1 and words[0] in _LEADING_NOISE:
         del words[0]
     plain = "".join(words)
     unit = unit_of_suffix(words[-1]) if len(words) > 1 else None
-    if unit and (_NUMBER_WORD.fullmatch(words[-2]) or _ENDS_IN_AN_AMOUNT.search(written)):
+    if unit and _NUMBER_WORD.fullmatch(words[-2]):
         unit = None  # `FIFTEEN_MINUTES` and `WAIT_1S` may count milliseconds.
     elif unit and _stem(words[-2]) not in _NEEDS_ITS_UNIT:
         del words[-2 if len(words) > 2 and words[-2] == "in" else -1 :]

@@ -26,6 +26,8 @@ REGISTERS = "".join(f"#define UART_F{bit}_Pos {bit}U\n#define UART_F{bit} (1U <<
         ("deploy/prod.yaml", "", "yaml", "deployment"),
         ("docs/changelog.md", "", "markdown", "history"),
         ("package-lock.json", "", "text", "data"),
+        ("dist/conf/server.yaml", "", "text", "data"),
+        ("dist/src/main/conf/server.yaml", "", "yaml", "main"),
         ("trunk/utest/config.cpp", "", "cpp", "test"),
         ("checks/config.cpp", "#include <gtest/gtest.h>\n", "cpp", "test"),
         ("src/Shop.Examples.Web/Startup.cs", "", "csharp", "example"),

@@ -85,9 +85,20 @@ def _evidence(snapshot: Snapshot, agreement: Agreement, key: SharedKey) -> Evide
             return None
     else:
         return None
+    if line.key.is_generic and not _stands_with_agreeing_keys(agreement, key):
+        return None
     if not is_shipped_default(snapshot, line) and bits_of_rival(snapshot, key.in_code[0], line) > agreement.bits:
         return None  # The doc is about the list that it agrees with better, and this one overrides that.
     return Evidence(agreement.bits, agreement.sentence, UNMISTAKABLE, is_firm, False, True, True)
+
+
+def _stands_with_agreeing_keys(agreement: Agreement, key: SharedKey) -> bool:
+    """Every type and every section may have an `enable`, so agreement in other ones says nothing of it."""
+
+    def owners(each: SharedKey) -> tuple[tuple[str, ...], ...]:
+        return each.in_code[0].claim.qualifiers[:1], each.stated[0].claim.qualifiers
+
+    return any(each.is_agreed and owners(each) == owners(key) for each in agreement.keys)
 
 
 def _is_zero(key: SharedKey) -> bool:

@@ -45,6 +45,7 @@ from ctx_lsp.text.setting_names import setting_name
 from ctx_lsp.text.words import compact, is_slip, split_identifier
 
 _MAX_NEIGHBOURS = 12
+_MANY_TABLES = 3
 
 
 class Miss(NamedTuple):
@@ -206,6 +207,8 @@ def _could_take(snapshot: Snapshot, use: Use, entry: Entry, gap: Gap) -> bool:
         return entry.family is Family.CHART or use.is_variable or use.file.format in BINDS_VARIABLES_TO_KEYS
     if gap is Gap.LEVEL and not (use.is_whole or _has_the_section(snapshot, entry, use)):
         return False
+    if entry.steps[1:] == use.steps and _is_loaded_alone(snapshot, entry.file, entry.steps[0]):
+        return False
     # A read does not say which file it reads from, but the file's name and its other keys do.
     beside = [other for each in _neighbours(snapshot, entry.file) for other in uses_of(snapshot, each)]
     if any(other.file == use.file or (use.is_whole and other.is_whole) for other in beside):
@@ -221,6 +224,16 @@ def _is_the_projects(file: FileInfo) -> bool:
 
 def _has_the_section(snapshot: Snapshot, entry: Entry, use: Use) -> bool:
     return any(each.steps[:1] == use.steps[:1] for each in entries_in(snapshot, entry.file))
+
+
+@remembered
+def _is_loaded_alone(snapshot: Snapshot, file: FileInfo, section: str) -> bool:
+    """A slip moves one table. Where many of a section's are read without its name, the loader takes that section."""
+    inside = (written_steps(each.key)[1:] for each in entries_in(snapshot, file) if each.steps[:1] == (section,))
+    read = (
+        steps for steps in inside if len(steps) > 1 and any(".".join(steps) in part for part in all_keys_read(snapshot))
+    )
+    return len({steps[0] for steps in read}) >= _MANY_TABLES
 
 
 @remembered

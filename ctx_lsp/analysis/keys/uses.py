@@ -46,6 +46,7 @@ from ctx_lsp.store.key_names import (
 )
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
+from ctx_lsp.text.framework_files import DOTNET_FILE
 from ctx_lsp.text.setting_names import DISTINCTIVE, GENERIC_WORDS, setting_name
 
 _BINDS_FIELDS = (
@@ -238,7 +239,7 @@ def uses_of(snapshot: Snapshot, entry: Entry) -> list[Use]:
 
 def members_beside(snapshot: Snapshot, entry: Entry) -> list[Use]:
     """Where Spring or .NET binds the entry's table to a type in another file, the fields of that type."""
-    if "__" in entry.key or (entry.file.format == "json" and "appsettings" in entry.file.path):
+    if "__" in entry.key or re.fullmatch(DOTNET_FILE, entry.file.path.rpartition("/")[2]):
         properties = properties_bound_to(snapshot, entry.steps[:-1])
         return [Use(*placed, key, Binding.MEMBER) for placed, key in properties]
     is_for_spring = (

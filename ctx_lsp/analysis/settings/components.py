@@ -19,7 +19,7 @@ from ctx_lsp.text.setting_names import GENERIC_WORDS, context_words
 _DOCS_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:(?:packages|apps|sites)/)?(?:docs?(?:[_-]\w+)?|[\w.-]+[_.-](?:docs?|documentation|website)|documentation|website|site\d?|www|man|manual|wiki|book)/"
 )
-_MARKS_A_MODULE = ("Chart.yaml", "main.tf", "variables.tf")
+_MARKS_A_MODULE = ("Chart.yaml", "main.tf", "variables.tf", "platformio.ini")
 _SITE_CONFIGS = (".vitepress/config", ".vuepress/config", "docusaurus.config")
 _SCRIPT_SUFFIXES = ("js", "ts", "mjs", "mts")
 _SHARED_FOLDER = re.compile(

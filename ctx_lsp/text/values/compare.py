@@ -8,7 +8,7 @@ from unicodedata import normalize
 from ctx_lsp.text.values.amounts import Amount, decimal_digits, divided, magnitude
 from ctx_lsp.text.values.kinds import Flag, Items, Member, Number, Text, Unset, Value
 from ctx_lsp.text.values.literals import as_items
-from ctx_lsp.text.values.units import COUNT, OPEN, SIZE, TIME, Unit, meanings, shared_meanings, units_of
+from ctx_lsp.text.values.units import COUNT, FREQUENCY, OPEN, SIZE, TIME, Unit, meanings, shared_meanings, units_of
 from ctx_lsp.text.words import compact, split_identifier
 
 _KIND_ORDER = (Unset, Member, Items, Flag, Number, Text)
@@ -75,7 +75,7 @@ def _numbers_agree(first: Number, second: Number, dimension: str | None, exact: 
     if stated := first.unit or second.unit:
         measured, bare = (first.amount, second.amount) if first.unit else (second.amount, first.amount)
         verdict = _best([_measure_agrees(measured, unit, bare) for unit in meanings(stated)])
-        is_known = exact or stated.dimension != OPEN or _shows_a_meaning(stated, bare, dimension)
+        is_known = exact or _is_meant(stated, bare, dimension)
         return verdict if is_known else verdict or None
     small, large = sorted((first.amount, second.amount), key=magnitude)
     if not exact and any(small * ratio == large for ratio in _USUAL_RATIOS.get(dimension or "", ())):
@@ -99,11 +99,13 @@ def _usual_ratios(unit: Unit) -> frozenset[Amount]:
     return frozenset(divided(own, factor) for own in unit.factors for factor in usual)
 
 
-def _shows_a_meaning(letter: Unit, bare: Amount, dimension: str | None) -> bool:
-    """Whether the setting's name, or a bare number that is a round multiple, tells that the letter is a unit."""
+def _is_meant(stated: Unit, bare: Amount, dimension: str | None) -> bool:
+    """Whether it can be the setting's unit: no interval is in hertz. A letter needs the name or a round multiple."""
+    if stated.dimension != OPEN:
+        return (dimension, stated.dimension) != (TIME, FREQUENCY)
     return any(
         unit.dimension == dimension or any(factor > 1 and bare % factor == 0 for factor in unit.factors)
-        for unit in meanings(letter)
+        for unit in meanings(stated)
     )
 
 

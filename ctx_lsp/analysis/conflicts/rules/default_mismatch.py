@@ -240,6 +240,10 @@ def _reads_mostly_differ(pair: Pair) -> bool:
     return shared[0.5] >= _MANY_DIFFERENCES and shared[0.5] > 3 * shared[1]
 
 
+def _may_be_a_bound(pair: Pair) -> bool:
+    return pair.subject.claim.form == Form.READ and not pair.subject.is_stated and pair.subject.has(Trait.CONDITIONAL)
+
+
 def _is_a_stray_field(pair: Pair) -> bool:
     snapshot, subject, doc, evidence, _ = pair
     is_field = subject.claim.form == Form.INITIAL and not evidence.is_same_key and not declares_settings(subject)
@@ -301,6 +305,7 @@ _DOUBTS_ABOUT_NAMES = (
         lambda pair: is_another_packages(pair.snapshot, pair.subject, pair.other),
         silences=False,
     ),
+    Doubt("a call has several literals, which may all be bounds", _may_be_a_bound, silences=False),
     Doubt("a field's file shares no other setting with the doc", _is_a_stray_field, silences=False),
     Doubt(
         "the doc's name is one word, and is only a part of the code's or stands for a text",

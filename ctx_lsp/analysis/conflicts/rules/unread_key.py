@@ -28,6 +28,7 @@ read. With one word replaced, it is a hint. It stays silent where:
 
 - the file sets both keys, or the docs name both
 - code or a script names the key, builds such names, or takes the whole table around it
+- three or more tables of a section are read without its name, as where a loader takes that section
 - a runtime or a well-known library reads it
 """
 

@@ -14,9 +14,6 @@ MODE = 'mode = settings.get("{0}", "slow,fast")', "## `{0}`\n\nDefaults to `ever
     [
         ("class Pump:\n    drain_pause_limit = 37", DOC, "information"),
         ("class Pump:\n    drain_pause_limit = 37\n    burst_slots = 24", DOC, "warning"),
-        ("DEFAULT_DRAIN_PAUSE_LIMIT = 37", DOC.replace("39", "0"), "information"),
-        ("DEFAULT_DRAIN_PAUSE_LIMIT = 37", DOC, "warning"),
-        ('pause = settings.get("drain_pause_limit", 37)', DOC.replace("39", "0"), "warning"),
         ('pause = config_int("drain_pause_limit", 1, 60)', DOC, "information"),
         ('pause = config_int("drain_pause_limit", 60)', DOC, "warning"),
         (*(part.format("lanes") for part in MODE), "information"),

@@ -157,13 +157,6 @@ def _marks_it_unset(pair: Pair) -> bool:
     return not subject.is_stated and means_not_set(pair.snapshot, subject)
 
 
-def _may_stand_for_none(pair: Pair) -> bool:
-    """A declared default is meant. A field or a constant often has its zero replaced, or replaces the doc's."""
-    amounts = sorted(value.amount for value in (pair.own, pair.theirs) if isinstance(value, Number))
-    is_declared = pair.subject.is_stated or pair.subject.claim.form in (Form.READ, Form.ROW)
-    return len(amounts) == 2 and amounts[0] == 0 and amounts[1] > 1 and not is_declared
-
-
 def _lists_the_choices(pair: Pair) -> bool:
     is_list = isinstance(pair.own, Items) and len(pair.own.items) > 1
     return is_list and not isinstance(pair.theirs, Items) and "," not in (pair.other.claim.value or "")
@@ -281,7 +274,6 @@ _DOUBTS = (
     Doubt("the code lists the choices, of which the doc names one", _lists_the_choices),
     Doubt("a line is commented out in a file that also gives the right value", _is_beside_a_right_line),
     Doubt("the doc gives `64 * PAGE_SIZE` as 64", _counts_items),
-    Doubt("one of the numbers is 0, which may stand for none", _may_stand_for_none, silences=False),
 )
 _DOUBTS_ABOUT_NAMES = (
     Doubt("a sample, a remark, a common name or a zero is set against an entry that agrees", _is_outweighed),

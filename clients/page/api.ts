@@ -45,12 +45,17 @@ export function keepToken(): void {
   history.replaceState(null, "", location.pathname + location.hash);
 }
 
+/** Called once the index's generation is known. A change between an earlier answer and that would never be shown. */
+export let startAsking: () => void;
+const mayAsk = new Promise<void>((resolve) => (startAsking = resolve));
+
 /** Throws an error whose message is meant for the user. */
 export async function ask<Route extends keyof Answers>(
   route: Route,
   parameters = new URLSearchParams(),
   signal?: AbortSignal,
 ): Promise<Answers[Route]> {
+  if (route !== "/api/state") await mayAsk;
   const headers = { Authorization: `Bearer ${encodeURIComponent(localStorage.getItem("token") ?? "")}` };
   const response = await fetch(`${route}?${parameters}`, { signal, headers }).catch(() => {
     throw new Error("The server does not answer. Start it again with: ctx-lsp web");

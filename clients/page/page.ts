@@ -2,7 +2,7 @@
 
 import { element } from "../dom";
 import { currentAddress, type View } from "./address";
-import { ask, keepToken, Refused } from "./api";
+import { ask, keepToken, Refused, startAsking } from "./api";
 import { detailsView } from "./details";
 import { environmentsView } from "./environments";
 import { leavePlace, takePlace } from "./scrolling";
@@ -75,6 +75,7 @@ async function poll(): Promise<void> {
     });
     generation = -1;
   }
+  if (generation !== undefined) startAsking();
   setTimeout(() => void poll(), label.className === "busy" ? BUILD_POLL_MS : POLL_MS);
 }
 

@@ -93,8 +93,10 @@ class SettingName(NamedTuple):
 @lru_cache(maxsize=8192)
 def setting_name(written: str) -> SettingName:
     all_words = split_identifier(_PLACEHOLDER.sub("_", written))
-    if len(all_words) > 2 and len(all_words[-1]) > 2 and unit_of_suffix(joined := "".join(all_words[-2:])):
-        all_words = (*all_words[:-2], joined)  # `MBytes` and `milli_seconds` are one word.
+    # `MBytes` and `milli_seconds` are one word. In `everyNSecs` the letter is a count, and `m_s` is a speed.
+    may_be_split = len(all_words) > 2 and all_words[-2] != "n" and len(all_words[-1]) > 2
+    if may_be_split and unit_of_suffix(joined := "".join(all_words[-2:])):
+        all_words = (*all_words[:-2], joined)
     words = [word for word in all_words if word not in _DEFAULT_WORDS] or list(all_words)
     says_default = len(words) < len(all_words)
     if len(words) > 1 and words[0] in _LEADING_NOISE:

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.ui.graph_canvas import GraphCanvas
+from tests.ui.processes import PAGE_TOKEN, wait_for
 from tests.ui.visiting import visit
 
 pytestmark = pytest.mark.external
@@ -56,6 +57,31 @@ def test_the_banner_of_broken_settings_goes_when_they_are_mended(page, firmware)
     finally:
         firmware.write_file(".ctx-lsp.toml", sound)
     expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_change_before_the_first_look_at_the_index_is_shown(page, firmware):
+    def is_indexed():
+        answer = page.request.get("/query?q=cormorant", headers={"Authorization": f"Bearer {PAGE_TOKEN}"})
+        return "docs/divers.md" in answer.text()
+
+    field(page).fill("cormorant")
+    expect(page.locator(".remark")).to_contain_text("Nothing matches")
+    page.add_init_script("""{
+        const released = new Promise((resolve) => (window.release = resolve));
+        const fetchNow = window.fetch;
+        window.fetch = async (address, options) => {
+            if (address.startsWith("/api/state")) await released;
+            return fetchNow(address, options);
+        };
+    }""")
+    page.reload()
+    firmware.write_file("docs/divers.md", "# Cormorant\n")
+    try:
+        wait_for(is_indexed)
+        page.evaluate("release()")
+        expect(page.locator(".hit .place")).to_have_text(["docs/divers.md:1"])
+    finally:
+        (firmware.root / "docs/divers.md").unlink()
 
 
 def test_back_and_reload_keep_the_place_in_a_list(page):

@@ -14,7 +14,7 @@ from ctx_lsp.store.name_lookup import FileKind, files_matching, paths_by_kind
 from ctx_lsp.store.remembered import remembered
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.paths import shared_folders
-from ctx_lsp.text.setting_names import CHANGES_THE_MEANING, SettingName, setting_name
+from ctx_lsp.text.setting_names import CHANGES_THE_MEANING, KEY_STEP, SettingName, setting_name
 from ctx_lsp.text.tokens import words
 from ctx_lsp.text.words import compact, split_identifier
 
@@ -22,7 +22,6 @@ NAME = r"[A-Za-z_][A-Za-z0-9_]*+(?:(?:\\?[-_]|\.)[A-Za-z0-9_]++)*+"
 """An identifier, a dotted key or a flag. Markdown and roff put a backslash before its `_` and `-`."""
 _NAME = re.compile(rf"(?<![A-Za-z0-9_]){NAME}")
 _SAMPLED_BYTES = 20_000
-_KEY_STEP = re.compile(r"[.:/]|__")
 
 
 class Likeness(NamedTuple):
@@ -55,7 +54,7 @@ def likeness(first: str, second: str) -> Likeness | None:
     missing, count = len(long.core) - len(short.core), 0
     while missing > 0:
         missing, count = missing - len(long.words[count]), count + 1
-    steps = _KEY_STEP.split(long.written)
+    steps = KEY_STEP.split(long.written)
     is_whole_step = any(setting_name("_".join(steps[start:])).core == short.core for start in range(1, len(steps)))
     if missing or (long.words[count - 1] in CHANGES_THE_MEANING and not is_whole_step):
         return None

@@ -23,6 +23,7 @@ _NEEDS_ITS_UNIT = frozenset({"max", "min", "num", "n", "total", "per", "of"})
 _NUMBER_WORD = re.compile(
     r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|nine)ty|half|\d+"
 )
+KEY_STEP = re.compile(r"[.:/]|__")
 _PLACEHOLDER = re.compile(r"\$\{\w+\}|\$[A-Z]+|<\w+>|\{\w+\}|\[\w*\]|%[sd]")
 _TIME_WORDS = re.compile(r"time|interval|delay|duration|period|ttl|expir|age$|wait|alive|backoff|retention|sleep|after")
 _SIZE_WORDS = re.compile(r"size|mem|buf|limit|len|capacity|quota")

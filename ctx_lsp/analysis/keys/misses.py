@@ -61,7 +61,7 @@ def likeliest_miss(snapshot: Snapshot, entry: Entry) -> Miss | None:
         return None
     if entry.family is Family.NESTED and not _may_be_read_from(snapshot, entry.file):
         return None
-    is_read = any(entry.key in part for part in all_keys_read(snapshot)) or _is_a_key_read(snapshot, entry.claim.name)
+    is_read = _is_read(snapshot, entry.key) or _is_a_key_read(snapshot, entry.claim.name)
     is_passed_on = f"${{{entry.key}" in (entry.claim.value or "")
     if is_read and entry.family is not Family.CHART and not is_passed_on:
         moved = read_in_another_section(snapshot, entry) if entry.family is Family.NESTED else None
@@ -134,9 +134,13 @@ def _may_miss(name: str, key: str) -> bool:
     return bool(is_near) and not is_in_another_table
 
 
+def _is_read(snapshot: Snapshot, key: str) -> bool:
+    return any(key in part for part in all_keys_read(snapshot))
+
+
 def _is_a_key_read(snapshot: Snapshot, name: str) -> bool:
     """A generic name may be read anywhere, and says nothing of a nested key."""
-    return any(name in part for part in all_keys_read(snapshot)) and not setting_name(name).is_generic
+    return _is_read(snapshot, name) and not setting_name(name).is_generic
 
 
 def _keys_near(snapshot: Snapshot, entry: Entry) -> set[str]:
@@ -230,10 +234,8 @@ def _has_the_section(snapshot: Snapshot, entry: Entry, use: Use) -> bool:
 def _is_loaded_alone(snapshot: Snapshot, file: FileInfo, section: str) -> bool:
     """A slip moves one table. Where many of a section's are read without its name, the loader takes that section."""
     inside = (written_steps(each.key)[1:] for each in entries_in(snapshot, file) if each.steps[:1] == (section,))
-    read = (
-        steps for steps in inside if len(steps) > 1 and any(".".join(steps) in part for part in all_keys_read(snapshot))
-    )
-    return len({steps[0] for steps in read}) >= _MANY_TABLES
+    tables = {steps[0] for steps in inside if len(steps) > 1 and _is_read(snapshot, ".".join(steps))}
+    return len(tables) >= _MANY_TABLES
 
 
 @remembered

@@ -12,6 +12,7 @@ from ctx_lsp.text.purposes import is_config_module
 from ctx_lsp.text.setting_names import (
     CHANGES_THE_MEANING,
     FILLER_WORDS,
+    KEY_STEP,
     TELLING,
     SettingName,
     context_words,
@@ -23,7 +24,6 @@ from ctx_lsp.text.setting_names import (
 from ctx_lsp.text.words import compact
 
 _GLOBAL_KEY = re.compile(r"[A-Z][A-Z\d]*(?:_[A-Z\d*$]+)+|[\w-]+(?:[.:][\w-]+)+")
-KEY_STEP = re.compile(r"[.:/]|__")
 _EXPLAINED_WEIGHT = 0.75
 _MOST_LOST = 2
 

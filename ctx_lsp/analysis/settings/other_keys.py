@@ -3,12 +3,12 @@
 import re
 
 from ctx_lsp.analysis.settings.assertions import Assertion
-from ctx_lsp.analysis.settings.name_matching import KEY_STEP
 from ctx_lsp.model.facts import ContextType, Form
 from ctx_lsp.text.setting_names import (
     DISTINCTIVE,
     FILLER_WORDS,
     GENERIC_WORDS,
+    KEY_STEP,
     SettingName,
     context_words,
     setting_name,

@@ -12,7 +12,6 @@ from ctx_lsp.analysis.conflicts.wording import contradiction_message
 from ctx_lsp.analysis.settings.assertions import Assertion, is_fallback, role_of, value_if_written, value_of
 from ctx_lsp.analysis.settings.components import is_of_another_board
 from ctx_lsp.analysis.settings.matches import Match, best_of, matches_on
-from ctx_lsp.analysis.settings.name_matching import KEY_STEP
 from ctx_lsp.extract.code.claims.vocabulary import QUANTITY, speaks_of_defaults
 from ctx_lsp.model.facts import Form, Trait
 from ctx_lsp.model.files import Purpose
@@ -20,7 +19,7 @@ from ctx_lsp.model.settings import Role, Rule, Severity
 from ctx_lsp.store.claim_terms import Shelf, is_build_option
 from ctx_lsp.store.snapshot import Snapshot
 from ctx_lsp.text.purposes import is_config_module
-from ctx_lsp.text.setting_names import DISTINCTIVE, TELLING, context_words
+from ctx_lsp.text.setting_names import DISTINCTIVE, KEY_STEP, TELLING, context_words
 from ctx_lsp.text.values.compare import agree, is_sentinel
 from ctx_lsp.text.values.kinds import Flag, Number, Text
 
@@ -172,11 +171,12 @@ def _is_for_other_builds(pair: Pair) -> bool:
 
 def _is_the_fallback(pair: Pair) -> bool:
     """It needs no idiom of the call that reads the key."""
-    snapshot, (file, claim) = pair.snapshot, pair.subject.placed
-    lines = snapshot.lines(file.path) if claim.form == Form.CONSTANT else []
+    file, claim = pair.subject.placed
+    if claim.form != Form.CONSTANT:
+        return False
     last_step = re.escape(KEY_STEP.split(pair.other.key.written)[-1])
     both = re.compile(rf"""["'](?:[\w./-]*[./])?{last_step}["'].*\b{re.escape(claim.name)}\b""")
-    return any(claim.name in line and both.search(line) for line in lines)
+    return any(claim.name in line and both.search(line) for line in pair.snapshot.lines(file.path))
 
 
 def _is_chosen_apart(pair: Pair) -> bool:
